@@ -1,0 +1,44 @@
+//! Where the miner gets its rows: a game that can be solved further, or a fixed table.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use crate::{Result, Table, Value};
+
+/// How far a table may grow. Rows and work repeat exactly; the deadline is only a backstop.
+#[derive(Clone, Copy, Debug)]
+pub struct Budget {
+    pub rows: usize,
+    /// In units of about one nanosecond of one core, counted and not timed.
+    pub work: u64,
+    pub deadline: Option<Instant>,
+}
+
+pub trait Evidence: Sync {
+    /// The largest table within the budget, with `sizes` filled in if it was grown.
+    /// A later call never gives fewer rows, and a fixed table is always given whole.
+    fn table(&self, budget: Budget) -> Result<Arc<Table>>;
+
+    /// Whether a larger budget can give more rows.
+    fn can_grow(&self) -> bool {
+        false
+    }
+
+    /// Up to `count` unsolved rows of this size, evenly spread, with the number of rows it has.
+    /// `None` if listing them passes the budget.
+    fn sample(&self, _size: u64, _count: usize, _budget: Budget) -> Option<(Vec<Vec<Value>>, usize)> {
+        None
+    }
+
+    /// The value of one column at any position, row or not.
+    /// `None` if that passes the budget, or the rules fail there.
+    fn probe(&self, _column: &str, _position: &[Value], _budget: Budget) -> Option<Value> {
+        None
+    }
+}
+
+impl Evidence for Arc<Table> {
+    fn table(&self, _: Budget) -> Result<Arc<Table>> {
+        Ok(Arc::clone(self))
+    }
+}

@@ -1,0 +1,100 @@
+//! What the solver needs from a game. Positions travel as bytes: see [`crate::packed`].
+
+use std::ops::ControlFlow;
+
+use crate::Result;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Play {
+    /// Whoever cannot move loses.
+    #[default]
+    Normal,
+    /// Whoever cannot move wins.
+    Misere,
+    /// Each move has a gain, and each player maximises their total minus the other's.
+    Scoring,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct GameInfo {
+    /// A short name for headings.
+    pub title: String,
+    /// The rules in words.
+    pub description: String,
+    /// The names of the position's parts.
+    pub parameters: Vec<String>,
+    pub play: Play,
+    pub has_ending: bool,
+    /// If not, each parameter runs over `0..=size`, the last fastest.
+    pub has_positions: bool,
+}
+
+/// For each parameter, whether every number in it was a boolean. Packing forgets the difference.
+pub type Booleans = Vec<bool>;
+
+/// Rules that any number of threads can play, each through its own [`Worker`].
+pub trait Game: Send + Sync {
+    fn info(&self) -> &GameInfo;
+
+    fn worker(&self) -> Box<dyn Worker + '_>;
+}
+
+/// One thread's access to the rules. Its errors name the position.
+pub trait Worker: Send {
+    /// Hands over the rows of this size in order, repeats included, until `row` breaks.
+    fn positions(&mut self, size: u64, row: &mut dyn FnMut(&[u8]) -> ControlFlow<()>) -> Result<Booleans>;
+
+    /// Replaces what `out` holds with the options of `position`.
+    fn options(&mut self, position: &[u8], out: &mut Options) -> Result<()>;
+
+    /// What the player who cannot move gets. Called only if the game `has_ending`.
+    fn ending(&mut self, position: &[u8]) -> Result<i64>;
+
+    /// The loop turns and calls spent so far: a measure of work that repeats exactly.
+    fn steps(&self) -> u64;
+}
+
+/// A reused buffer of moves. Each move has a gain and leaves a sum of components.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// The packed components, end to end.
+    pub bytes: Vec<u8>,
+    /// Where each component ends in `bytes`.
+    pub component_ends: Vec<u32>,
+    /// For each move, its gain and where it ends in `component_ends`.
+    pub moves: Vec<(i64, u32)>,
+}
+
+impl Options {
+    #[inline]
+    pub fn clear(&mut self) {
+        self.bytes.clear();
+        self.component_ends.clear();
+        self.moves.clear();
+    }
+
+    /// Closes the component that was just appended to `bytes`.
+    #[inline]
+    pub fn end_component(&mut self) {
+        self.component_ends.push(self.bytes.len() as u32);
+    }
+
+    /// Closes the move made of the components since the last one.
+    #[inline]
+    pub fn end_move(&mut self, gain: i64) {
+        self.moves.push((gain, self.component_ends.len() as u32));
+    }
+
+    #[inline]
+    pub fn component(&self, index: usize) -> &[u8] {
+        let start = index.checked_sub(1).map_or(0, |before| self.component_ends[before]);
+        &self.bytes[start as usize..self.component_ends[index] as usize]
+    }
+
+    /// Each move's gain and the indices of its components.
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = (i64, std::ops::Range<usize>)> {
+        let mut start = 0;
+        self.moves.iter().map(move |&(gain, end)| (gain, std::mem::replace(&mut start, end as usize)..end as usize))
+    }
+}

@@ -1,0 +1,118 @@
+//! A position as bytes: its parts end to end. Equal positions have equal bytes. Never stored.
+//!
+//! | first byte | then |
+//! | --- | --- |
+//! | below `I16` | nothing: it is the number itself |
+//! | `I16`, `I32`, `I64` | the number, little-endian, in the narrowest form that holds it |
+//! | `STR` | the length in bytes as a number, then UTF-8 |
+//! | `TUPLE` | the length as a number, then each item |
+
+use crate::{Error, Result, Value};
+
+pub const I16: u8 = 251;
+pub const I32: u8 = 252;
+pub const I64: u8 = 253;
+pub const STR: u8 = 254;
+pub const TUPLE: u8 = 255;
+
+#[inline]
+pub fn push_int(out: &mut Vec<u8>, n: i64) {
+    if (0..i64::from(I16)).contains(&n) {
+        out.push(n as u8);
+    } else if let Ok(n) = i16::try_from(n) {
+        out.push(I16);
+        out.extend_from_slice(&n.to_le_bytes());
+    } else if let Ok(n) = i32::try_from(n) {
+        out.push(I32);
+        out.extend_from_slice(&n.to_le_bytes());
+    } else {
+        out.push(I64);
+        out.extend_from_slice(&n.to_le_bytes());
+    }
+}
+
+#[inline]
+pub fn push_str(out: &mut Vec<u8>, utf8: &[u8]) {
+    out.push(STR);
+    push_int(out, utf8.len() as i64);
+    out.extend_from_slice(utf8);
+}
+
+/// The items follow.
+#[inline]
+pub fn push_tuple_header(out: &mut Vec<u8>, length: usize) {
+    out.push(TUPLE);
+    push_int(out, length as i64);
+}
+
+pub fn push_value(out: &mut Vec<u8>, value: &Value) -> Result<()> {
+    match value {
+        Value::Str(text) => push_str(out, text.as_bytes()),
+        Value::Tuple(items) => {
+            push_tuple_header(out, items.len());
+            items.iter().try_for_each(|item| push_value(out, item))?;
+        }
+        Value::Int(_) | Value::Bool(_) => match value.to_i64() {
+            Some(n) => push_int(out, n),
+            None => {
+                return Err(Error::limit(format!(
+                    "{value} is too large for a position: integers in a game are signed 64-bit"
+                )));
+            }
+        },
+    }
+    Ok(())
+}
+
+pub fn pack(position: &[Value]) -> Result<Vec<u8>> {
+    let mut out = Vec::new();
+    position.iter().try_for_each(|part| push_value(&mut out, part))?;
+    Ok(out)
+}
+
+/// Reads a number and moves past it. Gives `None`, and stays, at a string, a tuple or the end.
+#[inline]
+pub fn take_int(bytes: &mut &[u8]) -> Option<i64> {
+    let (&first, rest) = bytes.split_first()?;
+    let (n, width) = match first {
+        STR | TUPLE => return None,
+        I16 => (i16::from_le_bytes(*rest.first_chunk()?).into(), 2),
+        I32 => (i32::from_le_bytes(*rest.first_chunk()?).into(), 4),
+        I64 => (i64::from_le_bytes(*rest.first_chunk()?), 8),
+        small => (small.into(), 0),
+    };
+    *bytes = &rest[width..];
+    Some(n)
+}
+
+/// Reads one part and moves past it; `None` at the end. With `boolean`, 0 and 1 become booleans.
+pub fn take_value(bytes: &mut &[u8], boolean: bool) -> Option<Value> {
+    if let Some(n) = take_int(bytes) {
+        return Some(if boolean && (n == 0 || n == 1) { Value::Bool(n == 1) } else { n.into() });
+    }
+    let tag = *bytes.split_off_first()?;
+    let length = take_int(bytes)? as usize;
+    if tag == STR {
+        Some(std::str::from_utf8(bytes.split_off(..length)?).ok()?.into())
+    } else {
+        (0..length).map(|_| take_value(bytes, boolean)).collect()
+    }
+}
+
+/// `booleans` may be shorter than the position, or empty.
+pub fn unpack(mut bytes: &[u8], booleans: &[bool]) -> Vec<Value> {
+    (0..).map_while(|i| take_value(&mut bytes, booleans.get(i) == Some(&true))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn positions_come_back_whole() {
+        let numbers: Value = [0, 250, 251, -1, 40_000, i64::MIN].map(Value::from).into_iter().collect();
+        let position = [numbers.clone(), "甲0".into(), true.into(), [numbers].into_iter().collect()];
+        let back = unpack(&pack(&position).unwrap(), &[false, false, true]);
+        assert_eq!(format!("{back:?}"), format!("{position:?}"));
+    }
+}

@@ -1,0 +1,1 @@
+//! Internal to mexlab, with no stable API: charts, pages and exported code.

@@ -1,0 +1,1 @@
+//! Internal to mexlab, with no stable API: the parallel solver and its fast paths.
