@@ -1,0 +1,5 @@
+//! Laws for positions that hold tuples or strings.
+
+use super::Family;
+
+pub const FAMILIES: &[Family] = &[];

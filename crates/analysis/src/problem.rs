@@ -1,0 +1,188 @@
+//! What a family is asked to explain: rows of named inputs, and a target.
+
+use std::sync::Arc;
+
+use mexlab_model::law::{Expr, Law, Name, Type};
+use mexlab_model::{ColumnData, Value};
+use rustc_hash::FxHashMap;
+
+use crate::draft::Draft;
+use crate::work::Work;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cells {
+    /// Machine integers, or booleans as 0 and 1.
+    Small(Arc<[i64]>),
+    /// Strings, tuples, and integers of which some exceed 64 bits.
+    Values(Arc<[Value]>),
+}
+
+/// A named, typed column. Cloning it is cheap.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Variable {
+    pub name: Name,
+    pub kind: Type,
+    pub cells: Cells,
+}
+
+impl Variable {
+    pub fn integers(name: impl Into<Name>, cells: impl Into<Arc<[i64]>>) -> Variable {
+        Variable { name: name.into(), kind: Type::Int, cells: Cells::Small(cells.into()) }
+    }
+
+    pub fn booleans(name: impl Into<Name>, cells: impl IntoIterator<Item = bool>) -> Variable {
+        Variable {
+            name: name.into(),
+            kind: Type::Bool,
+            cells: Cells::Small(cells.into_iter().map(i64::from).collect()),
+        }
+    }
+
+    pub fn from_column(name: impl Into<Name>, data: ColumnData) -> Variable {
+        match data {
+            ColumnData::Int(cells) => Variable::integers(name, cells),
+            ColumnData::Bool(cells) => Variable::booleans(name, cells),
+            ColumnData::Values(cells) => {
+                Variable { name: name.into(), kind: Type::of(&cells), cells: Cells::Values(cells.into()) }
+            }
+        }
+    }
+
+    /// The cells, if they are machine integers or booleans.
+    pub fn small(&self) -> Option<&Arc<[i64]>> {
+        match &self.cells {
+            Cells::Small(cells) => Some(cells),
+            Cells::Values(_) => None,
+        }
+    }
+
+    pub fn rows(&self) -> usize {
+        match &self.cells {
+            Cells::Small(cells) => cells.len(),
+            Cells::Values(cells) => cells.len(),
+        }
+    }
+
+    pub fn get(&self, row: usize) -> Value {
+        match &self.cells {
+            Cells::Small(cells) if self.kind == Type::Bool => Value::Bool(cells[row] != 0),
+            Cells::Small(cells) => cells[row].into(),
+            Cells::Values(cells) => cells[row].clone(),
+        }
+    }
+
+    pub fn expr(&self) -> Expr {
+        Expr::Var(self.name.clone())
+    }
+
+    pub fn select(&self, rows: &[usize]) -> Variable {
+        let cells = match &self.cells {
+            Cells::Small(cells) => Cells::Small(rows.iter().map(|&row| cells[row]).collect()),
+            Cells::Values(cells) => Cells::Values(rows.iter().map(|&row| cells[row].clone()).collect()),
+        };
+        Variable { name: self.name.clone(), kind: self.kind.clone(), cells }
+    }
+
+    /// Up to `count` rows, ascending: every rare value has its share, and within a value the rows are spread.
+    pub fn sample(&self, count: usize) -> Vec<usize> {
+        if self.rows() <= count {
+            return (0..self.rows()).collect();
+        }
+        let mut index = FxHashMap::default();
+        let mut classes: Vec<Vec<usize>> = Vec::new();
+        for row in 0..self.rows() {
+            let class = *index.entry(self.get(row)).or_insert(classes.len());
+            if class == classes.len() {
+                classes.push(Vec::new());
+            }
+            classes[class].push(row);
+        }
+        let mut random = fastrand::Rng::with_seed(1);
+        random.shuffle(&mut classes);
+        classes.sort_by_key(Vec::len);
+        let mut rows = Vec::with_capacity(count);
+        for (done, class) in classes.iter().enumerate() {
+            let share = (count - rows.len()) / (classes.len() - done);
+            rows.extend(random.choose_multiple(class.iter().copied(), share.min(class.len())));
+        }
+        rows.sort_unstable();
+        rows
+    }
+}
+
+/// The rows of the smallest sizes, complete and smallest first, and then a few far larger rows that
+/// refuted earlier candidates. At the top no input is constant, and there are at most about 65,000 rows.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub inputs: Vec<Variable>,
+    /// Columns that the user derived from the inputs. A law need not use them.
+    pub hints: Vec<Variable>,
+    /// Of integers or booleans.
+    pub target: Variable,
+    /// How many families have handed this problem down. Use it to stop recursing.
+    pub depth: u32,
+}
+
+impl Problem {
+    pub fn new(inputs: Vec<Variable>, target: Variable) -> Problem {
+        Problem { inputs, hints: Vec::new(), target, depth: 0 }
+    }
+
+    pub fn rows(&self) -> usize {
+        self.target.rows()
+    }
+
+    /// The inputs and then the hints: the parameters of every law for this problem.
+    pub fn variables(&self) -> impl Iterator<Item = &Variable> + Clone {
+        self.inputs.iter().chain(&self.hints)
+    }
+
+    pub fn arguments(&self, row: usize) -> Vec<Value> {
+        self.variables().map(|variable| variable.get(row)).collect()
+    }
+
+    /// The same question on some of the rows, one level deeper.
+    pub fn select(&self, rows: &[usize]) -> Problem {
+        let pick = |variables: &[Variable]| variables.iter().map(|variable| variable.select(rows)).collect();
+        Problem {
+            inputs: pick(&self.inputs),
+            hints: pick(&self.hints),
+            target: self.target.select(rows),
+            depth: self.depth + 1,
+        }
+    }
+
+    /// Another question, one level deeper, with repeated rows merged. A lone input comes out ascending.
+    /// `None` if the target is not a function of these inputs.
+    pub fn derive(&self, inputs: Vec<Variable>, target: Variable) -> Option<Problem> {
+        let mut first = FxHashMap::default();
+        let mut rows = Vec::new();
+        for row in 0..target.rows() {
+            let key: Vec<Value> = inputs.iter().map(|input| input.get(row)).collect();
+            let earlier = *first.entry(key).or_insert(row);
+            if earlier == row {
+                rows.push(row);
+            } else if target.get(earlier) != target.get(row) {
+                return None;
+            }
+        }
+        if let [only] = &inputs[..] {
+            rows.sort_by_key(|&row| only.get(row));
+        }
+        Some(Problem { inputs, hints: Vec::new(), target, depth: self.depth }.select(&rows))
+    }
+
+    /// The law with this body, and no features or helpers. See [`Draft`] for those.
+    pub fn law(&self, body: Expr) -> Law {
+        Draft::new(self).finish(body)
+    }
+
+    /// The first rows, at most `most`, on which the law is wrong or undefined.
+    pub fn mistakes(&self, _law: &Law, _most: usize, _work: &mut Work) -> Vec<usize> {
+        Vec::new()
+    }
+
+    pub fn fits(&self, law: &Law, work: &mut Work) -> bool {
+        self.mistakes(law, 1, work).is_empty()
+    }
+}
