@@ -4,9 +4,20 @@
 //! end can already evaluate, print and export.
 
 mod build;
+mod datum;
+mod eval;
 mod expr;
+mod notation;
+mod numbers;
+mod printed;
+mod python;
+mod statement;
+mod typing;
 
+pub use eval::Evaluator;
 pub use expr::{Binary, Expr, Fold, Name, Source, Unary};
+pub use numbers::{is_prime, prime_factors};
+pub use typing::Scope;
 
 use crate::Value;
 
@@ -95,6 +106,22 @@ impl Function {
             body,
         }
     }
+
+    /// Whether one call of it can make several more, so that its results are worth remembering.
+    pub fn branches(&self) -> bool {
+        fn calls(expr: &Expr, name: &Name) -> usize {
+            let inside = expr.children().into_iter().map(|child| calls(child, name));
+            match expr {
+                Expr::If(condition, then, otherwise) => {
+                    calls(condition, name) + calls(then, name).max(calls(otherwise, name))
+                }
+                Expr::Each { .. } => 2 * inside.sum::<usize>(),
+                Expr::Call(called, _) if called == name => 1 + inside.sum::<usize>(),
+                _ => inside.sum(),
+            }
+        }
+        self.expressions().into_iter().map(|expr| calls(expr, &self.name)).sum::<usize>() > 1
+    }
 }
 
 /// Functions may call each other and themselves. Back ends remember the results of a function that
@@ -112,5 +139,9 @@ impl Law {
     /// The helpers, and then the main function.
     pub fn functions(&self) -> impl Iterator<Item = &Function> {
         self.helpers.iter().chain([&self.main])
+    }
+
+    pub fn function(&self, name: &str) -> Option<&Function> {
+        self.functions().find(|function| *function.name == *name)
     }
 }

@@ -1,0 +1,367 @@
+//! Running a law. This is the definition that every other back end is tested against.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::datum::{self, Datum, Folder};
+use super::{Binary, Driver, Expr, Function, Law, Name, Scope, Source, Type};
+use crate::Value;
+
+/// A law that needs more calls inside each other, or more steps for one position, is undefined there.
+const MOST_DEPTH: usize = 600;
+const MOST_STEPS: u64 = 20_000_000;
+const MOST_REMEMBERED: usize = 1 << 18;
+
+/// An expression with its names resolved. Variables are slots counted from `Machine::base`.
+type Code = Box<dyn Fn(&mut Machine, &[Routine]) -> Option<Datum> + Send + Sync>;
+
+struct Routine {
+    /// Expects the arguments on the stack, and leaves the features after them.
+    code: Code,
+    remembers: bool,
+}
+
+#[derive(Default)]
+struct Machine {
+    stack: Vec<Datum>,
+    base: usize,
+    depth: usize,
+    steps: u64,
+    last_step: u64,
+    remembered: HashMap<(usize, Vec<Datum>), Datum>,
+}
+
+impl Machine {
+    #[inline]
+    fn step(&mut self) -> Option<()> {
+        self.steps += 1;
+        (self.steps <= self.last_step).then_some(())
+    }
+
+    /// Runs a routine on the arguments above `base`, and pops them.
+    fn call(&mut self, routines: &[Routine], index: usize, base: usize) -> Option<Datum> {
+        self.step().filter(|()| self.depth < MOST_DEPTH)?;
+        let key = routines[index].remembers.then(|| (index, self.stack[base..].to_vec()));
+        let mut result = key.as_ref().and_then(|key| self.remembered.get(key)).cloned();
+        if result.is_none() {
+            let outer = std::mem::replace(&mut self.base, base);
+            self.depth += 1;
+            result = (routines[index].code)(self, routines);
+            self.depth -= 1;
+            self.base = outer;
+            self.remembered.extend(key.zip(result.clone()));
+        }
+        self.stack.truncate(base);
+        result
+    }
+}
+
+/// Runs one law on many positions. Make one for each thread.
+pub struct Evaluator {
+    routines: Vec<Routine>,
+    machine: Machine,
+    arity: usize,
+    returns: Type,
+    feature_types: Vec<Type>,
+}
+
+impl Law {
+    pub fn evaluator(&self) -> Evaluator {
+        let scope = Scope::of(self, &self.main);
+        Evaluator {
+            routines: self.functions().map(|function| routine(self, function)).collect(),
+            machine: Machine::default(),
+            arity: self.main.parameters.len(),
+            returns: self.main.returns.clone(),
+            feature_types: self.main.features.iter().map(|feature| scope.type_of(&feature.value)).collect(),
+        }
+    }
+}
+
+impl Evaluator {
+    /// `None` where the law is undefined: a zero divisor, a bad index, an endless loop.
+    pub fn eval(&mut self, arguments: &[Value]) -> Option<Value> {
+        Some(self.run(arguments)?.to_value(&self.returns))
+    }
+
+    /// The values of the main function's features, in order.
+    pub fn features(&mut self, arguments: &[Value]) -> Option<Vec<Value>> {
+        self.run(arguments)?;
+        let values = self.machine.stack[self.arity..].iter().zip(&self.feature_types);
+        Some(values.map(|(value, kind)| value.to_value(kind)).collect())
+    }
+
+    /// The calls, loop turns and items spent so far.
+    pub fn steps(&self) -> u64 {
+        self.machine.steps
+    }
+
+    fn run(&mut self, arguments: &[Value]) -> Option<Datum> {
+        (arguments.len() == self.arity).then_some(())?;
+        let machine = &mut self.machine;
+        if machine.remembered.len() > MOST_REMEMBERED {
+            machine.remembered.clear();
+        }
+        machine.stack.clear();
+        machine.stack.extend(arguments.iter().map(Datum::from));
+        machine.last_step = machine.steps + MOST_STEPS;
+        (self.routines.last()?.code)(machine, &self.routines)
+    }
+}
+
+fn routine(law: &Law, function: &Function) -> Routine {
+    let mut names = Resolver { law, slots: function.parameters.iter().map(|(name, _)| name.clone()).collect() };
+    let mut features = Vec::new();
+    for feature in &function.features {
+        features.push(names.code(&feature.value));
+        names.slots.push(feature.name.clone());
+    }
+    let repeat = function.repeat.as_ref().map(|repeat| names.repeat(repeat));
+    let body = names.code(&function.body);
+    let code: Code = Box::new(move |m, routines| {
+        for feature in &features {
+            let value = feature(m, routines)?;
+            m.stack.push(value);
+        }
+        if let Some(repeat) = &repeat {
+            repeat(m, routines)?;
+        }
+        body(m, routines)
+    });
+    Routine { code, remembers: function.branches() }
+}
+
+/// A source with its sequences resolved.
+struct Walk {
+    sequences: Vec<Code>,
+    enumerates: bool,
+    pairs: bool,
+}
+
+impl Walk {
+    /// Calls `visit` with the bound values on the stack, until it gives false.
+    fn run(
+        &self,
+        m: &mut Machine,
+        routines: &[Routine],
+        mut visit: impl FnMut(&mut Machine) -> Option<bool>,
+    ) -> Option<()> {
+        let first = self.sequences[0](m, routines)?;
+        let second = match self.sequences.get(1) {
+            Some(code) => Some(code(m, routines)?),
+            None => None,
+        };
+        let (items, top) = (first.items()?, m.stack.len());
+        let mut turn = |m: &mut Machine, x: Datum, y: Option<&Datum>| {
+            m.step()?;
+            m.stack.push(x);
+            m.stack.extend(y.cloned());
+            let more = visit(m);
+            m.stack.truncate(top);
+            more
+        };
+        for (i, item) in items.iter().enumerate() {
+            let partners = match &second {
+                Some(second) => second.items()?.get(i..=i).unwrap_or_default(),
+                None if self.pairs => &items[i + 1..],
+                None if self.enumerates && !turn(m, i.into(), Some(item))? => break,
+                None if !self.enumerates && !turn(m, item.clone(), None)? => break,
+                None => &[],
+            };
+            for partner in partners {
+                if !turn(m, item.clone(), Some(partner))? {
+                    return Some(());
+                }
+            }
+        }
+        Some(())
+    }
+}
+
+struct Comprehension {
+    walk: Walk,
+    filter: Option<Code>,
+    item: Code,
+}
+
+impl Comprehension {
+    fn run(&self, m: &mut Machine, routines: &[Routine], mut take: impl FnMut(Datum) -> Option<bool>) -> Option<()> {
+        self.walk.run(m, routines, |m| match &self.filter {
+            Some(filter) if !filter(m, routines)?.truth()? => Some(true),
+            _ => take((self.item)(m, routines)?),
+        })
+    }
+}
+
+struct Resolver<'a> {
+    law: &'a Law,
+    /// The names on the stack where the expression runs. An empty one is a waiting argument.
+    slots: Vec<Name>,
+}
+
+impl Resolver<'_> {
+    fn all<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> Vec<Code> {
+        exprs.into_iter().map(|e| self.code(e)).collect()
+    }
+
+    /// Leaves the source's names bound.
+    fn walk(&mut self, source: &Source) -> Walk {
+        let sequences = self.all(source.sequences());
+        self.slots.extend(source.names().into_iter().cloned());
+        Walk {
+            sequences,
+            enumerates: matches!(source, Source::Enumerate(..)),
+            pairs: matches!(source, Source::Pairs(..)),
+        }
+    }
+
+    fn comprehension(&mut self, item: &Expr, source: &Source, filter: Option<&Expr>) -> Comprehension {
+        let top = self.slots.len();
+        let walk = self.walk(source);
+        let parts = Comprehension { walk, filter: filter.map(|e| self.code(e)), item: self.code(item) };
+        self.slots.truncate(top);
+        parts
+    }
+
+    /// The code leaves the last state on the stack, and its names stay bound.
+    fn repeat(&mut self, repeat: &super::Loop) -> Code {
+        let first = self.all(repeat.state.iter().map(|(_, e)| e));
+        let start = self.slots.len();
+        self.slots.extend(repeat.state.iter().map(|(name, _)| name.clone()));
+        let top = self.slots.len();
+        let (condition, walk) = match &repeat.driver {
+            Driver::While(condition) => (Some(self.code(condition)), None),
+            Driver::For(source) => (None, Some(self.walk(source))),
+        };
+        let step = self.all(repeat.step.iter().take(first.len()));
+        self.slots.truncate(top);
+        Box::new(move |m, routines| {
+            let mut next = first.iter().map(|code| code(m, routines)).collect::<Option<Vec<_>>>()?;
+            m.stack.append(&mut next);
+            let mut turn = |m: &mut Machine| {
+                for code in &step {
+                    let value = code(m, routines)?;
+                    // Long numbers cost more, so a loop that keeps doubling stops soon.
+                    m.steps += value.number().map_or(0, |n| n.bit_length() / 1024);
+                    next.push(value);
+                }
+                m.stack[m.base + start..].iter_mut().zip(next.drain(..)).for_each(|(slot, value)| *slot = value);
+                Some(true)
+            };
+            if let Some(walk) = &walk {
+                walk.run(m, routines, &mut turn)?;
+            }
+            while let Some(condition) = &condition
+                && condition(m, routines)?.truth()?
+            {
+                m.step()?;
+                turn(m)?;
+            }
+            Some(true.into())
+        })
+    }
+
+    fn call(&mut self, name: &Name, arguments: &[Expr]) -> Code {
+        let fits = |f: &Function| f.name == *name && f.parameters.len() == arguments.len();
+        let Some(index) = self.law.functions().position(fits) else { return Box::new(|_, _| None) };
+        let top = self.slots.len();
+        let mut codes = Vec::new();
+        for argument in arguments {
+            codes.push(self.code(argument));
+            self.slots.push("".into());
+        }
+        self.slots.truncate(top);
+        Box::new(move |m, routines| {
+            let base = m.stack.len();
+            for code in &codes {
+                let value = code(m, routines)?;
+                m.stack.push(value);
+            }
+            m.call(routines, index, base)
+        })
+    }
+
+    fn code(&mut self, expr: &Expr) -> Code {
+        let constant = |value: Datum| -> Code { Box::new(move |_, _| Some(value.clone())) };
+        match expr {
+            Expr::Int(n) => constant(Datum::Number(n.clone())),
+            Expr::Bool(b) => constant((*b).into()),
+            Expr::Char(c) => constant(Datum::Char(*c)),
+            Expr::Table(values) => constant(values.iter().cloned().collect()),
+            Expr::Var(name) => {
+                let slot = self.slots.iter().rposition(|known| known == name);
+                Box::new(move |m, _| m.stack.get(m.base + slot?).cloned())
+            }
+            Expr::List(items) => {
+                let items = self.all(items);
+                Box::new(move |m, r| items.iter().map(|item| item(m, r)).collect::<Option<_>>().map(Datum::Seq))
+            }
+            Expr::Unary(op, a) => {
+                let (op, a) = (*op, self.code(a));
+                Box::new(move |m, r| datum::unary(op, &a(m, r)?))
+            }
+            Expr::Binary(op @ (Binary::And | Binary::Or), a, b) => {
+                let (decisive, a, b) = (*op == Binary::Or, self.code(a), self.code(b));
+                Box::new(move |m, r| {
+                    Some(if a(m, r)?.truth()? == decisive { decisive } else { b(m, r)?.truth()? }.into())
+                })
+            }
+            Expr::Binary(op, a, b) => {
+                let (op, a, b) = (*op, self.code(a), self.code(b));
+                Box::new(move |m, r| datum::binary(op, &a(m, r)?, &b(m, r)?))
+            }
+            Expr::If(condition, then, otherwise) => {
+                let (condition, then, otherwise) = (self.code(condition), self.code(then), self.code(otherwise));
+                Box::new(move |m, r| if condition(m, r)?.truth()? { then(m, r) } else { otherwise(m, r) })
+            }
+            Expr::Except { key, entries, otherwise } => {
+                let (key, entries, otherwise) = (self.code(key), Arc::clone(entries), self.code(otherwise));
+                Box::new(move |m, r| {
+                    let key = key(m, r)?;
+                    let key = key.number()?;
+                    match entries.binary_search_by(|(listed, _)| listed.cmp(key)) {
+                        Ok(found) => Some(Datum::Number(entries[found].1.clone())),
+                        Err(_) => otherwise(m, r),
+                    }
+                })
+            }
+            Expr::Slice { of, start, stop, step } => {
+                let (of, step, ends) =
+                    (self.code(of), *step, [start, stop].map(|end| end.as_ref().map(|e| self.code(e))));
+                Box::new(move |m, r| {
+                    let mut values = [None, None];
+                    for (value, end) in values.iter_mut().zip(&ends) {
+                        if let Some(end) = end {
+                            *value = Some(end(m, r)?.number()?.clone());
+                        }
+                    }
+                    datum::slice(of(m, r)?.items()?, values[0].as_ref(), values[1].as_ref(), step)
+                })
+            }
+            Expr::Each { item, source, filter } => {
+                let each = self.comprehension(item, source, filter.as_deref());
+                Box::new(move |m, r| {
+                    let mut items = Vec::new();
+                    each.run(m, r, |item| {
+                        items.push(item);
+                        Some(true)
+                    })?;
+                    Some(Datum::Seq(items.into()))
+                })
+            }
+            Expr::Fold(fold, seq) => {
+                let (fold, x) = (*fold, Name::from("item"));
+                let each = match &**seq {
+                    Expr::Each { item, source, filter } => self.comprehension(item, source, filter.as_deref()),
+                    seq => self.comprehension(&Expr::Var(x.clone()), &Source::Items(x, seq.clone()), None),
+                };
+                Box::new(move |m, r| {
+                    let mut folder = Folder::new(fold);
+                    each.run(m, r, |item| folder.add(&item))?;
+                    Some(folder.finish())
+                })
+            }
+            Expr::Call(name, arguments) => self.call(name, arguments),
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! The evaluator, the Python and the text of a law all come from one expression, and agree.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use mexlab_model::Value;
+use mexlab_model::law::{Binary as B, Driver, Expr, Feature, Fold, Function, LAW, Law, Loop, Source, Type, Unary as U};
+
+fn var(name: &str) -> Expr {
+    Expr::var(name)
+}
+
+fn law(target: &str, parameters: &[(&str, Type)], returns: Type, body: Expr) -> Law {
+    let parameters = parameters.iter().map(|(name, kind)| ((*name).into(), kind.clone())).collect();
+    Law { target: target.into(), main: Function::new(LAW, parameters, returns, body), helpers: Vec::new() }
+}
+
+fn random_number(rng: &mut fastrand::Rng, depth: u32) -> Expr {
+    if depth == 0 {
+        return [var("a"), var("max"), Expr::int(rng.i64(-3..6)), Expr::Bool(rng.bool())][rng.usize(..4)].clone();
+    }
+    let number = |rng: &mut fastrand::Rng| random_number(rng, depth - 1);
+    let seq = |rng: &mut fastrand::Rng| random_sequence(rng, depth - 1);
+    let arithmetic =
+        [B::Add, B::Sub, B::Mul, B::FloorDiv, B::Mod, B::BitAnd, B::BitOr, B::BitXor, B::Min, B::Max, B::Gcd];
+    let logic = [B::Eq, B::Ne, B::Lt, B::Le, B::Gt, B::Ge, B::And, B::Or, B::Valuation];
+    let folds =
+        [Fold::Sum, Fold::Product, Fold::Xor, Fold::BitOr, Fold::Gcd, Fold::Min, Fold::Max, Fold::Any, Fold::All];
+    match rng.usize(..12) {
+        0 | 1 => number(rng).binary(rng.choice(arithmetic).unwrap(), number(rng)),
+        2 => number(rng).binary(rng.choice(logic).unwrap(), number(rng)),
+        3 => number(rng).binary(rng.choice([B::Pow, B::Shl, B::Shr]).unwrap(), number(rng) % 5),
+        4 => number(rng)
+            .unary(rng.choice([U::Neg, U::Not, U::Abs, U::Isqrt, U::BitLength, U::BitCount, U::IsPrime]).unwrap()),
+        5 => seq(rng).fold(rng.choice(folds).unwrap()),
+        6 => seq(rng).binary(rng.choice([B::Index, B::Count, B::Find]).unwrap(), number(rng)),
+        7 => seq(rng).binary(rng.choice([B::Eq, B::Ne]).unwrap(), seq(rng)),
+        8 => number(rng).binary(B::In, seq(rng)),
+        9 => number(rng).choose(number(rng), number(rng)),
+        10 => seq(rng).unary(U::Runs).binary(B::Count, seq(rng)),
+        _ => Expr::Except {
+            key: number(rng).into(),
+            entries: [(0_i64.into(), 7_i64.into()), (2_i64.into(), (-1_i64).into())].into(),
+            otherwise: number(rng).into(),
+        },
+    }
+}
+
+fn random_sequence(rng: &mut fastrand::Rng, depth: u32) -> Expr {
+    if depth == 0 {
+        return if rng.bool() { var("t") } else { Expr::table([2_i64, 2, -1]) };
+    }
+    let number = |rng: &mut fastrand::Rng| random_number(rng, depth - 1);
+    let seq = |rng: &mut fastrand::Rng| random_sequence(rng, depth - 1);
+    match rng.usize(..8) {
+        0 => seq(rng).unary(rng.choice([U::Sorted, U::Distinct, U::PrefixSums]).unwrap()),
+        1 => (number(rng) % 100_000).unary(rng.choice([U::PrimeFactors, U::Zeckendorf]).unwrap()),
+        2 => number(rng).binary(B::Digits, rng.i64(2..5)),
+        3 => (number(rng) % 7).binary(B::Range, number(rng) % 9),
+        4 => seq(rng).binary(B::Concat, Expr::List(vec![number(rng)])),
+        5 => seq(rng).slice(
+            rng.bool().then(|| number(rng)),
+            rng.bool().then(|| number(rng)),
+            rng.choice([1, 2, -1, -2]).unwrap(),
+        ),
+        _ => {
+            let source = match rng.usize(..4) {
+                0 => Source::Items("a".into(), seq(rng)),
+                1 => Source::Enumerate("a".into(), "max".into(), seq(rng)),
+                2 => Source::Zip("a".into(), "max".into(), seq(rng), seq(rng)),
+                _ => Source::Pairs("a".into(), "max".into(), seq(rng)),
+            };
+            number(rng).each(source, rng.bool().then(|| number(rng)))
+        }
+    }
+}
+
+#[test]
+fn cpython_agrees_with_the_evaluator() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let (mut script, mut compared) = (String::new(), 0);
+    for _ in 0..1500 {
+        let parameters = [("a", Type::Int), ("max", Type::Int), ("t", Type::integers())];
+        let law = law("sg", &parameters, Type::Int, random_number(&mut rng, 3));
+        script += &law.python();
+        let mut evaluator = law.evaluator();
+        for scale in [3, 12, i64::MAX] {
+            let t = (0..rng.usize(..6)).map(|_| Value::from(rng.i64(-2..4))).collect();
+            let position = [rng.i64(-scale..scale).into(), rng.i64(-scale..scale).into(), t];
+            if let Some(value) = evaluator.eval(&position) {
+                script += &format!("assert law(*{position:?}) == {value}, {:?}\n", law.summary());
+                compared += 1;
+            }
+        }
+    }
+    assert!(compared > 3000, "only {compared} values were defined");
+    let mut python = Command::new("python3").stdin(Stdio::piped()).spawn().expect("the tests need python3");
+    python.stdin.take().unwrap().write_all(script.as_bytes()).unwrap();
+    assert!(python.wait().unwrap().success());
+}
+
+#[test]
+fn loops_and_recursion_run_and_endless_ones_stop() {
+    let n = || var("n");
+    let mut odd_part = law("sg", &[("n", Type::Int)], Type::Int, n());
+    odd_part.main.repeat = Some(Loop {
+        state: vec![("n".into(), n())],
+        driver: Driver::While((n() % 2).binary(B::Eq, 0)),
+        step: vec![n() / 2],
+    });
+    assert_eq!(odd_part.evaluator().eval(&[48.into()]), Some(3.into()));
+    assert_eq!(odd_part.evaluator().eval(&[0.into()]), None);
+
+    let sum = Expr::call(LAW, [n() - 1]) + Expr::call(LAW, [n() - 2]);
+    let fibonacci = law("a", &[("n", Type::Int)], Type::Int, n().binary(B::Lt, 2).choose(n(), sum));
+    assert_eq!(fibonacci.evaluator().eval(&[100.into()]).unwrap().to_string(), "354224848179261915075");
+    assert_eq!(fibonacci.evaluator().eval(&[1_000_000.into()]), None);
+    assert_eq!(fibonacci.summary(), "a(n) = n if n < 2; a(n - 1) + a(n - 2) otherwise");
+}
+
+#[test]
+fn laws_read_as_an_editorial_states_them() {
+    let n = || var("n");
+    let box_game = law("win", &[("n", Type::Int)], Type::Bool, (n() & (n() + 1)).binary(B::Ne, 0));
+    assert_eq!(box_game.text(), "lose iff n = 2^i - 1");
+    assert_eq!(box_game.python(), "def law(n):\n    return n & (n + 1) != 0\n");
+
+    let mut cases =
+        law("score", &[("s", Type::string())], Type::Int, (var("x") % 2).binary(B::Eq, 1).choose(var("x") + -1, -2));
+    let value = var("s").binary(B::Count, Expr::Char('0'));
+    cases.main.features.push(Feature { name: "x".into(), meaning: "how many zeros".into(), value });
+    assert_eq!(cases.text(), "x = how many zeros\n\nscore = x - 1   if x is odd\n        -2      otherwise");
+    assert_eq!(cases.evaluator().features(&["0100".into()]), Some(vec![3.into()]));
+}
