@@ -1,0 +1,137 @@
+//! The meaning of terms, conditions and families: the one definition that all else is tested against.
+
+use mexlab_model::Int;
+
+use crate::term::entry;
+use crate::{Binary, Binder, Cond, CondNode, Node, Term, Unary, Var};
+
+impl Unary {
+    /// `None` if the result is too large to hold.
+    pub fn apply(self, n: &Int) -> Option<Int> {
+        Some(match self {
+            Unary::Abs => n.abs(),
+            Unary::Isqrt => n.isqrt().unwrap_or(Int::ZERO),
+            Unary::BitLength => Int::Small(n.bit_length() as i64),
+            Unary::BitCount => Int::Small(n.bit_count() as i64),
+            Unary::PowerOfTwo if n.is_negative() => Int::ZERO,
+            Unary::PowerOfTwo => Int::ONE.shift_left(n)?,
+            Unary::LeastFibonacci => {
+                let (mut low, mut high, mut rest) = (Int::ONE, Int::ONE, n.clone().max(Int::ZERO));
+                while high <= rest {
+                    (low, high) = (high.clone(), &low + &high);
+                }
+                while !rest.is_zero() && low != rest {
+                    if low < rest {
+                        rest = &rest - &low;
+                    }
+                    (low, high) = (&high - &low, low);
+                }
+                rest
+            }
+        })
+    }
+}
+
+impl Binary {
+    /// `None` if the result is too large to hold.
+    pub fn apply(self, a: &Int, b: &Int) -> Option<Int> {
+        Some(match self {
+            Binary::Mul => a * b,
+            Binary::FloorDiv => a.floor_div(b).unwrap_or(Int::ZERO),
+            Binary::Mod => a.floor_mod(b).unwrap_or(Int::ZERO),
+            Binary::Pow if b.is_negative() => Int::ZERO,
+            Binary::Pow => a.pow(b)?,
+            Binary::BitAnd => a & b,
+            Binary::BitOr => a | b,
+            Binary::BitXor => a ^ b,
+            Binary::Min => a.min(b).clone(),
+            Binary::Max => a.max(b).clone(),
+            Binary::Gcd => a.gcd(b),
+        })
+    }
+
+    /// For the operators other than `Pow`, which cannot fail.
+    pub fn total(self, a: &Int, b: &Int) -> Int {
+        self.apply(a, b).unwrap_or(Int::ZERO)
+    }
+}
+
+/// Values of variables, by number.
+#[derive(Clone, Debug, Default)]
+pub struct Values(Vec<Option<Int>>);
+
+impl Values {
+    /// Gives the first variables the parts of a position.
+    pub fn of(position: impl IntoIterator<Item = impl Into<Int>>) -> Values {
+        Values(position.into_iter().map(|part| Some(part.into())).collect())
+    }
+
+    pub fn set(&mut self, var: Var, value: impl Into<Int>) {
+        let at = var.0 as usize;
+        if self.0.len() <= at {
+            self.0.resize(at + 1, None);
+        }
+        self.0[at] = Some(value.into());
+    }
+
+    /// `None` for a variable with no value, an undefined function, or a result too large to hold.
+    pub fn term(&self, term: &Term) -> Option<Int> {
+        match term.node() {
+            Node::Const(n) => Some(n.clone()),
+            Node::Var(var) => self.0.get(var.0 as usize)?.clone(),
+            Node::Sum(sum) => {
+                let add = |total: Int, (atom, c): &(Term, Int)| Some(&total + &(&self.term(atom)? * c));
+                sum.terms().iter().try_fold(sum.constant().clone(), add)
+            }
+            Node::Unary(op, a) => op.apply(&self.term(a)?),
+            Node::Binary(op, a, b) => op.apply(&self.term(a)?, &self.term(b)?),
+            Node::If(c, a, b) => self.term(if self.cond(c)? { a } else { b }),
+            Node::Lookup(table, index) => Some(entry(table, &self.term(index)?)),
+            Node::Apply(..) => None,
+        }
+    }
+
+    pub fn cond(&self, cond: &Cond) -> Option<bool> {
+        match cond.node() {
+            CondNode::Const(truth) => Some(*truth),
+            CondNode::NotNegative(t) => Some(!self.term(t)?.is_negative()),
+            CondNode::Zero(t) => Some(self.term(t)?.is_zero()),
+            CondNode::NonZero(t) => Some(!self.term(t)?.is_zero()),
+            CondNode::All(parts) => {
+                parts.iter().map(|part| self.cond(part)).find(|t| *t != Some(true)).unwrap_or(Some(true))
+            }
+            CondNode::Any(parts) => {
+                parts.iter().map(|part| self.cond(part)).find(|t| *t != Some(false)).unwrap_or(Some(false))
+            }
+        }
+    }
+
+    /// Calls `visit` with each choice of the bound variables that passes the guard, spending one of
+    /// `turns` on each that is tried. `None` if they run out, or if a term or `visit` fails.
+    pub fn each(
+        &mut self,
+        binders: &[Binder],
+        guard: &Cond,
+        turns: &mut u64,
+        visit: &mut dyn FnMut(&Values) -> Option<()>,
+    ) -> Option<()> {
+        *turns = turns.checked_sub(1)?;
+        let Some((binder, inner)) = binders.split_first() else {
+            return if self.cond(guard)? { visit(self) } else { Some(()) };
+        };
+        let mut value = self.term(&binder.low)?;
+        let high = match &binder.high {
+            Some(high) => Some(self.term(high)?),
+            None => None,
+        };
+        while high.as_ref().is_none_or(|high| value <= *high) {
+            self.set(binder.var, value.clone());
+            if !self.cond(&binder.proceeds)? {
+                break;
+            }
+            self.each(inner, guard, turns, visit)?;
+            value = &value + &Int::ONE;
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,121 @@
+//! The rules of a game as data.
+
+use std::fmt;
+
+use mexlab_model::Play;
+
+use crate::{Cond, Term, Var};
+
+/// A loop. Its variable takes `low`, `low + 1`, ... up to and including `high`, and stops before the
+/// first value at which `proceeds` fails.
+///
+/// `for k in range(a, b)` binds `k` itself. With another step the variable counts the turns from 0.
+/// A `while` loop or a `break` becomes a `high` when its test is linear or `k * k <= n`, so
+/// `proceeds` is nearly always true: see [`Binder::range`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Binder {
+    pub var: Var,
+    pub low: Term,
+    pub high: Option<Term>,
+    pub proceeds: Cond,
+}
+
+impl Binder {
+    /// The inclusive bounds, if they alone say which values the variable takes.
+    pub fn range(&self) -> Option<(&Term, &Term)> {
+        self.high.as_ref().filter(|_| self.proceeds.is_true()).map(|high| (&self.low, high))
+    }
+}
+
+/// One move, or one row, for each choice of the bound variables that passes the guard.
+///
+/// Families say which moves there are, but neither their order nor how often each is yielded.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Family {
+    /// Outermost first. Bounds may use the position and the variables before.
+    pub binders: Vec<Binder>,
+    pub guard: Cond,
+    /// 0 unless the game is scoring.
+    pub gain: Term,
+    /// The positions that the move leaves, each with a term for each parameter. A row has one.
+    pub components: Vec<Vec<Term>>,
+    pub line: u32,
+}
+
+/// Python raises, or may never finish, if some choice of the bound variables passes the guard.
+///
+/// Passing 64 bits is not a fault: terms are exact.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    pub binders: Vec<Binder>,
+    pub guard: Cond,
+    /// Such as "a division by zero".
+    pub reason: &'static str,
+    pub line: u32,
+}
+
+/// What `positions(size)` yields, or its default. Here `size` is the only free variable.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rows {
+    pub size: Var,
+    pub families: Vec<Family>,
+    pub faults: Vec<Fault>,
+}
+
+/// Exactly what the rules are, wherever no fault applies. Parameter `i` is `Var(i)`, and a boolean is 0 or 1.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Form {
+    pub parameters: Vec<String>,
+    pub play: Play,
+    pub moves: Vec<Family>,
+    /// The faults of `moves`.
+    pub faults: Vec<Fault>,
+    pub ending: Option<Term>,
+    /// They count only where there is no move.
+    pub ending_faults: Vec<Fault>,
+    /// The moves are of use even where the rows cannot be read.
+    pub rows: Result<Rows, Untranslatable>,
+}
+
+/// Why some Python has no form.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Untranslatable {
+    pub reason: String,
+    /// From 1; 0 if no one line is the cause.
+    pub line: u32,
+}
+
+impl fmt::Display for Untranslatable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            0 => f.write_str(&self.reason),
+            line => write!(f, "line {line}: {}", self.reason),
+        }
+    }
+}
+
+/// On every heap `n >= 0` the moves are exactly: to `n - take`, for each `take <= n`. Nothing faults.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Subtraction {
+    /// Each amount (at least 1, ascending) with its best gain.
+    pub takes: Vec<(u64, i64)>,
+}
+
+/// On every heap `n >= 0` the moves are exactly those of an octal code, heaps of 0 being dropped.
+/// Nothing faults, and the game has neither scores nor an `ending`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Octal {
+    /// `digits[t]` has 1 if taking `t` may leave nothing, 2 if one heap, and 4 if two heaps.
+    /// `digits[0]` is 0 or 4, and the last is not 0 unless it is the only one.
+    pub digits: Vec<u8>,
+}
+
+impl Form {
+    pub fn subtraction(&self) -> Option<Subtraction> {
+        None
+    }
+
+    pub fn octal(&self) -> Option<Octal> {
+        None
+    }
+}
