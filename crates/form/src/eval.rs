@@ -47,6 +47,9 @@ impl Binary {
             Binary::Min => a.min(b).clone(),
             Binary::Max => a.max(b).clone(),
             Binary::Gcd => a.gcd(b),
+            Binary::Valuation => Int::Small(digits(a, b).take_while(Int::is_zero).count() as i64),
+            Binary::DigitCount => Int::Small(digits(a, b).count() as i64),
+            Binary::DigitSum => digits(a, b).fold(Int::ZERO, |sum, digit| &sum + &digit),
         })
     }
 
@@ -54,6 +57,12 @@ impl Binary {
     pub fn total(self, a: &Int, b: &Int) -> Int {
         self.apply(a, b).unwrap_or(Int::ZERO)
     }
+}
+
+/// The digits of the absolute value, lowest first; none for a base below 2.
+fn digits(n: &Int, base: &Int) -> impl Iterator<Item = Int> {
+    let rests = std::iter::successors((*base > Int::ONE).then(|| n.abs()), move |rest| rest.floor_div(base));
+    rests.take_while(|rest| !rest.is_zero()).filter_map(move |rest| rest.floor_mod(base))
 }
 
 /// Values of variables, by number.

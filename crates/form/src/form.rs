@@ -11,7 +11,7 @@ use crate::{Cond, Term, Var};
 ///
 /// `for k in range(a, b)` binds `k` itself. With another step the variable counts the turns from 0.
 /// A `while` loop or a `break` becomes a `high` when its test is linear or `k * k <= n`, so
-/// `proceeds` is nearly always true: see [`Binder::range`].
+/// `proceeds` is nearly always true: see [`Binder::range`]. With no `high`, the loop may be endless.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Binder {
     pub var: Var,
@@ -42,7 +42,7 @@ pub struct Family {
     pub line: u32,
 }
 
-/// Python raises, or may never finish, if some choice of the bound variables passes the guard.
+/// Python raises if some choice of the bound variables passes the guard.
 ///
 /// Passing 64 bits is not a fault: terms are exact.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -60,6 +60,9 @@ impl Term {
                     Binary::Min => call("min"),
                     Binary::Max => call("max"),
                     Binary::Gcd => call("gcd"),
+                    Binary::Valuation => call("valuation"),
+                    Binary::DigitCount => call("digit_count"),
+                    Binary::DigitSum => call("digit_sum"),
                 }
             }
             Node::If(c, a, b) => format!("({} if {} else {})", a.show(names), c.show(names), b.show(names)),

@@ -46,6 +46,12 @@ pub enum Binary {
     Min,
     Max,
     Gcd,
+    /// How many times the right side divides the left; 0 for 0, or for a right side below 2.
+    Valuation,
+    /// Of the left side's absolute value, in the base on the right; 0 for a base below 2.
+    DigitCount,
+    /// Of the left side's absolute value, in the base on the right; 0 for a base below 2.
+    DigitSum,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -189,8 +195,9 @@ impl Term {
         {
             return value.into();
         }
-        let commutes = !matches!(op, Binary::FloorDiv | Binary::Mod | Binary::Pow);
-        // Constants sort first, so a commuting operator has its constant on the right.
+        use Binary::{BitAnd, BitOr, BitXor, Gcd, Max, Min, Mul};
+        let commutes = matches!(op, Mul | BitAnd | BitOr | BitXor | Min | Max | Gcd);
+        // A commuting operator has its constant on the right, or else its sides in order.
         let swap =
             commutes && if self.as_const().is_some() { true } else { right.as_const().is_none() && *self > right };
         let (a, b) = if swap { (&right, self) } else { (self, &right) };
@@ -230,6 +237,8 @@ impl Term {
                 let base = self.as_const().filter(|n| **n > Int::ONE && n.bit_count() == 1)?;
                 (b * (base.bit_length() as i64 - 1)).unary(Unary::PowerOfTwo)
             }
+            (DigitCount, Some(Int::Small(2))) => self.unary(Unary::BitLength),
+            (DigitSum, Some(Int::Small(2))) => self.unary(Unary::BitCount),
             (BitOr | BitXor, Some(Int::Small(0))) => self.clone(),
             (BitAnd, Some(mask)) if !mask.is_negative() && mask.bit_count() == mask.bit_length() => {
                 self.binary(Mod, mask + &Int::ONE)
