@@ -1,1 +1,13 @@
 //! Internal to mexlab, with no stable API: tables to and from files and data frames.
+
+mod atomic;
+mod json;
+mod parquet;
+mod read;
+mod write;
+
+pub use atomic::write_atomically;
+pub use parquet::{Cell, CellType, RecordColumn, Records, to_data_frame};
+pub use polars;
+pub use read::{Layout, ReadOptions, Reading, read, read_path};
+pub use write::{Format, TableWriter};

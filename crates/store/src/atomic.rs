@@ -1,0 +1,153 @@
+//! Files that are written whole or not at all.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use mexlab_model::{Error, Result};
+
+/// Gives `write` a stream whose bytes replace the file at `path` only if `write` succeeds.
+///
+/// A symbolic link is followed, and an existing file keeps its permissions. Devices and pipes
+/// cannot be replaced, so they get the bytes as they come.
+pub fn write_atomically<T>(path: impl AsRef<Path>, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+    let path = path.as_ref();
+    let failed = |cause: io::Error| Error::io(format_args!("write {}", path.display()), &cause);
+    let draft = Draft::open(path).map_err(failed)?;
+    let mut out = BufWriter::with_capacity(1 << 16, draft.file());
+    let result = write(&mut out)?;
+    out.flush().map_err(failed)?;
+    drop(out);
+    draft.publish().map_err(failed)?;
+    Ok(result)
+}
+
+/// Where the bytes go until they are complete. Dropping a draft discards it.
+enum Draft {
+    /// A device or a pipe.
+    Direct(File),
+    /// A file with no name yet, which the kernel discards however the process ends.
+    #[cfg(target_os = "linux")]
+    Unnamed(File, PathBuf),
+    /// A hidden file beside the destination, where the file system has no unnamed files.
+    Named(tempfile::NamedTempFile, PathBuf),
+}
+
+impl Draft {
+    fn open(path: &Path) -> io::Result<Draft> {
+        let existing = fs::metadata(path).ok();
+        let destination = match follow_links(path)? {
+            Some(destination) if existing.as_ref().is_none_or(fs::Metadata::is_file) => destination,
+            // Appending keeps what a shell's `>>` has already put behind /dev/stdout.
+            _ => return OpenOptions::new().append(true).open(path).map(Draft::Direct),
+        };
+        if existing.is_some() {
+            // Renaming over a read-only file would succeed, against its owner's wish.
+            OpenOptions::new().write(true).open(&destination)?;
+        }
+        let draft = Draft::beside(destination)?;
+        if let Some(existing) = existing {
+            draft.file().set_permissions(existing.permissions())?;
+        }
+        Ok(draft)
+    }
+
+    fn beside(destination: PathBuf) -> io::Result<Draft> {
+        #[cfg(target_os = "linux")]
+        if let Some(file) = unnamed::create(folder_of(&destination)) {
+            return Ok(Draft::Unnamed(file, destination));
+        }
+        let create = |name: &Path| OpenOptions::new().write(true).create_new(true).open(name);
+        Ok(Draft::Named(hidden_name().make_in(folder_of(&destination), create)?, destination))
+    }
+
+    fn file(&self) -> &File {
+        match self {
+            Draft::Direct(file) => file,
+            #[cfg(target_os = "linux")]
+            Draft::Unnamed(file, _) => file,
+            Draft::Named(file, _) => file.as_file(),
+        }
+    }
+
+    fn publish(self) -> io::Result<()> {
+        match self {
+            Draft::Direct(_) => Ok(()),
+            #[cfg(target_os = "linux")]
+            Draft::Unnamed(file, destination) => {
+                file.sync_all()?;
+                match unnamed::link(&file, &destination) {
+                    // Linking cannot replace a file, but renaming can.
+                    Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => {
+                        let named =
+                            hidden_name().make_in(folder_of(&destination), |name| unnamed::link(&file, name))?;
+                        Ok(named.persist(destination)?)
+                    }
+                    linked => linked,
+                }
+            }
+            Draft::Named(file, destination) => {
+                file.as_file().sync_all()?;
+                file.persist(destination)?;
+                Ok(())
+            }
+        }
+    }
+}
+
+fn hidden_name() -> tempfile::Builder<'static, 'static> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(".mexlab-").suffix(".tmp");
+    builder
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// The end of a chain of links, which need not exist yet; `None` if it names an open descriptor.
+fn follow_links(path: &Path) -> io::Result<Option<PathBuf>> {
+    const MOST_LINKS: usize = 40;
+    let mut path = path.to_path_buf();
+    for _ in 0..MOST_LINKS {
+        let folder = folder_of(&path).canonicalize()?;
+        if folder.starts_with("/proc") || folder == Path::new("/dev/fd") {
+            return Ok(None);
+        }
+        match fs::read_link(&path) {
+            Ok(target) => path = folder.join(target),
+            Err(_) => return Ok(Some(path)),
+        }
+    }
+    Err(io::Error::other("too many levels of symbolic links"))
+}
+
+#[cfg(target_os = "linux")]
+mod unnamed {
+    use std::ffi::CString;
+    use std::fs::{File, OpenOptions};
+    use std::io;
+    use std::os::fd::AsRawFd;
+    use std::os::unix::ffi::OsStrExt;
+    use std::os::unix::fs::OpenOptionsExt;
+    use std::path::Path;
+
+    /// `None` where the file system has no unnamed files, or /proc is not there to name one.
+    pub fn create(folder: &Path) -> Option<File> {
+        let file = OpenOptions::new().write(true).custom_flags(libc::O_TMPFILE).open(folder).ok()?;
+        Path::new(&descriptor_path(&file)).exists().then_some(file)
+    }
+
+    pub fn link(file: &File, name: &Path) -> io::Result<()> {
+        let (from, to) = (CString::new(descriptor_path(file))?, CString::new(name.as_os_str().as_bytes())?);
+        // SAFETY: both pointers are to NUL-terminated strings that outlive the call.
+        let status = unsafe {
+            libc::linkat(libc::AT_FDCWD, from.as_ptr(), libc::AT_FDCWD, to.as_ptr(), libc::AT_SYMLINK_FOLLOW)
+        };
+        if status == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
+    }
+
+    fn descriptor_path(file: &File) -> String {
+        format!("/proc/self/fd/{}", file.as_raw_fd())
+    }
+}
