@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::Result;
+use crate::{Dense, DenseOutcome, Result};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Play {
@@ -46,6 +46,11 @@ pub trait Worker: Send {
 
     /// Replaces what `out` holds with the options of `position`.
     fn options(&mut self, position: &[u8], out: &mut Options) -> Result<()>;
+
+    /// Looks up every move of an all-integer `position` in `dense`: much quicker than `options`.
+    fn dense(&mut self, _position: &[i64], _dense: &mut Dense<'_>) -> Result<DenseOutcome> {
+        Ok(DenseOutcome::Unsupported)
+    }
 
     /// What the player who cannot move gets. Called only if the game `has_ending`.
     fn ending(&mut self, position: &[u8]) -> Result<i64>;

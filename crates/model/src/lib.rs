@@ -1,5 +1,6 @@
 //! Internal to mexlab, with no stable API: the types that every other crate shares.
 
+mod dense;
 mod error;
 mod evidence;
 mod game;
@@ -11,6 +12,7 @@ mod table;
 mod text;
 mod value;
 
+pub use dense::{Axis, Dense, DenseOutcome};
 pub use error::{Error, ErrorKind, Result};
 pub use evidence::{Budget, Evidence};
 pub use game::{Booleans, Game, GameInfo, Options, Play, Worker};
