@@ -44,6 +44,14 @@ pub struct Function {
     pub refusal: Option<Error>,
 }
 
+impl Function {
+    /// With no parameters and an empty body.
+    pub(crate) fn new(name: &str, span: Span) -> Function {
+        let (name, parameters, body) = (name.to_owned(), Vec::new(), Vec::new());
+        Function { name, span, parameters, rest: None, body, generator: false, cached: false, refusal: None }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Parameter {
     pub variable: VariableId,

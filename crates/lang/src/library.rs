@@ -1,5 +1,7 @@
 //! The functions and methods that rules may use, by name.
 
+use mexlab_model::counted;
+
 /// The Python parameters of a built-in or a method.
 #[derive(Clone, Copy, Debug)]
 pub struct Signature {
@@ -14,6 +16,28 @@ pub struct Signature {
 
 impl Signature {
     pub const MANY: usize = usize::MAX;
+
+    /// Says what is wrong with calling `name` with `count` arguments by position and these keywords.
+    pub fn check(self, name: &str, count: usize, keywords: &[&str]) -> Result<(), String> {
+        let mut needed = self.least;
+        for keyword in keywords {
+            match self.names.iter().position(|known| known == keyword && *known != "_") {
+                None => return Err(format!("`{name}` takes no argument named `{keyword}` here")),
+                Some(_) if self.most == MANY => {}
+                Some(index) if index < count => return Err(format!("`{name}` is given `{keyword}` twice")),
+                Some(index) => needed -= usize::from(index < self.least && needed > 0),
+            }
+        }
+        if (needed..=self.most).contains(&count) {
+            return Ok(());
+        }
+        let wanted = match self.most {
+            MANY => format!("at least {}", counted(self.least, "argument")),
+            most if most == self.least => counted(most, "argument"),
+            most => format!("{} to {most} arguments", self.least),
+        };
+        Err(format!("`{name}` takes {wanted}, but is given {count}"))
+    }
 }
 
 const MANY: usize = Signature::MANY;

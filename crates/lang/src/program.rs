@@ -1,10 +1,12 @@
 //! A parsed game, and claims in its scope.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 
 use mexlab_model::{Error, ErrorKind, Limits, Result};
 
-use crate::{Expr, ExprKind, Function, FunctionId, Source, Span, Stmt, Variable, VariableId};
+use crate::outline::{Item, quote};
+use crate::{Expr, ExprKind, Function, FunctionId, Source, Span, Stmt, Variable, VariableId, lower};
 
 #[derive(Clone, Debug, Default)]
 pub struct Program {
@@ -14,6 +16,8 @@ pub struct Program {
     pub functions: Vec<Function>,
     /// The top level, in order, with each `--set` in place of the value that it replaces.
     pub body: Vec<Stmt>,
+    pub(crate) scope: lower::Scope,
+    pub(crate) items: Vec<Item>,
 }
 
 /// An expression over a row's columns, or a file's `claim(...)`, as one more function of a game's program.
@@ -25,42 +29,37 @@ pub struct Claim {
     pub function: FunctionId,
     /// For each parameter, the index of its column.
     pub columns: Vec<usize>,
+    /// The top-level names that it mentions.
+    pub(crate) uses: BTreeSet<String>,
 }
 
 impl Program {
     /// Reads a game file. Each setting is a constant's name and the Python expression that replaces its value.
-    pub fn parse(_name: &str, _text: &str, _settings: &[(String, String)], _limits: &Limits) -> Result<Program> {
-        Err(Error::input("game files cannot be read yet"))
+    pub fn parse(name: &str, text: &str, settings: &[(String, String)], limits: &Limits) -> Result<Program> {
+        lower::game(name, text, settings, limits)
     }
 
     /// Reads an expression over `columns`, of which those in `callable` may also be called with a position.
     /// Without a game, start from `Program::default()`.
-    pub fn claim(
-        &self,
-        _name: &str,
-        _text: &str,
-        _columns: &[&str],
-        _callable: &[&str],
-        _limits: &Limits,
-    ) -> Result<Claim> {
-        Err(Error::input("claims cannot be read yet"))
+    pub fn claim(&self, name: &str, text: &str, columns: &[&str], callable: &[&str], limits: &Limits) -> Result<Claim> {
+        lower::claim(self, name, text, columns, callable, limits)
     }
 
     /// Like [`Program::claim`], for a file that defines `claim(...)`.
     pub fn claim_file(
         &self,
-        _name: &str,
-        _text: &str,
-        _columns: &[&str],
-        _callable: &[&str],
-        _limits: &Limits,
+        name: &str,
+        text: &str,
+        columns: &[&str],
+        callable: &[&str],
+        limits: &Limits,
     ) -> Result<Claim> {
-        Err(Error::input("claims cannot be read yet"))
+        lower::claim_file(self, name, text, columns, callable, limits)
     }
 
     /// Python source that defines the helper `name`, after the imports, constants and helpers that it needs.
-    pub fn helper_source(&self, _name: &str) -> Option<String> {
-        None
+    pub fn helper_source(&self, name: &str) -> Option<String> {
+        self.global(name).map(|_| quote(&self.items, [name.to_owned()].into()))
     }
 
     pub fn variable(&self, id: VariableId) -> &Variable {
@@ -108,6 +107,6 @@ impl Program {
 impl Claim {
     /// Python source of the imports, constants and helpers that the claim needs, without the claim itself.
     pub fn preamble(&self) -> String {
-        String::new()
+        quote(&self.program.items, self.uses.clone())
     }
 }

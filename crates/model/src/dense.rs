@@ -2,6 +2,8 @@
 
 use std::sync::atomic::AtomicI32;
 
+use crate::Options;
+
 /// One parameter's part of the box: it runs over `low..low + length`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C)]
@@ -15,27 +17,25 @@ pub struct Axis {
 pub struct Dense<'a> {
     /// One for each parameter.
     pub axes: &'a [Axis],
-    /// The box, with the last axis fastest: scores, or else numbers that are not negative.
+    /// The box, with the last axis fastest. An odd cell holds the value `cell >> 1`; an even one is unsolved.
     pub cells: &'a [AtomicI32],
-    /// Unless the game is scoring, each move sets `seen[xor of its components' cells] = stamp`.
+    /// Under normal play without `ending`, each move sets `seen[xor of its components' values] = stamp`,
+    /// and a value beyond the end marks the last entry. Never empty.
     pub seen: &'a mut [u32],
     pub stamp: u32,
-}
-
-impl Dense<'_> {
-    /// A cell whose value is not known yet.
-    pub const UNSOLVED: i32 = i32::MIN;
+    /// Replaced by the moves that could not be looked up: those that leave the box or meet an unsolved
+    /// cell, and, where `seen` is not used, those with other than one component or an enormous gain.
+    pub missed: &'a mut Options,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DenseOutcome {
-    /// There is no move.
-    Stuck,
-    /// Every move was seen. Under scoring play `best` is the largest `gain - cell`; otherwise it is 0.
-    Moved { best: i64 },
-    /// Ask for this position's `options` instead, and take a new stamp. A move left the box, met an unsolved
-    /// cell, had a value beyond `seen`, or under misère play left other than one component.
-    Missed,
+    Folded {
+        /// Where `seen` is not used, the largest `gain - value` looked up, or `i64::MIN` if there is none.
+        best: i64,
+        /// All the moves, missed ones included.
+        moves: u64,
+    },
     /// These rules have no dense form.
     Unsupported,
 }
