@@ -140,3 +140,10 @@ pub fn drop_unused(law: &mut Law) {
     let mut needed = needed.into_iter();
     law.helpers.retain(|_| needed.next() == Some(true));
 }
+
+/// Goes on with a law whose body is yet to be given.
+impl From<Law> for Draft {
+    fn from(law: Law) -> Draft {
+        Draft { law }
+    }
+}

@@ -6,17 +6,13 @@
 
 mod cost;
 mod draft;
+mod driver;
 mod families;
 mod finding;
 mod formula;
 mod problem;
+mod simplify;
 mod work;
 
+pub use driver::discover;
 pub use finding::{Discovery, Finding, Found, Settings};
-
-use mexlab_model::{Error, Evidence, Result};
-
-/// Looks for the law of each result column, or of the target alone.
-pub fn discover(_evidence: &dyn Evidence, _settings: &Settings) -> Result<Discovery> {
-    Err(Error::input("the miner is not built yet"))
-}

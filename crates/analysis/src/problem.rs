@@ -177,12 +177,39 @@ impl Problem {
         Draft::new(self).finish(body)
     }
 
-    /// The first rows, at most `most`, on which the law is wrong or undefined.
-    pub fn mistakes(&self, _law: &Law, _most: usize, _work: &mut Work) -> Vec<usize> {
-        Vec::new()
+    /// The first rows, at most `most`, on which the law is wrong, undefined or far too slow.
+    pub fn mistakes(&self, law: &Law, most: usize, work: &mut Work) -> Vec<usize> {
+        let mut evaluator = law.evaluator();
+        let mut arguments = Vec::new();
+        let mut wrong = Vec::new();
+        let mut seen = 0;
+        while seen < self.rows() && wrong.len() < most {
+            arguments.clear();
+            arguments.extend(self.variables().map(|variable| variable.get(seen)));
+            let value = evaluator.eval(&arguments);
+            if is_too_slow(evaluator.steps(), seen + 1) {
+                wrong.extend((seen..self.rows()).take(most - wrong.len()));
+            } else if value != Some(self.target.get(seen)) {
+                wrong.push(seen);
+            }
+            seen += 1;
+        }
+        work.spend(evaluation_work(law, seen, evaluator.steps()));
+        wrong
     }
 
     pub fn fits(&self, law: &Law, work: &mut Work) -> bool {
         self.mistakes(law, 1, work).is_empty()
     }
+}
+
+/// Whether so many steps on so many rows show a search, or an endless loop, in place of a formula.
+pub fn is_too_slow(steps: u64, rows: usize) -> bool {
+    steps > 2_000_000 + 3_000 * rows as u64
+}
+
+/// The work of evaluating a law on so many rows, in so many steps of the evaluator.
+pub fn evaluation_work(law: &Law, rows: usize, steps: u64) -> usize {
+    let nodes: usize = law.main.expressions().into_iter().map(Expr::nodes).sum();
+    2_000 + rows * (30 + 6 * nodes) + 40 * steps as usize
 }

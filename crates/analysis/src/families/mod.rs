@@ -42,3 +42,8 @@ pub fn solve(problem: &Problem, work: &mut Work) -> Option<Law> {
     laws.sort_by(|a, b| law_bits(a).total_cmp(&law_bits(b)));
     laws.into_iter().find(|law| problem.fits(law, work))
 }
+
+/// Conditions, each with a law that is right on every row that meets it. The widest come first.
+pub fn partial_laws(_problem: &Problem, _work: &mut Work) -> Vec<(Law, Law)> {
+    Vec::new()
+}
