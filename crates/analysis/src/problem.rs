@@ -121,11 +121,13 @@ pub struct Problem {
     pub target: Variable,
     /// How many families have handed this problem down. Use it to stop recursing.
     pub depth: u32,
+    /// About how many rows a law will be tested on in all, for each row that is given.
+    pub reach: f64,
 }
 
 impl Problem {
     pub fn new(inputs: Vec<Variable>, target: Variable) -> Problem {
-        Problem { inputs, hints: Vec::new(), target, depth: 0 }
+        Problem { inputs, hints: Vec::new(), target, depth: 0, reach: 1.0 }
     }
 
     pub fn rows(&self) -> usize {
@@ -149,6 +151,7 @@ impl Problem {
             hints: pick(&self.hints),
             target: self.target.select(rows),
             depth: self.depth + 1,
+            reach: self.reach,
         }
     }
 
@@ -169,7 +172,7 @@ impl Problem {
         if let [only] = &inputs[..] {
             rows.sort_by_key(|&row| only.get(row));
         }
-        Some(Problem { inputs, hints: Vec::new(), target, depth: self.depth }.select(&rows))
+        Some(Problem { inputs, hints: Vec::new(), target, depth: self.depth, reach: self.reach }.select(&rows))
     }
 
     /// The law with this body, and no features or helpers. See [`Draft`] for those.

@@ -20,7 +20,6 @@ const SCAN: i64 = 24;
 const MOST_STEPS: u64 = 400_000;
 
 type Position = Vec<Value>;
-type Stop = Box<Verdict>;
 
 pub struct Far<'a> {
     source: &'a Source<'a>,
@@ -40,7 +39,7 @@ impl<'a> Far<'a> {
     }
 
     /// Gives the number of probes that agree with the law. `rivals` are as short, and fit as well.
-    pub fn test(mut self, rivals: &[Law], known: &[Example]) -> Result<usize, Stop> {
+    pub fn test(mut self, rivals: &[Law], known: &[Example]) -> Result<usize, Verdict> {
         let sheet = &self.source.sheet;
         let arity = sheet.table.inputs().count();
         if sheet.table.sizes.is_empty() || self.law.main.parameters.len() > arity {
@@ -54,7 +53,7 @@ impl<'a> Far<'a> {
         if let Some(position) = self.trouble.take() {
             self.probe(&position, 1.0)?;
             let reason = format!("it gives no quick answer at {:.120}", sheet.describe(&position));
-            return Err(Box::new(Verdict::Doubted(reason)));
+            return Err(Verdict::Doubted(reason));
         }
         for rival in rivals.iter().filter(|rival| rival.main.parameters.len() == arity) {
             if !known.iter().any(|example| example.refutes(rival)) {
@@ -76,7 +75,7 @@ impl<'a> Far<'a> {
     }
 
     /// Where the law and a rival disagree, the game must decide between them.
-    fn settle(&mut self, rival: &Law, paths: &[Vec<Position>]) -> Result<(), Stop> {
+    fn settle(&mut self, rival: &Law, paths: &[Vec<Position>]) -> Result<(), Verdict> {
         let mut evaluator = rival.evaluator();
         let mut disputed = Vec::new();
         for path in paths {
@@ -94,11 +93,11 @@ impl<'a> Far<'a> {
         }
         let position = self.source.sheet.describe(disputed[0].1);
         let reason = format!("so does {:.200}, and the two differ at {position:.120}", rival.summary());
-        Err(Box::new(Verdict::Doubted(reason)))
+        Err(Verdict::Doubted(reason))
     }
 
     /// Whether the game could be solved at this position. It is an error if the law is wrong there.
-    fn probe(&mut self, position: &[Value], patience: f64) -> Result<bool, Stop> {
+    fn probe(&mut self, position: &[Value], patience: f64) -> Result<bool, Verdict> {
         let Source { evidence, sheet, settings, .. } = self.source;
         for milliseconds in ONE_PROBE {
             let work = self.source.work(milliseconds * patience).left();
@@ -114,7 +113,7 @@ impl<'a> Far<'a> {
             let hints =
                 hints.filter_map(|hint| Some((hint.name.clone(), evidence.probe(&hint.name, position, budget)?)));
             let cells = inputs.chain([(self.law.target.clone(), value)]).chain(hints).collect();
-            return Err(Box::new(Verdict::Refuted(vec![Example { rank: None, position: position.to_vec(), cells }])));
+            return Err(Verdict::Refuted(vec![Example { rank: None, position: position.to_vec(), cells }]));
         }
         Ok(false)
     }

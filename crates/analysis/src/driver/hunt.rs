@@ -103,21 +103,23 @@ impl Hunt {
         }
 
         // The first table is only for fitting, since a law is tested on the next.
+        let is_first_table = source.stage == 0 && source.evidence.can_grow();
         let share = match source.sheet.len() {
-            _ if source.stage == 0 && source.evidence.can_grow() => 0.5,
-            0..300 => [0.5, 0.6, 0.7][round],
-            300..3_000 => [0.25, 0.4, 0.5][round],
+            _ if is_first_table => 0.5,
+            0..300 => [0.6, 0.75, 0.85][round],
+            300..3_000 => [0.3, 0.5, 0.7][round],
             _ => [0.25, 0.25, 0.33][round],
         };
         let sheet = Arc::clone(&source.sheet);
         let rows = sheet.rows_to_fit(rows, share);
+        let reach = sheet.len() as f64 / rows as f64 * if is_first_table { 3.0 } else { 1.0 };
         let mut again: Option<Vec<&str>> = None;
         let mut left = work.fork(1.0);
         for _ in 0..=MOST_REFITS {
             let fitted: Vec<_> = (0..rows).map(|rank| sheet.row(rank)).collect();
             let mut counterexamples = self.counterexamples.clone();
             counterexamples.retain(|example| example.rank.is_none_or(|rank| rank >= rows));
-            let problem = pose(&sheet, &self.target, &fitted, &counterexamples);
+            let problem = Problem { reach, ..pose(&sheet, &self.target, &fitted, &counterexamples) };
             let candidates = self.search(&sheet, &problem, again.as_deref(), &mut left);
             self.last_problem = Some(problem);
 
@@ -199,7 +201,7 @@ impl Hunt {
                 Verdict::Passed(found) => {
                     passed = true;
                     if self.laws.iter().all(|(other, _)| other.law != found.law) {
-                        self.laws.push((found, source.sheet.len()));
+                        self.laws.push((*found, source.sheet.len()));
                         self.laws.sort_by(|(a, _), (b, _)| law_bits(&a.law).total_cmp(&law_bits(&b.law)));
                     }
                 }
@@ -249,7 +251,7 @@ fn pose(sheet: &Sheet, target: &str, rows: &[usize], examples: &[Example]) -> Pr
         columns.filter_map(variable).filter(|v| (1..v.rows()).any(|row| v.get(row) != v.get(0))).collect()
     };
     let target = sheet.table.find(target).and_then(variable).expect("every example has the target");
-    Problem { inputs: varying(Role::Input), hints: varying(Role::Derived), target, depth: 0 }
+    Problem { inputs: varying(Role::Input), hints: varying(Role::Derived), target, depth: 0, reach: 1.0 }
 }
 
 /// Gives a problem's law the parameters of a table's: every input, and then the hints that it reads.

@@ -57,7 +57,7 @@ impl Seen {
 }
 
 pub enum Verdict {
-    Passed(Found),
+    Passed(Box<Found>),
     /// With the new counterexamples.
     Refuted(Vec<Example>),
     /// It holds, but may be a coincidence. The reason completes "..., but".
@@ -116,10 +116,10 @@ impl Trial<'_> {
         rivals.extend(self.rivals.iter().filter(is_close).cloned());
         let probes = match Far::new(source, &law).test(&rivals, self.known) {
             Ok(probes) => probes,
-            Err(verdict) => return *verdict,
+            Err(verdict) => return verdict,
         };
         let in_table = self.seen.counterexamples.iter().filter(|example| example.rank.is_some());
         let fitted_rows = (self.seen.rows + in_table.count()).min(sheet.len());
-        Verdict::Passed(Found { law, fitted_rows, unseen_rows: sheet.len() - fitted_rows, probes })
+        Verdict::Passed(Box::new(Found { law, fitted_rows, unseen_rows: sheet.len() - fitted_rows, probes }))
     }
 }
