@@ -111,6 +111,10 @@ pub struct Octal {
 }
 
 impl Form {
+    pub fn of(_program: &mexlab_lang::Program) -> Result<Form, Untranslatable> {
+        Err(Untranslatable { reason: "the rules are not read yet".into(), line: 0 })
+    }
+
     pub fn subtraction(&self) -> Option<Subtraction> {
         None
     }
