@@ -1,0 +1,227 @@
+//! Polynomials, and quasi-polynomials: one polynomial for each remainder.
+
+use mexlab_model::Int;
+use mexlab_model::law::Expr;
+
+use super::evidence::{big_bits, exceptions, number_bits, table_bits};
+use super::modular::{add, mul, reduce, residue, sub};
+use super::phrase::{by_remainder, lookup, n, over, product, raised, sum, times};
+use super::search::Search;
+use super::sketch::{draft, finish};
+use super::terms::Terms;
+
+const MOST_DEGREE: usize = 16;
+
+/// `classes[n % period](n) / divisor`, which is exact. Coefficients start with the constant.
+pub struct Quasi {
+    /// All of one length.
+    classes: Vec<Vec<Int>>,
+    divisor: Int,
+}
+
+pub fn fit(search: &mut Search) {
+    let terms = search.terms;
+    for period in 1..=(terms.len() / 4).min(60) {
+        if !search.wants(number_bits(period as i64) + 2.0) || (period > 6 && !search.work.spend(1500)) {
+            return;
+        }
+        let Some(quasi) = Quasi::through(terms, period).filter(|quasi| quasi.degree() > 0) else { continue };
+        search.work.spend(10 * terms.len() + 5000 * period);
+        let Some(wrong) = quasi.exceptions(terms) else { continue };
+        let (expr, bits) = quasi.phrase();
+        let law = || finish(&draft(terms.boolean), expr);
+        if terms.len() - wrong.len() >= 2 * period * (quasi.degree() + 1) {
+            search.vouch(bits, &wrong, law);
+        } else {
+            search.offer(bits, &wrong, law);
+        }
+        return;
+    }
+}
+
+impl Quasi {
+    /// `cycle[n % period] + saltus * (n // period)`
+    pub fn arithmetic(cycle: &[Int], saltus: &Int) -> Quasi {
+        let period = Int::Small(cycle.len() as i64);
+        let line = |(remainder, value): (i64, &Int)| vec![&(value * &period) - &(saltus * &remainder.into()), saltus.clone()];
+        Quasi::reduced((0..).zip(cycle).map(line).collect(), period)
+    }
+
+    /// The one through the last terms of each class, if two more of each class agree with it.
+    pub fn through(terms: &Terms, period: usize) -> Option<Quasi> {
+        let class = |remainder: usize| -> Option<Vec<usize>> {
+            let is_in = |&row: &usize| terms.keys[row].rem_euclid(period as i64) as usize == remainder;
+            let last = (0..terms.len()).rev().find(is_in)?;
+            let step = if terms.is_dense() { period } else { 1 };
+            let mut rows: Vec<usize> = (0..=last).rev().step_by(step).filter(is_in).take(MOST_DEGREE + 3).collect();
+            rows.truncate(degree(terms, &rows)? + 1);
+            Some(rows)
+        };
+        let classes: Vec<Vec<usize>> = (0..period).map(class).collect::<Option<_>>()?;
+        let classes: Vec<(Vec<Int>, Int)> = classes.iter().map(|rows| interpolate(terms, rows)).collect();
+        let divisor = classes.iter().fold(Int::ONE, |so_far, (_, own)| &so_far * &exactly(own, &so_far.gcd(own)));
+        let length = classes.iter().map(|(coefficients, _)| coefficients.len()).max()?;
+        let scaled = |(coefficients, own): &(Vec<Int>, Int)| {
+            let factor = exactly(&divisor, own);
+            (0..length).map(|power| coefficients.get(power).map_or(Int::ZERO, |c| c * &factor)).collect()
+        };
+        Some(Quasi::reduced(classes.iter().map(scaled).collect(), divisor))
+    }
+
+    fn reduced(mut classes: Vec<Vec<Int>>, divisor: Int) -> Quasi {
+        let mut common = classes.iter().flatten().fold(divisor.abs(), |common, c| common.gcd(c));
+        if divisor.is_negative() {
+            common = -&common;
+        }
+        classes.iter_mut().flatten().for_each(|c| *c = exactly(c, &common));
+        Quasi { classes, divisor: exactly(&divisor, &common) }
+    }
+
+    fn degree(&self) -> usize {
+        self.classes[0].len() - 1
+    }
+
+    pub fn exceptions(&self, terms: &Terms) -> Option<Vec<usize>> {
+        let classes: Vec<Vec<u64>> = self.classes.iter().map(|class| class.iter().map(residue).collect()).collect();
+        let divisor = residue(&self.divisor);
+        exceptions(terms, |row| {
+            let key = terms.keys[row];
+            let class = &classes[key.rem_euclid(classes.len() as i64) as usize];
+            class.iter().rev().fold(0, |value, &c| add(mul(value, reduce(key)), c)) == mul(divisor, terms.residues()[row])
+        })
+    }
+
+    /// The shortest way to write it, and its bits.
+    pub fn phrase(&self) -> (Expr, f64) {
+        let period = self.classes.len();
+        let cycles: Vec<Vec<Int>> = (0..=self.degree()).map(|power| self.cycle(power)).collect();
+        let base = big_bits(&self.divisor);
+        if cycles[1..].iter().all(|cycle| cycle.len() == 1)
+            && let Some(coefficients) = self.rounded(&cycles[0])
+        {
+            let bits = base + coefficients.iter().map(big_bits).sum::<f64>();
+            return (over(polynomial(&coefficients, &n()), self.divisor.clone()), bits);
+        }
+        let bits = base + number_bits(period as i64) + cycles.iter().map(|cycle| table_bits(cycle)).sum::<f64>();
+        if period <= 4 && cycles[1..].iter().any(|cycle| cycle.len() > 1) {
+            let alone = |class: &Vec<Int>| Quasi::reduced(vec![class.clone()], self.divisor.clone()).exact_floor();
+            return (by_remainder(self.classes.iter().map(alone).collect()), bits);
+        }
+        let term = |(power, cycle): (usize, &Vec<Int>)| match &cycle[..] {
+            [only] => (only.clone(), raised(n(), power)),
+            _ => (Int::ONE, product(lookup(cycle, n() % cycle.len() as i64, false), raised(n(), power))),
+        };
+        (over(sum(cycles.iter().enumerate().rev().map(term)), self.divisor.clone()), bits)
+    }
+
+    /// One class alone, with a small constant left to the rounding.
+    fn exact_floor(&self) -> Expr {
+        let mut coefficients = self.classes[0].clone();
+        if coefficients[0].is_negative() && coefficients[0].abs() < self.divisor {
+            coefficients[0] = Int::ZERO;
+        }
+        over(polynomial(&coefficients, &n()), self.divisor.clone())
+    }
+
+    /// The coefficients of one power, over their own least period.
+    fn cycle(&self, power: usize) -> Vec<Int> {
+        let period = self.classes.len();
+        let repeats = |&p: &usize| (p..period).all(|i| self.classes[i][power] == self.classes[i - p][power]);
+        let least = (1..=period).filter(|&p| period.is_multiple_of(p)).find(repeats).unwrap_or(period);
+        self.classes[..least].iter().map(|class| class[power].clone()).collect()
+    }
+
+    /// One polynomial whose floor serves every class, if their constants lie close enough together.
+    fn rounded(&self, constants: &[Int]) -> Option<Vec<Int>> {
+        let lowest = constants.iter().max()?.clone();
+        let highest = &(constants.iter().min()? + &self.divisor) - &Int::ONE;
+        let mut coefficients = self.classes[0].clone();
+        coefficients[0] = (lowest <= highest).then(|| Int::ZERO.clamp(lowest, highest))?;
+        Some(coefficients)
+    }
+}
+
+fn exactly(multiple: &Int, divisor: &Int) -> Int {
+    multiple.floor_div(divisor).unwrap_or(Int::ZERO)
+}
+
+/// The least degree of a polynomial through the first of these rows that also meets the next two, and
+/// all but the last third of the rest: Newton's differences, without division.
+fn degree(terms: &Terms, rows: &[usize]) -> Option<usize> {
+    let mut errors: Vec<u64> = rows.iter().map(|&row| terms.residues()[row]).collect();
+    let mut nodes = vec![1; rows.len()];
+    for pivot in 0..rows.len().saturating_sub(2) {
+        for i in pivot + 1..rows.len() {
+            errors[i] = sub(mul(errors[i], nodes[pivot]), mul(errors[pivot], nodes[i]));
+            nodes[i] = mul(nodes[i], reduce(terms.keys[rows[i]] - terms.keys[rows[pivot]]));
+        }
+        if errors[pivot + 1..(pivot + 3).max(2 * rows.len() / 3)].iter().all(|&error| error == 0) {
+            return Some(pivot);
+        }
+    }
+    None
+}
+
+/// The polynomial through these rows, as coefficients and their positive divisor.
+fn interpolate(terms: &Terms, rows: &[usize]) -> (Vec<Int>, Int) {
+    let mut found = Quasi { classes: vec![Vec::new()], divisor: Int::ONE };
+    let mut nodes = vec![Int::ONE];
+    for &row in rows {
+        let key = Int::Small(terms.keys[row]);
+        let (so_far, scale) = (&found.classes[0], evaluate(&nodes, &key));
+        let error = &(&terms.values[row] * &found.divisor) - &evaluate(so_far, &key);
+        let corrected = |(power, node)| &(so_far.get(power).unwrap_or(&Int::ZERO) * &scale) + &(&error * node);
+        found = Quasi::reduced(vec![nodes.iter().enumerate().map(corrected).collect()], &found.divisor * &scale);
+        nodes.insert(0, Int::ZERO);
+        for power in 0..nodes.len() - 1 {
+            nodes[power] = &nodes[power] - &(&key * &nodes[power + 1]);
+        }
+    }
+    (found.classes.swap_remove(0), found.divisor)
+}
+
+pub fn evaluate(coefficients: &[Int], at: &Int) -> Int {
+    coefficients.iter().rev().fold(Int::ZERO, |value, c| &(&value * at) + c)
+}
+
+/// The polynomial in `x`, in factors if that is no longer.
+pub fn polynomial(coefficients: &[Int], x: &Expr) -> Expr {
+    let expanded = |c: &[Int]| sum(c.iter().enumerate().rev().map(|(power, c)| (c.clone(), raised(x.clone(), power))));
+    let mut rest = coefficients.to_vec();
+    while rest.last().is_some_and(Int::is_zero) {
+        rest.pop();
+    }
+    let mut factors = Vec::new();
+    for (slope, offset) in (1..=6i64).flat_map(|slope| (-12..=12i64).map(move |offset| (slope.into(), offset.into()))) {
+        let mut count = 0;
+        while let Some(quotient) = divide_by_line(&rest, &slope, &offset) {
+            (rest, count) = (quotient, count + 1);
+        }
+        if count > 0 {
+            factors.push(raised(expanded(&[offset, slope]), count));
+        }
+    }
+    factors.sort_by_key(Expr::nodes);
+    let (lead, last) = match &rest[..] {
+        [constant] => (constant.clone(), None),
+        _ => (Int::ONE, Some(expanded(&rest))),
+    };
+    let mut factors = factors.into_iter().chain(last);
+    let first = times(lead, factors.next().unwrap_or(Expr::int(1)));
+    let (factored, plain) = (factors.fold(first, product), expanded(coefficients));
+    if factored.nodes() <= plain.nodes() && coefficients.len() > 2 { factored } else { plain }
+}
+
+/// The quotient by `slope * x + offset`, if it is exact.
+fn divide_by_line(coefficients: &[Int], slope: &Int, offset: &Int) -> Option<Vec<Int>> {
+    let (constant, higher) = coefficients.split_first().filter(|(_, higher)| !higher.is_empty())?;
+    let mut quotient = vec![Int::ZERO; higher.len()];
+    let mut carried = Int::ZERO;
+    for (place, c) in quotient.iter_mut().zip(higher).rev() {
+        let left = c - &carried;
+        left.floor_mod(slope)?.is_zero().then_some(())?;
+        *place = exactly(&left, slope);
+        carried = &*place * offset;
+    }
+    (carried == *constant).then_some(quotient)
+}

@@ -1,0 +1,155 @@
+//! Laws of `n` under construction: nesting them, listing their exceptions, and naming their parameter.
+
+use mexlab_model::Int;
+use mexlab_model::law::{Binary, Driver, Expr, Function, LAW, Law, Name, Source, Type};
+
+use super::evidence::{big_bits, number_bits, table_bits};
+use super::phrase::{N, among, lookup, n, plus, truth};
+use super::terms::Terms;
+use crate::draft::{Draft, calls};
+use crate::problem::{Problem, Variable};
+
+/// An empty law of `n`.
+pub fn draft(boolean: bool) -> Draft {
+    let target = Variable { kind: if boolean { Type::Bool } else { Type::Int }, ..Variable::integers("", []) };
+    Draft::new(&Problem::new(vec![Variable::integers(N, [])], target))
+}
+
+/// The law with this body, which gives 0 or 1 where the law gives a boolean.
+pub fn finish(draft: &Draft, body: Expr) -> Law {
+    let mut law = draft.finish(body);
+    if law.main.returns == Type::Bool {
+        law.main.body = truth(law.main.body);
+    }
+    law
+}
+
+/// The value of another law of `n` at `argument`. Its features and helpers join those of the draft.
+pub fn nest(draft: &mut Draft, law: &Law, argument: Expr) -> Expr {
+    let main = &law.main;
+    if main.repeat.is_some() || calls(main, LAW) {
+        return Expr::call(draft.adopt("f", law), [argument]);
+    }
+    let mut uses = 0;
+    for expression in main.expressions() {
+        expression.any(&mut |e| {
+            uses += usize::from(*e == n());
+            false
+        });
+    }
+    let argument = if uses > 1 && argument.nodes() > 3 { draft.feature("x", "", argument) } else { argument };
+    let is_itself = argument == n();
+    // Helpers come after those that they call, so each callee has its new name in time.
+    let mut renamed: Vec<(Name, Name)> = Vec::new();
+    for helper in &law.helpers {
+        let mut copy = helper.clone();
+        copy.expressions_mut().into_iter().for_each(|e| rename_calls(e, &renamed));
+        renamed.push((helper.name.clone(), draft.helper(copy)));
+    }
+    let mut bindings = vec![(Name::from(N), argument)];
+    let carry = |expr: &Expr, bindings: &[(Name, Expr)]| {
+        let mut expr = expr.clone();
+        rename_calls(&mut expr, &renamed);
+        expr.substitute(bindings)
+    };
+    for feature in &main.features {
+        let meaning = if is_itself { feature.meaning.as_str() } else { "" };
+        let value = draft.feature(&feature.name, meaning, carry(&feature.value, &bindings));
+        bindings.push((feature.name.clone(), value));
+    }
+    carry(&main.body, &bindings)
+}
+
+fn rename_calls(expr: &mut Expr, renamed: &[(Name, Name)]) {
+    expr.rewrite(&mut |e| {
+        if let Expr::Call(name, _) = e
+            && let Some((_, new)) = renamed.iter().find(|(old, _)| old == name)
+        {
+            *name = new.clone();
+        }
+    });
+}
+
+fn listed_bits(terms: &Terms, rows: &[usize]) -> f64 {
+    let gaps = rows.iter().scan(0, |next, &row| Some(row - std::mem::replace(next, row + 1)));
+    let value_bits = |row: usize| if terms.boolean { 0.5 } else { big_bits(&terms.values[row]) };
+    gaps.map(|gap| 1.0 + number_bits(gap as i64)).sum::<f64>() + rows.iter().map(|&row| value_bits(row)).sum::<f64>()
+}
+
+/// The bits that it takes to give the values at these ascending rows apart from the law.
+pub fn exception_bits(terms: &Terms, rows: &[usize]) -> f64 {
+    let prefix = |&last: &usize| number_bits(last as i64) + 1.0 + table_bits(&terms.values[..=last]);
+    rows.last().map_or(0.0, |last| listed_bits(terms, rows).min(prefix(last)))
+}
+
+/// The law with the table's values at these ascending rows: listed, or as a table of all up to the last.
+pub fn with_exceptions(mut law: Law, terms: &Terms, rows: &[usize]) -> Law {
+    let Some(&last) = rows.last() else { return law };
+    let (prefix, rule) = (&terms.values[..=last], law.main.body);
+    let is_flat = prefix.iter().all(|value| *value == prefix[0]);
+    let body = if (is_flat && rows.len() > last / 2) || (terms.is_dense() && last > 1 && 2 * rows.len() > last) {
+        let early = lookup(prefix, plus(n(), -terms.first()), terms.boolean);
+        n().binary(Binary::Le, terms.keys[last]).choose(early, rule)
+    } else if terms.boolean {
+        [false, true].into_iter().fold(rule, |rule, value| {
+            let with_value = rows.iter().filter(|&&row| terms.values[row].is_zero() != value);
+            let keys: Vec<i64> = with_value.map(|&row| terms.keys[row]).collect();
+            if keys.is_empty() { rule } else { among(n(), &keys).choose(value, rule) }
+        })
+    } else {
+        let entries = rows.iter().map(|&row| (Int::Small(terms.keys[row]), terms.values[row].clone())).collect();
+        Expr::Except { key: Box::new(n()), entries, otherwise: Box::new(rule) }
+    };
+    law.main.body = if terms.boolean { truth(body) } else { body };
+    law
+}
+
+/// A law of `n` as a law of the problem's one input.
+pub fn restate(law: &Law, problem: &Problem) -> Law {
+    let mut law = law.clone();
+    let outer = Draft::new(problem);
+    let parameters: Vec<_> = problem.variables().map(|variable| (variable.name.clone(), variable.kind.clone())).collect();
+    // Only `n` becomes the input; any other name that the problem has taken moves out of its way.
+    let aside = |name: &Name| if outer.fresh(name) == *name { name.clone() } else { format!("{name}_").into() };
+    let helpers: Vec<_> = law.helpers.iter().map(|helper| (helper.name.clone(), aside(&helper.name))).collect();
+    for (helper, (_, name)) in law.helpers.iter_mut().zip(&helpers) {
+        helper.name = name.clone();
+        helper.expressions_mut().into_iter().for_each(|e| rename_calls(e, &helpers));
+    }
+    rename_variables(&mut law.main, &|name| if **name == *N { parameters[0].0.clone() } else { aside(name) });
+    for expression in law.main.expressions_mut() {
+        rename_calls(expression, &helpers);
+        expression.rewrite(&mut |e| match e {
+            Expr::Call(name, arguments) if **name == *LAW => arguments.extend(problem.hints.iter().map(Variable::expr)),
+            _ => {}
+        });
+    }
+    for feature in &mut law.main.features {
+        let words = feature.meaning.split(' ').map(|word| if word == N { &*parameters[0].0 } else { word });
+        feature.meaning = words.collect::<Vec<_>>().join(" ");
+    }
+    law.main.parameters = parameters;
+    law.target = problem.target.name.to_string();
+    law
+}
+
+fn rename_variables(function: &mut Function, new: &impl Fn(&Name) -> Name) {
+    let rename_bound = |source: &mut Source| match source {
+        Source::Items(x, _) => *x = new(x),
+        Source::Enumerate(x, y, _) | Source::Zip(x, y, ..) | Source::Pairs(x, y, _) => (*x, *y) = (new(x), new(y)),
+    };
+    function.features.iter_mut().for_each(|feature| feature.name = new(&feature.name));
+    if let Some(repeat) = &mut function.repeat {
+        repeat.state.iter_mut().for_each(|(name, _)| *name = new(name));
+        if let Driver::For(source) = &mut repeat.driver {
+            rename_bound(source);
+        }
+    }
+    for expression in function.expressions_mut() {
+        expression.rewrite(&mut |e| match e {
+            Expr::Var(name) => *name = new(name),
+            Expr::Each { source, .. } => rename_bound(source),
+            _ => {}
+        });
+    }
+}

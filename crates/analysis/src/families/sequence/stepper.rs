@@ -1,0 +1,65 @@
+//! A sequence given by its first terms and a step, and the loops that run it.
+
+use mexlab_model::Int;
+use mexlab_model::law::{Binary, Driver, Expr, Function, Law, Loop, Name};
+
+use super::phrase::{N, function, n, plus};
+use super::sketch::{draft, finish};
+
+#[derive(Clone, Debug)]
+pub struct Stepper {
+    /// The key of the first term.
+    pub first: i64,
+    /// As many terms as the step looks back.
+    pub initial: Vec<Int>,
+    /// The term at [`Stepper::key`], from those that are [`Stepper::back`].
+    pub step: Expr,
+}
+
+impl Stepper {
+    pub fn key() -> Expr {
+        Expr::var("k")
+    }
+
+    /// The term this many places before the one being computed.
+    pub fn back(places: usize) -> Expr {
+        Expr::Var(Stepper::name(places))
+    }
+
+    fn name(places: usize) -> Name {
+        format!("x{places}").into()
+    }
+
+    /// The oldest term that a loop holds: the first, before any turn.
+    pub fn current(&self) -> Expr {
+        Stepper::back(self.initial.len())
+    }
+
+    /// A loop that moves on by one term while the condition holds. `key` is that of the next term to compute.
+    pub fn run_while(&self, condition: Expr) -> Loop {
+        let order = self.initial.len();
+        let mut state = vec![("k".into(), Expr::int(self.first + order as i64))];
+        state.extend(self.initial.iter().enumerate().map(|(i, x)| (Stepper::name(order - i), Expr::Int(x.clone()))));
+        let shifted = (1..order).rev().map(Stepper::back);
+        let step = [Stepper::key() + 1].into_iter().chain(shifted).chain([self.step.clone()]).collect();
+        Loop { state, driver: Driver::While(condition), step }
+    }
+
+    /// Completes "the sequence ...".
+    pub fn describe(&self) -> String {
+        let earlier = |places| (Stepper::name(places), Expr::var(format!("x[k - {places}]")));
+        let step = self.step.clone().substitute(&(1..=self.initial.len()).map(earlier).collect::<Vec<_>>());
+        let initial: Vec<String> = self.initial.iter().map(Int::to_string).collect();
+        format!("x[k] = {step}, which starts {} at k = {}", initial.join(", "), self.first)
+    }
+
+    /// The law that steps to term `n`. Before the first key it gives the first term.
+    pub fn law(&self) -> Law {
+        let condition = Stepper::key().binary(Binary::Lt, plus(n(), self.initial.len() as i64));
+        let meaning = format!("term n of the sequence {}", self.describe());
+        let term = Function { repeat: Some(self.run_while(condition)), ..function("term", &[N], meaning, self.current()) };
+        let mut draft = draft(false);
+        let name = draft.helper(term);
+        finish(&draft, Expr::call(name, [n()]))
+    }
+}
