@@ -15,4 +15,5 @@ mod simplify;
 mod work;
 
 pub use driver::discover;
+pub use families::periodic_law;
 pub use finding::{Discovery, Finding, Found, Settings};

@@ -4,6 +4,7 @@ mod sequence;
 mod structure;
 
 use mexlab_model::law::Law;
+pub use sequence::periodic_law;
 
 use crate::cost::law_bits;
 use crate::problem::Problem;

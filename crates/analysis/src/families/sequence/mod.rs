@@ -4,6 +4,18 @@
 //! a [`Search`], which keeps the cheapest that the evidence supports.
 
 mod evidence;
+mod beatty;
+mod cases;
+mod feature;
+mod halving;
+mod holonomic;
+mod ladder;
+mod measure;
+mod primes;
+mod recurrence;
+mod scaling;
+mod split;
+mod triangle;
 mod modular;
 mod period;
 mod phrase;
@@ -49,6 +61,24 @@ struct Fitter {
 const FITTERS: &[Fitter] = &[
     Fitter { tier: Tier::Plain, fit: period::fit },
     Fitter { tier: Tier::Plain, fit: polynomial::fit },
+    Fitter { tier: Tier::Plain, fit: split::fit_evenly_spaced },
+    Fitter { tier: Tier::Plain, fit: recurrence::fit },
+    Fitter { tier: Tier::Plain, fit: recurrence::fit_rounded_growth },
+    Fitter { tier: Tier::Plain, fit: holonomic::fit },
+    Fitter { tier: Tier::Plain, fit: beatty::fit },
+    Fitter { tier: Tier::Plain, fit: beatty::fit_word },
+    Fitter { tier: Tier::Digits, fit: feature::fit_function },
+    Fitter { tier: Tier::Digits, fit: feature::fit_sum },
+    Fitter { tier: Tier::Digits, fit: scaling::fit },
+    Fitter { tier: Tier::Digits, fit: cases::fit },
+    Fitter { tier: Tier::Digits, fit: halving::fit },
+    Fitter { tier: Tier::Digits, fit: halving::fit_xor },
+    Fitter { tier: Tier::Digits, fit: primes::fit },
+    Fitter { tier: Tier::Digits, fit: ladder::fit },
+    Fitter { tier: Tier::Whole, fit: split::fit_remainders },
+    Fitter { tier: Tier::Whole, fit: split::fit_two_parts },
+    Fitter { tier: Tier::Whole, fit: split::fit_residual },
+    Fitter { tier: Tier::Whole, fit: triangle::fit },
 ];
 
 fn applies(problem: &Problem) -> bool {

@@ -4,8 +4,12 @@
 //! whole laws are tested in exact arithmetic afterwards.
 
 use mexlab_model::Int;
+use mexlab_model::law::Expr;
 use num_integer::Integer;
 use rustc_hash::FxHashMap;
+
+use super::evidence::number_bits;
+use super::phrase::quotient;
 
 const PRIME: u64 = (1 << 61) - 1;
 
@@ -72,14 +76,25 @@ pub struct Combination {
 impl Combination {
     fn from_residues(weights: impl Iterator<Item = (usize, u64)>) -> Option<Combination> {
         let used = weights.filter(|&(_, weight)| weight != 0);
-        let fractions: Vec<_> = used.map(|(column, weight)| Some((column, fraction(weight)?))).collect::<Option<_>>()?;
-        let divisor = fractions.iter().try_fold(1i64, |so_far, (_, (_, below))| {
-            Some(so_far.lcm(below)).filter(|&divisor| divisor < 1 << 30)
-        })?;
+        let fractions: Vec<_> =
+            used.map(|(column, weight)| Some((column, fraction(weight)?))).collect::<Option<_>>()?;
+        let divisor = fractions
+            .iter()
+            .try_fold(1i64, |so_far, (_, (_, below))| Some(so_far.lcm(below)).filter(|&divisor| divisor < 1 << 30))?;
         let mut weights: Vec<_> =
             fractions.into_iter().map(|(column, (above, below))| (column, above * (divisor / below))).collect();
         weights.sort_unstable();
         Some(Combination { weights, divisor })
+    }
+
+    /// The bits of its weights, and of the choice of each column.
+    pub fn bits(&self, column_bits: impl Fn(usize) -> f64) -> f64 {
+        let each = |&(column, weight): &(usize, i64)| column_bits(column) + number_bits(weight) - number_bits(1);
+        self.weights.iter().map(each).sum::<f64>() + number_bits(self.divisor - 1)
+    }
+
+    pub fn expr(&self, mut column: impl FnMut(usize) -> Expr) -> Expr {
+        quotient(self.weights.iter().rev().map(|&(number, weight)| (weight, column(number))), self.divisor)
     }
 
     /// Whether it gives `target` on a row with these cells.
@@ -184,6 +199,17 @@ pub fn sparse_combinations(columns: &[Vec<u64>], free: usize, target: &[u64]) ->
         }
     }
     if singles.is_empty() { pairs.iter().filter_map(|pair| with(pair)).take(MOST).collect() } else { singles }
+}
+
+/// The sparse combinations, or else the one that all the columns give. Each leaves two rows to confirm it.
+pub fn combinations(columns: &[Vec<u64>], free: usize, target: &[u64]) -> Vec<Combination> {
+    let is_confirmed = |combination: &Combination| combination.weights.len() + 2 <= target.len();
+    let mut found = sparse_combinations(columns, free, target);
+    found.retain(is_confirmed);
+    if found.is_empty() {
+        found.extend(Span::of(target.len(), columns).express(target).filter(is_confirmed));
+    }
+    found
 }
 
 #[cfg(test)]

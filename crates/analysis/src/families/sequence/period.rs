@@ -8,7 +8,7 @@ use super::modular::sub;
 use super::phrase::{lookup, n};
 use super::polynomial::Quasi;
 use super::search::Search;
-use super::sketch::{draft, finish, restate, with_exceptions};
+use super::sketch::{law, restate, with_exceptions};
 use super::terms::Terms;
 use crate::problem::{Problem, Variable};
 
@@ -50,7 +50,7 @@ pub fn fit(search: &mut Search) {
             let steps: Vec<Int> = cycle.windows(2).map(|pair| &pair[1] - &pair[0]).collect();
             let (expr, bits) = quasi.phrase();
             let by_steps = number_bits(period as i64) + big_bits(&saltus) + big_bits(&cycle[0]) + table_bits(&steps);
-            search.vouch(bits.min(by_steps + 2.0), &wrong, || finish(&draft(terms.boolean), expr));
+            search.vouch(bits.min(by_steps + 2.0), &wrong, || law(terms.boolean, |_| expr));
         }
     }
 }
@@ -113,7 +113,7 @@ fn cycle_bits(cycle: &[Int]) -> f64 {
 }
 
 fn cycle_law(cycle: &[Int], boolean: bool) -> Law {
-    finish(&draft(boolean), lookup(cycle, n() % cycle.len() as i64, boolean))
+    law(boolean, |_| lookup(cycle, n() % cycle.len() as i64, boolean))
 }
 
 /// With gaps, each remainder is met three times or never; one that is never met follows the one before it.

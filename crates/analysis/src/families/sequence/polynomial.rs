@@ -7,7 +7,7 @@ use super::evidence::{big_bits, exceptions, number_bits, table_bits};
 use super::modular::{add, mul, reduce, residue, sub};
 use super::phrase::{by_remainder, lookup, n, over, product, raised, sum, times};
 use super::search::Search;
-use super::sketch::{draft, finish};
+use super::sketch::law;
 use super::terms::Terms;
 
 const MOST_DEGREE: usize = 16;
@@ -29,11 +29,11 @@ pub fn fit(search: &mut Search) {
         search.work.spend(10 * terms.len() + 5000 * period);
         let Some(wrong) = quasi.exceptions(terms) else { continue };
         let (expr, bits) = quasi.phrase();
-        let law = || finish(&draft(terms.boolean), expr);
+        let build = || law(terms.boolean, |_| expr);
         if terms.len() - wrong.len() >= 2 * period * (quasi.degree() + 1) {
-            search.vouch(bits, &wrong, law);
+            search.vouch(bits, &wrong, build);
         } else {
-            search.offer(bits, &wrong, law);
+            search.offer(bits, &wrong, build);
         }
         return;
     }
@@ -43,7 +43,8 @@ impl Quasi {
     /// `cycle[n % period] + saltus * (n // period)`
     pub fn arithmetic(cycle: &[Int], saltus: &Int) -> Quasi {
         let period = Int::Small(cycle.len() as i64);
-        let line = |(remainder, value): (i64, &Int)| vec![&(value * &period) - &(saltus * &remainder.into()), saltus.clone()];
+        let line =
+            |(remainder, value): (i64, &Int)| vec![&(value * &period) - &(saltus * &remainder.into()), saltus.clone()];
         Quasi::reduced((0..).zip(cycle).map(line).collect(), period)
     }
 
@@ -77,7 +78,7 @@ impl Quasi {
         Quasi { classes, divisor: exactly(&divisor, &common) }
     }
 
-    fn degree(&self) -> usize {
+    pub fn degree(&self) -> usize {
         self.classes[0].len() - 1
     }
 
@@ -87,7 +88,8 @@ impl Quasi {
         exceptions(terms, |row| {
             let key = terms.keys[row];
             let class = &classes[key.rem_euclid(classes.len() as i64) as usize];
-            class.iter().rev().fold(0, |value, &c| add(mul(value, reduce(key)), c)) == mul(divisor, terms.residues()[row])
+            class.iter().rev().fold(0, |value, &c| add(mul(value, reduce(key)), c))
+                == mul(divisor, terms.residues()[row])
         })
     }
 
@@ -213,7 +215,7 @@ pub fn polynomial(coefficients: &[Int], x: &Expr) -> Expr {
 }
 
 /// The quotient by `slope * x + offset`, if it is exact.
-fn divide_by_line(coefficients: &[Int], slope: &Int, offset: &Int) -> Option<Vec<Int>> {
+pub fn divide_by_line(coefficients: &[Int], slope: &Int, offset: &Int) -> Option<Vec<Int>> {
     let (constant, higher) = coefficients.split_first().filter(|(_, higher)| !higher.is_empty())?;
     let mut quotient = vec![Int::ZERO; higher.len()];
     let mut carried = Int::ZERO;

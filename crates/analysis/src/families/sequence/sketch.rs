@@ -10,18 +10,34 @@ use crate::draft::{Draft, calls};
 use crate::problem::{Problem, Variable};
 
 /// An empty law of `n`.
-pub fn draft(boolean: bool) -> Draft {
+fn draft(boolean: bool) -> Draft {
     let target = Variable { kind: if boolean { Type::Bool } else { Type::Int }, ..Variable::integers("", []) };
     Draft::new(&Problem::new(vec![Variable::integers(N, [])], target))
 }
 
 /// The law with this body, which gives 0 or 1 where the law gives a boolean.
-pub fn finish(draft: &Draft, body: Expr) -> Law {
+fn finish(draft: &Draft, body: Expr) -> Law {
     let mut law = draft.finish(body);
     if law.main.returns == Type::Bool {
         law.main.body = truth(law.main.body);
+        let is_condition = |name: &Name| law.helpers.iter().any(|f| f.name == *name && f.returns == Type::Bool);
+        law.main.body.rewrite(&mut |e| match e {
+            Expr::Binary(op @ (Binary::Eq | Binary::Ne), call, one)
+                if one.as_i64() == Some(1) && matches!(&**call, Expr::Call(name, _) if is_condition(name)) =>
+            {
+                *e = if *op == Binary::Eq { (**call).clone() } else { !(**call).clone() };
+            }
+            _ => {}
+        });
     }
     law
+}
+
+/// The law whose body `build` writes. For a boolean, the body may give 0 and 1.
+pub fn law(boolean: bool, build: impl FnOnce(&mut Draft) -> Expr) -> Law {
+    let mut draft = draft(boolean);
+    let body = build(&mut draft);
+    finish(&draft, body)
 }
 
 /// The value of another law of `n` at `argument`. Its features and helpers join those of the draft.
@@ -108,7 +124,8 @@ pub fn with_exceptions(mut law: Law, terms: &Terms, rows: &[usize]) -> Law {
 pub fn restate(law: &Law, problem: &Problem) -> Law {
     let mut law = law.clone();
     let outer = Draft::new(problem);
-    let parameters: Vec<_> = problem.variables().map(|variable| (variable.name.clone(), variable.kind.clone())).collect();
+    let parameters: Vec<_> =
+        problem.variables().map(|variable| (variable.name.clone(), variable.kind.clone())).collect();
     // Only `n` becomes the input; any other name that the problem has taken moves out of its way.
     let aside = |name: &Name| if outer.fresh(name) == *name { name.clone() } else { format!("{name}_").into() };
     let helpers: Vec<_> = law.helpers.iter().map(|helper| (helper.name.clone(), aside(&helper.name))).collect();

@@ -4,7 +4,7 @@ use mexlab_model::Int;
 use mexlab_model::law::{Binary, Driver, Expr, Function, Law, Loop, Name};
 
 use super::phrase::{N, function, n, plus};
-use super::sketch::{draft, finish};
+use super::sketch::law;
 
 #[derive(Clone, Debug)]
 pub struct Stepper {
@@ -57,9 +57,8 @@ impl Stepper {
     pub fn law(&self) -> Law {
         let condition = Stepper::key().binary(Binary::Lt, plus(n(), self.initial.len() as i64));
         let meaning = format!("term n of the sequence {}", self.describe());
-        let term = Function { repeat: Some(self.run_while(condition)), ..function("term", &[N], meaning, self.current()) };
-        let mut draft = draft(false);
-        let name = draft.helper(term);
-        finish(&draft, Expr::call(name, [n()]))
+        let term =
+            Function { repeat: Some(self.run_while(condition)), ..function("term", &[N], meaning, self.current()) };
+        law(false, |draft| Expr::call(draft.helper(term), [n()]))
     }
 }

@@ -1,0 +1,156 @@
+//! Beatty sequences, `floor(alpha * n + beta)` for a quadratic irrational, and the words of their steps.
+
+use mexlab_model::law::{Binary, Expr, Unary};
+use num_integer::Integer;
+
+use super::evidence::{exceptions, number_bits};
+use super::phrase::{N, function, lookup, n, over, plus, sum, times};
+use super::search::Search;
+use super::sketch::{exception_bits, law};
+use super::terms::Terms;
+
+/// `floor(((scale * n + shift) * alpha + offset) / scale)`, where `alpha = (whole + sign * sqrt(radicand)) / below`.
+#[derive(Clone, Copy, Debug)]
+struct Line {
+    whole: i64,
+    sign: i64,
+    radicand: i64,
+    below: i64,
+    scale: i64,
+    shift: i64,
+    offset: i64,
+}
+
+pub fn fit(search: &mut Search) {
+    let terms = search.terms;
+    if let Some((line, bits, wrong)) = cheapest_line(terms, search) {
+        search.vouch(bits, &wrong, || law(false, |_| line.expr(n())));
+    }
+}
+
+/// Two values that alternate as the long and short steps of a Beatty sequence do.
+pub fn fit_word(search: &mut Search) {
+    let terms = search.terms;
+    let (Some(values), Some(&[low, high])) = (terms.small(), terms.alphabet(2).as_deref()) else { return };
+    if !terms.is_dense() || terms.changes().len() < 8 {
+        return;
+    }
+    let counts = values.iter().scan(0i64, |count, &value| Some(std::mem::replace(count, *count + i64::from(value == high))));
+    let Some((line, bits, _)) = cheapest_line(&terms.with_values(counts, false), search) else { return };
+    let line = Line { offset: line.offset.rem_euclid(line.scale), ..line };
+    let steps_up = |row: usize| line.value(terms.keys[row] + 1) > line.value(terms.keys[row]);
+    let Some(wrong) = exceptions(terms, |row| steps_up(row) == (values[row] == high)) else { return };
+    search.vouch(bits + number_bits(low) + number_bits(high - low - 1), &wrong, || {
+        law(terms.boolean, |draft| {
+            let name = draft.helper(function("beatty", &[N], "", line.expr(n())));
+            let (here, next) = (Expr::call(name.clone(), [n()]), Expr::call(name, [n() + 1]));
+            if terms.boolean { next.binary(Binary::Gt, here) } else { lookup(&[low.into(), high.into()], next - here, false) }
+        })
+    });
+}
+
+/// The simplest line through the terms, if the terms leave so little room that it is hardly there by chance.
+fn cheapest_line(terms: &Terms, search: &mut Search) -> Option<(Line, f64, Vec<usize>)> {
+    let (len, values) = (terms.len(), terms.small()?);
+    if len < 8 || terms.boolean || terms.first() < 0 || terms.last() >= 1 << 30 || !search.wants(3.0) {
+        return None;
+    }
+    let start = (len / 12).clamp(1, 40);
+    let rows = (start..len).filter(|&row| row < start + 48 || row + 48 >= len);
+    let points: Vec<(f64, f64)> = rows.map(|row| (terms.keys[row] as f64, values[row] as f64)).collect();
+    let (low, high) = slopes(&points)?;
+    search.work.spend(200_000);
+    // A table of a line with a rational slope allows slopes around it; so does one that merely starts that way.
+    let slope_evidence = -(high - low).log2();
+    let mut best: Option<(Line, f64, Vec<usize>)> = None;
+    for (slope, slope_bits) in irrationals(low, high).filter(|&(_, bits)| bits <= slope_evidence) {
+        let alpha = slope.alpha();
+        let intercepts = points.iter().map(|(x, y)| y - alpha * x);
+        let (least, most) = (intercepts.clone().fold(f64::MIN, f64::max), intercepts.fold(f64::MAX, f64::min) + 1.0);
+        let evidence = slope_evidence - (most - least).max(1e-6).log2();
+        for (scale, shift) in (1..=6).flat_map(|scale| (-3..=4).map(move |shift| (scale, shift))) {
+            let offset = ((least - 1e-6) * scale as f64 - shift as f64 * alpha).ceil();
+            let line = Line { scale, shift, offset: offset as i64, ..slope };
+            let fractional = f64::from(line.offset % scale != 0);
+            let choice_bits = slope_bits + number_bits(shift) + number_bits(scale - 1) + fractional - 1.0;
+            let bits = choice_bits + number_bits(alpha as i64) + number_bits(line.offset / scale);
+            if (shift as f64 * alpha + offset) / scale as f64 > most + 1e-6
+                || choice_bits + 2.0 > evidence
+                || best.as_ref().is_some_and(|(_, cheapest, wrong)| cheapest + exception_bits(terms, wrong) <= bits)
+            {
+                continue;
+            }
+            search.work.spend(500);
+            let Some(wrong) = exceptions(terms, |row| line.value(terms.keys[row]) == values[row]) else { continue };
+            let total = |bits: f64, wrong: &[usize]| bits + exception_bits(terms, wrong);
+            if best.as_ref().is_none_or(|(_, cheapest, other)| total(bits, &wrong) < total(*cheapest, other)) {
+                best = Some((line, bits, wrong));
+            }
+        }
+    }
+    best
+}
+
+/// The range of slopes of the lines whose floors are these points.
+fn slopes(points: &[(f64, f64)]) -> Option<(f64, f64)> {
+    let (mut low, mut high) = (f64::MIN, f64::MAX);
+    for (i, (x, y)) in points.iter().enumerate() {
+        for (earlier_x, earlier_y) in &points[..i] {
+            low = low.max((y - earlier_y - 1.0) / (x - earlier_x));
+            high = high.min((y - earlier_y + 1.0) / (x - earlier_x));
+        }
+        (low < high).then_some(())?;
+    }
+    (low.abs() < 1e4).then_some((low, high))
+}
+
+/// The roots between `low` and `high` of quadratics with a small discriminant and leading coefficient.
+fn irrationals(low: f64, high: f64) -> impl Iterator<Item = (Line, f64)> {
+    let discriminants = (5..=420i64).filter(|d| d % 4 < 2 && d.isqrt().pow(2) != *d);
+    let shapes = discriminants.flat_map(|d| (1..=12).flat_map(move |leading| [(d, leading, 1), (d, leading, -1)]));
+    shapes.filter_map(move |(radicand, leading, sign)| {
+        let whole = ((low + high) * leading as f64 - sign as f64 * (radicand as f64).sqrt()).round() as i64;
+        let line = Line { whole, sign, radicand, below: 2 * leading, scale: 1, shift: 0, offset: 0 };
+        let is_root = (whole * whole - radicand) % (4 * leading) == 0;
+        let bits = 2.0 + 1.3 * (radicand as f64 / 5.0).log2() + 1.3 * (leading as f64).log2();
+        (is_root && (low..high).contains(&line.alpha())).then(|| (line.reduced(), bits))
+    })
+}
+
+impl Line {
+    fn alpha(&self) -> f64 {
+        (self.whole as f64 + self.sign as f64 * (self.radicand as f64).sqrt()) / self.below as f64
+    }
+
+    fn reduced(self) -> Line {
+        let common = self.whole.gcd(&self.below);
+        let by = (1..=common).rfind(|by| common % by == 0 && self.radicand % (by * by) == 0).unwrap_or(1);
+        Line { whole: self.whole / by, radicand: self.radicand / (by * by), below: self.below / by, ..self }
+    }
+
+    /// What is added to `whole * x + sign * isqrt(radicand * x * x)`. A root that is subtracted rounds up.
+    fn constant(&self) -> i64 {
+        self.offset * self.below - i64::from(self.sign < 0)
+    }
+
+    fn value(&self, key: i64) -> i64 {
+        let x = i128::from(self.scale * key + self.shift);
+        let root = (i128::from(self.radicand) * x * x).isqrt();
+        let above = i128::from(self.whole) * x + i128::from(self.sign) * root + i128::from(self.constant());
+        above.div_euclid((self.below * self.scale).into()) as i64
+    }
+
+    fn expr(&self, key: Expr) -> Expr {
+        let x = plus(times(self.scale, key), self.shift);
+        let root = (Expr::int(self.radicand) * x.clone() * x.clone()).unary(Unary::Isqrt);
+        let linear = |parts: [(i64, Expr); 3]| sum(parts.map(|(weight, expr)| (weight.into(), expr)));
+        if (self.radicand, self.below) == (5, 2) {
+            // In terms of floor(x * phi), the form that readers and the prover know.
+            let golden = (x.clone() + root) / 2;
+            let constant = self.offset - i64::from(self.sign < 0);
+            let parts = [(self.sign, golden), ((self.whole - self.sign) / 2, x), (constant, Expr::int(1))];
+            return over(linear(parts), self.scale);
+        }
+        over(linear([(self.whole, x), (self.sign, root), (self.constant(), Expr::int(1))]), self.below * self.scale)
+    }
+}
