@@ -35,7 +35,8 @@ pub fn fit_word(search: &mut Search) {
     if !terms.is_dense() || terms.changes().len() < 8 {
         return;
     }
-    let counts = values.iter().scan(0i64, |count, &value| Some(std::mem::replace(count, *count + i64::from(value == high))));
+    let counts =
+        values.iter().scan(0i64, |count, &value| Some(std::mem::replace(count, *count + i64::from(value == high))));
     let Some((line, bits, _)) = cheapest_line(&terms.with_values(counts, false), search) else { return };
     let line = Line { offset: line.offset.rem_euclid(line.scale), ..line };
     let steps_up = |row: usize| line.value(terms.keys[row] + 1) > line.value(terms.keys[row]);
@@ -44,7 +45,11 @@ pub fn fit_word(search: &mut Search) {
         law(terms.boolean, |draft| {
             let name = draft.helper(function("beatty", &[N], "", line.expr(n())));
             let (here, next) = (Expr::call(name.clone(), [n()]), Expr::call(name, [n() + 1]));
-            if terms.boolean { next.binary(Binary::Gt, here) } else { lookup(&[low.into(), high.into()], next - here, false) }
+            if terms.boolean {
+                next.binary(Binary::Gt, here)
+            } else {
+                lookup(&[low.into(), high.into()], next - here, false)
+            }
         })
     });
 }

@@ -78,7 +78,8 @@ fn questions(search: &mut Search, keys: &[i64]) -> Vec<(Question, Rows)> {
             Range::Flag => vec![(Test::Is(1), 0.0)],
             Range::Digit => (1..measure.base).map(|digit| (Test::Is(digit), (measure.base as f64).log2())).collect(),
             Range::Count => {
-                let small = (0..4).map(|value| (Test::Is(value), 2.5)).chain([(Test::AtMost(1), 3.0), (Test::AtMost(2), 4.0)]);
+                let small =
+                    (0..4).map(|value| (Test::Is(value), 2.5)).chain([(Test::AtMost(1), 3.0), (Test::AtMost(2), 4.0)]);
                 remainders(2, 1.0).chain(small).chain(remainders(3, 2.0)).collect()
             }
             Range::Size => (1..4).map(|value| (Test::Is(value), 2.0 + value as f64)).collect(),
@@ -129,8 +130,14 @@ impl Grower {
             return best;
         }
         let within = |(_, class): &(i64, Rows)| class.iter().zip(rows).map(|(a, b)| a & b).collect::<Rows>();
-        let classes: Vec<(Rows, usize)> =
-            self.classes.iter().map(within).map(|class| (common(&class, rows), class)).map(|(a, b)| (b, a)).filter(|class| class.1 > 0).collect();
+        let classes: Vec<(Rows, usize)> = self
+            .classes
+            .iter()
+            .map(within)
+            .map(|class| (common(&class, rows), class))
+            .map(|(a, b)| (b, a))
+            .filter(|class| class.1 > 0)
+            .collect();
         if !work.spend(self.questions.len() * classes.len() * (rows.len() + 20)) && depth > 0 {
             return best;
         }
@@ -215,6 +222,10 @@ impl Tree {
             Test::Leaves { modulus, remainder } => equals(measured % modulus, remainder),
         };
         let (then, otherwise) = (sides[0].expr(draft), sides[1].expr(draft));
-        if then.nodes() <= otherwise.nodes() { condition.choose(then, otherwise) } else { negation(condition).choose(otherwise, then) }
+        if then.nodes() <= otherwise.nodes() {
+            condition.choose(then, otherwise)
+        } else {
+            negation(condition).choose(otherwise, then)
+        }
     }
 }

@@ -22,7 +22,10 @@ const FINEST_MODULUS: i64 = 64;
 enum Known {
     Power(usize),
     /// The term at `scale * m + offset`.
-    Term { scale: i64, offset: i64 },
+    Term {
+        scale: i64,
+        offset: i64,
+    },
 }
 
 enum Form {
@@ -88,7 +91,8 @@ fn with_digit_table(rules: &[Rule]) -> Option<(Expr, f64)> {
     for rule in rules {
         let Form::Sum(known, Combination { weights, divisor: 1 }) = &rule.form else { return None };
         let constant = weights.iter().find(|(number, _)| *number == 0).map_or(0, |(_, weight)| *weight);
-        let rest: Vec<_> = weights.iter().filter(|(number, _)| *number > 0).map(|&(at, weight)| (known[at], weight)).collect();
+        let rest: Vec<_> =
+            weights.iter().filter(|(number, _)| *number > 0).map(|&(at, weight)| (known[at], weight)).collect();
         (rule.modulus == rules[0].modulus && *shared.get_or_insert(rest.clone()) == rest).then_some(())?;
         constants.push((rule.remainder, Int::Small(constant)));
     }
@@ -147,7 +151,8 @@ impl Rule {
     fn find(search: &mut Search, base: i64, modulus: i64, remainder: i64) -> Option<Rule> {
         let terms = search.terms;
         let least = terms.first() + 1;
-        let count = usize::try_from((terms.last() - remainder).div_euclid(modulus) + 1 - least).ok().filter(|&c| c >= 3)?;
+        let count =
+            usize::try_from((terms.last() - remainder).div_euclid(modulus) + 1 - least).ok().filter(|&c| c >= 3)?;
         let row_at = |i: usize| (modulus * (least + i as i64) + remainder - terms.first()) as usize;
         let known = Known::list(base, modulus, remainder);
         let sample: Vec<usize> = spread(count, known.len() + 20).into_iter().map(row_at).collect();
@@ -187,7 +192,9 @@ impl Rule {
     fn expr(&self) -> Expr {
         match &self.form {
             Form::Sum(known, sum) => sum.expr(|number| match known[number] {
-                Known::Term { scale, offset } if scale == self.modulus => Expr::call(LAW, [plus(n(), offset - self.remainder)]),
+                Known::Term { scale, offset } if scale == self.modulus => {
+                    Expr::call(LAW, [plus(n(), offset - self.remainder)])
+                }
                 other => other.expr(self.modulus),
             }),
             Form::Map(map) => {
@@ -231,7 +238,8 @@ pub fn fit_xor(search: &mut Search) {
                 Some(values[row] ^ (factor * values[terms.row_of(key / base).filter(|_| key > 0)?]) ^ (with_n * key))
             };
             let mut table = vec![None; base as usize];
-            let right = |row| rest(row).is_some_and(|x| *table[(terms.keys[row] % base) as usize].get_or_insert(x) == x);
+            let right =
+                |row| rest(row).is_some_and(|x| *table[(terms.keys[row] % base) as usize].get_or_insert(x) == x);
             let Some(wrong) = exceptions(terms, right) else { continue };
             let table: Vec<Int> = table.into_iter().map(|cell| cell.unwrap_or(0).into()).collect();
             let bits = 7.0 + number_bits(base - 2) + number_bits(factor - 1) + table_bits(&table);

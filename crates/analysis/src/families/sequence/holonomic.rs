@@ -23,7 +23,8 @@ pub fn fit(search: &mut Search) {
     if !terms.is_dense() || terms.values[terms.len() - 1].bit_length() < 12.max(terms.len().min(80) as u64 / 2) {
         return;
     }
-    let shapes = (1..=8).flat_map(|order| (1..=8).flat_map(move |degree| [(order, degree, false), (order, degree, true)]));
+    let shapes =
+        (1..=8).flat_map(|order| (1..=8).flat_map(move |degree| [(order, degree, false), (order, degree, true)]));
     let unknowns = |(order, degree, free): (usize, usize, bool)| (order + 1 + usize::from(free)) * (degree + 1) - 1;
     let mut shapes: Vec<_> = shapes.filter(|&shape| shape.0 + unknowns(shape) + 2 <= terms.len()).collect();
     shapes.sort_by_key(|&shape| unknowns(shape));
@@ -40,7 +41,11 @@ pub fn fit(search: &mut Search) {
 }
 
 impl Relation {
-    fn solve(terms: &Terms, rows: std::ops::Range<usize>, (order, degree, free): (usize, usize, bool)) -> Option<Relation> {
+    fn solve(
+        terms: &Terms,
+        rows: std::ops::Range<usize>,
+        (order, degree, free): (usize, usize, bool),
+    ) -> Option<Relation> {
         // Column `place * width + exponent`; the places are the free term, the earlier terms, and the term itself.
         let width = degree + 1;
         let column = |number: usize| -> Vec<u64> {
@@ -81,7 +86,8 @@ impl Relation {
         let numbers = self.others.iter().flatten().chain(&self.leading).chain(&initial);
         let bits = 4.0 + numbers.map(|number| number.to_i64().map_or(64.0, number_bits)).sum::<f64>();
         let part = |(place, other): (usize, &Vec<Int>)| {
-            let sign = other.iter().rfind(|c| !c.is_zero()).map(|c| Int::Small(if c.is_negative() { -1 } else { 1 }))?;
+            let sign =
+                other.iter().rfind(|c| !c.is_zero()).map(|c| Int::Small(if c.is_negative() { -1 } else { 1 }))?;
             let factor = polynomial(&other.iter().map(|c| c * &sign).collect::<Vec<_>>(), &Stepper::key());
             Some((sign, if place == 0 { factor } else { product(factor, Stepper::back(place)) }))
         };

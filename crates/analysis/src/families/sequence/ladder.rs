@@ -36,7 +36,8 @@ pub fn fit(search: &mut Search) {
         let (rare, usual) = if is_low_rare { (low, high) } else { (high, low) };
         if let Some(ladder) = Ladder::find(search, &rows_where(&|row| values[row] == rare)) {
             let body = |draft: &mut Draft| ladder.is_mark(draft).choose(rare, usual);
-            search.offer(BITS + ladder.fit.bits + number_bits(low) + number_bits(high), &[], || law(terms.boolean, body));
+            search
+                .offer(BITS + ladder.fit.bits + number_bits(low) + number_bits(high), &[], || law(terms.boolean, body));
         }
     }
     if let Some(ladder) = Ladder::find(search, &terms.changes()) {
@@ -76,7 +77,9 @@ fn by_ramp(search: &mut Search, ladder: &Ladder) {
     let columns: Vec<Vec<u64>> = (0..5).map(|column| rows.iter().map(|&row| cell(column, row)).collect()).collect();
     let target: Vec<u64> = rows.iter().map(|&row| terms.residues()[row]).collect();
     let Some(sum) = Span::of(rows.len(), &columns).express(&target) else { return };
-    let Some(wrong) = exceptions(terms, |row| sum.holds(|column| cell(column, row), terms.residues()[row])) else { return };
+    let Some(wrong) = exceptions(terms, |row| sum.holds(|column| cell(column, row), terms.residues()[row])) else {
+        return;
+    };
     search.offer(BITS + ladder.fit.bits + sum.bits(|_| 2.0), &wrong, || {
         law(false, |draft| {
             let count = ladder.count_expr(draft);

@@ -177,7 +177,9 @@ const FACTORS: &[Notion] = &[
 ];
 
 fn digits(x: i64, base: i64) -> impl Iterator<Item = i64> {
-    std::iter::successors(Some(x), move |rest| Some(rest / base)).take_while(|&rest| rest > 0).map(move |rest| rest % base)
+    std::iter::successors(Some(x), move |rest| Some(rest / base))
+        .take_while(|&rest| rest > 0)
+        .map(move |rest| rest % base)
 }
 
 fn digit_list(x: Expr, base: i64) -> Expr {

@@ -3,27 +3,27 @@
 //! Each fitter is a module with a line in [`FITTERS`]. It reads [`Terms`], and offers laws of `n` to
 //! a [`Search`], which keeps the cheapest that the evidence supports.
 
-mod evidence;
 mod beatty;
 mod cases;
+mod evidence;
 mod feature;
 mod halving;
 mod holonomic;
 mod ladder;
 mod measure;
-mod primes;
-mod recurrence;
-mod scaling;
-mod split;
-mod triangle;
 mod modular;
 mod period;
 mod phrase;
 mod polynomial;
+mod primes;
+mod recurrence;
+mod scaling;
 mod search;
 mod sketch;
+mod split;
 mod stepper;
 mod terms;
+mod triangle;
 
 use mexlab_model::law::{Law, Type};
 pub use period::periodic_law;
@@ -97,7 +97,7 @@ pub fn solve(problem: &Problem, work: &mut Work) -> Option<Law> {
     let stragglers = rows.split_off(if 3 * even >= 2 * rows.len() { even } else { rows.len() });
     let values = rows.iter().map(|&row| problem.target.get(row).to_int()).collect::<Option<_>>()?;
     let boolean = problem.target.kind == Type::Bool;
-    let terms = Terms::new(rows.iter().map(|&row| keys[row]).collect(), values, boolean, 1.3);
+    let terms = Terms::new(rows.iter().map(|&row| keys[row]).collect(), values, boolean, problem.reach.max(1.0));
     work.spend(20 * keys.len());
 
     let tests: Vec<usize> = spread(rows.len(), 8).into_iter().map(|i| rows[i]).chain(stragglers).collect();

@@ -27,8 +27,20 @@ enum Base {
 const PARTS: [(Base, usize); 14] = {
     use Base::{Cofactor, Once, One, Twice};
     [
-        (One, 0), (Once, 0), (Once, 1), (One, 1), (Cofactor, 0), (Cofactor, 1), (Once, 2), (One, 2), (Once, 3),
-        (Once, 4), (Twice, 0), (Twice, 1), (Twice, 2), (Twice, 3),
+        (One, 0),
+        (Once, 0),
+        (Once, 1),
+        (One, 1),
+        (Cofactor, 0),
+        (Cofactor, 1),
+        (Once, 2),
+        (One, 2),
+        (Once, 3),
+        (Once, 4),
+        (Twice, 0),
+        (Twice, 1),
+        (Twice, 2),
+        (Twice, 3),
     ]
 };
 
@@ -126,7 +138,13 @@ fn recursion(boolean: bool, largest: bool, rules: &[(Class, Combination)]) -> me
         let p = draft.feature("p", format!("the {which} prime factor of n"), n().unary(Unary::PrimeFactors).fold(fold));
         let part = |number: usize| match PARTS[number] {
             (Base::One, exponent) => raised(p.clone(), exponent),
-            (Base::Cofactor, exponent) => if exponent == 0 { n() / p.clone() } else { n() },
+            (Base::Cofactor, exponent) => {
+                if exponent == 0 {
+                    n() / p.clone()
+                } else {
+                    n()
+                }
+            }
             (base, exponent) => {
                 let divisor = raised(p.clone(), if base == Base::Once { 1 } else { 2 });
                 product(raised(p.clone(), exponent), Expr::call(LAW, [n() / divisor]))

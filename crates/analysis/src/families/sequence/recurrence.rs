@@ -73,7 +73,7 @@ pub fn fit_rounded_growth(search: &mut Search) {
             let q = Int::ZERO.clamp(high.clone(), high.max(&low + &(r - 1).into()));
             let early: Vec<usize> = (0..start).collect();
             // Rounding hides a slow ratio until the terms are large against it.
-            let has_grown = c.abs() >= Int::Small(8 * r * r) && c.abs() >= &terms.values[start].abs() * &8.into();
+            let has_grown = c.abs() >= Int::Small(8 * r * r) && c.abs() >= &terms.values[start].abs() * &Int::Small(8);
             if len - start < 4 || !settled(&early, terms) || (r > 1 && !has_grown) {
                 continue;
             }

@@ -67,7 +67,11 @@ fn divide(search: &mut Search, is_first: &dyn Fn(usize) -> bool) -> Option<()> {
     let body = |draft: &mut Draft| {
         let [condition, then, otherwise] = fits.each_ref().map(|fit| nest(draft, &fit.law, n()));
         let condition = if matches!(condition, Expr::Call(..)) { condition } else { truth(condition) };
-        if then.nodes() <= otherwise.nodes() { condition.choose(then, otherwise) } else { negation(condition).choose(otherwise, then) }
+        if then.nodes() <= otherwise.nodes() {
+            condition.choose(then, otherwise)
+        } else {
+            negation(condition).choose(otherwise, then)
+        }
     };
     search.offer(bits, &[], || law(false, body)).then_some(())
 }

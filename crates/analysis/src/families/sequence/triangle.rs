@@ -35,7 +35,8 @@ fn place_expr(draft: &mut Draft, terms: &Terms) -> (Expr, Expr) {
 
 pub fn fit(search: &mut Search) {
     // Only a table as it was given, and as short as people type or print one, is read this way.
-    if search.depth == 0 && search.terms.is_dense() && (15..=20_000).contains(&search.terms.len()) && search.wants(12.0) {
+    if search.depth == 0 && search.terms.is_dense() && (15..=20_000).contains(&search.terms.len()) && search.wants(12.0)
+    {
         fit_operation(search);
         fit_recurrence(search);
         fit_by_other_families(search);
@@ -97,11 +98,13 @@ struct Part {
 fn fit_recurrence(search: &mut Search) {
     let terms = search.terms;
     let monomials = |back, degree: usize| {
-        (0..=degree).flat_map(move |total| (0..=total).map(move |columns| Part { back, rows: total - columns, columns }))
+        (0..=degree)
+            .flat_map(move |total| (0..=total).map(move |columns| Part { back, rows: total - columns, columns }))
     };
     let near = [(1, 0), (1, 1)];
     let wide = [(1, 0), (1, 1), (1, -1), (0, 1), (2, 1), (2, 0), (2, 2)];
-    let shapes: [(&[(i64, i64)], usize, usize); 6] =
+    // The entries that are read, the degree of their factors, and that of the free term.
+    let shapes: [(&[_], usize, usize); 6] =
         [(&[], 0, 4), (&near, 0, 1), (&wide, 0, 0), (&near, 1, 0), (&wide[..3], 2, 0), (&wide, 1, 0)];
     for (backs, degree, free_degree) in shapes {
         let earlier = backs.iter().flat_map(|&back| monomials(Some(back), degree));
@@ -137,7 +140,8 @@ fn try_recurrence(search: &mut Search, parts: &[Part], edges: Option<[usize; 2]>
     let sample: Vec<usize> = (0..terms.len()).filter(is_ruled).take(parts.len() + 50).collect();
     (sample.len() >= parts.len() + 4).then_some(())?;
     let columns: Vec<Vec<u64>> = parts.iter().map(|part| sample.iter().map(|&i| cell(part, i)).collect()).collect();
-    let sum = Span::of(sample.len(), &columns).express(&sample.iter().map(|&i| terms.residues()[i]).collect::<Vec<_>>())?;
+    let sum =
+        Span::of(sample.len(), &columns).express(&sample.iter().map(|&i| terms.residues()[i]).collect::<Vec<_>>())?;
     let holds = |index: usize| sum.holds(|number| cell(&parts[number], index), terms.residues()[index]);
     exceptions(terms, |index| !is_ruled(&index) || holds(index)).filter(Vec::is_empty)?;
     let is_formula = edges.is_none() && holds(0) && sum.weights.iter().all(|&(number, _)| parts[number].back.is_none());
@@ -147,7 +151,8 @@ fn try_recurrence(search: &mut Search, parts: &[Part], edges: Option<[usize; 2]>
         let [r, c] = if is_formula { [row.clone(), column.clone()] } else { ["r", "c"].map(Expr::var) };
         let mut rule = sum.expr(|number| {
             let Part { back, rows, columns } = parts[number];
-            let entry = |(rows, columns): (i64, i64)| Expr::call("entry", [plus(r.clone(), -rows), plus(c.clone(), -columns)]);
+            let entry =
+                |(rows, columns): (i64, i64)| Expr::call("entry", [plus(r.clone(), -rows), plus(c.clone(), -columns)]);
             product(product(raised(r.clone(), rows), raised(c.clone(), columns)), back.map_or(Expr::int(1), entry))
         });
         if is_formula {
@@ -169,9 +174,13 @@ fn fit_by_other_families(search: &mut Search) {
     let terms = search.terms;
     // Their laws are longer than any that is in hand by now.
     let Some(values) = terms.small().filter(|_| search.wants(60.0)) else { return };
-    let (xs, ys): (Vec<i64>, Vec<i64>) = (0..terms.len()).map(place).map(|(row, column)| (row - column, column)).unzip();
-    let target =
-        if terms.boolean { Variable::booleans("a", values.iter().map(|&v| v != 0)) } else { Variable::integers("a", values) };
+    let (xs, ys): (Vec<i64>, Vec<i64>) =
+        (0..terms.len()).map(place).map(|(row, column)| (row - column, column)).unzip();
+    let target = if terms.boolean {
+        Variable::booleans("a", values.iter().map(|&v| v != 0))
+    } else {
+        Variable::integers("a", values)
+    };
     let mut problem = Problem::new(vec![Variable::integers("x", xs), Variable::integers("y", ys)], target);
     problem.depth = 1;
     if let Some(found) = search.work.share(0.7, |work| crate::families::solve(&problem, work)) {
