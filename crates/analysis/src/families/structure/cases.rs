@@ -45,7 +45,8 @@ pub struct Cases<'a> {
 }
 
 fn entropy(yes: u32, no: u32) -> f64 {
-    let part = |count: u32| if count == 0 { 0.0 } else { f64::from(count) * (f64::from(yes + no) / f64::from(count)).log2() };
+    let part =
+        |count: u32| if count == 0 { 0.0 } else { f64::from(count) * (f64::from(yes + no) / f64::from(count)).log2() };
     part(yes) + part(no)
 }
 
@@ -75,7 +76,8 @@ impl Cases<'_> {
                 .collect();
             ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
             let mut seen = FxHashSet::default();
-            starts = ranked.into_iter().map(|(_, start)| start).filter(|start| seen.insert(start.open)).take(16).collect();
+            starts =
+                ranked.into_iter().map(|(_, start)| start).filter(|start| seen.insert(start.open)).take(16).collect();
         }
         best
     }
@@ -94,7 +96,11 @@ impl Cases<'_> {
 
     fn literal(&self, literal: Literal, used: &[usize]) -> Value {
         let cost = self.conditions.cost(literal.index, used, self.bank);
-        Value { expr: self.conditions.expr(literal, self.bank), cost, features: self.conditions.features(literal).into() }
+        Value {
+            expr: self.conditions.expr(literal, self.bank),
+            cost,
+            features: self.conditions.features(literal).into(),
+        }
     }
 
     /// One formula for all the open rows. The less promising the start, the higher its `rank`.
@@ -103,7 +109,8 @@ impl Cases<'_> {
             return None;
         }
         let Some(truth) = self.truth else {
-            let (breadth, thirds) = if rank == 0 { (usize::MAX, 24) } else { (if rank < 4 { 12_000 } else { 2500 }, 0) };
+            let (breadth, thirds) =
+                if rank == 0 { (usize::MAX, 24) } else { (if rank < 4 { 12_000 } else { 2500 }, 0) };
             return self.values(start).exact(start.open, breadth, thirds, work);
         };
         let (open, yes) = (start.open, start.open & truth);
@@ -125,7 +132,8 @@ impl Cases<'_> {
         let breadth = if rank < 6 { all.len() } else { all.len().min(8000) };
         let cheap: FxHashMap<u64, usize> = (0..all.len().min(4000)).rev().map(|i| (all[i].side_key(open), i)).collect();
         work.spend(20 * (breadth + cheap.len()));
-        let pairs = (0..breadth).filter_map(|second| Some((*cheap.get(&(all[second] ^ truth).side_key(open))?, second)));
+        let pairs =
+            (0..breadth).filter_map(|second| Some((*cheap.get(&(all[second] ^ truth).side_key(open))?, second)));
         let (first, second) = pairs.min_by_key(|&(first, second)| cost(first) + cost(second))?;
         let holds = ((all[first] ^ all[second] ^ truth) & open) == open;
         let first = self.literal(Literal { index: first, holds: true }, &start.used);
@@ -233,10 +241,14 @@ impl Cases<'_> {
                 continue;
             }
             let bonus = if taken == good { 2.0 * rows_for_cost } else { 0.0 };
-            let worth = f64::from(size) + bonus - rows_for_cost * f64::from(self.conditions.cost(index, used, self.bank) + 2);
+            let worth =
+                f64::from(size) + bonus - rows_for_cost * f64::from(self.conditions.cost(index, used, self.bank) + 2);
             if worth > to_beat && !best.iter().any(|other| other.2 == taken && other.0 >= worth) {
                 best.retain(|other| other.2 != taken);
-                best.insert(best.partition_point(|other| other.0 >= worth), (worth, Literal { index, holds: misses }, taken));
+                best.insert(
+                    best.partition_point(|other| other.0 >= worth),
+                    (worth, Literal { index, holds: misses }, taken),
+                );
                 best.truncate(count);
             }
         }
@@ -266,8 +278,12 @@ impl Cases<'_> {
             match (guard.unwrap_or(Expr::Bool(true)), value.clone(), otherwise) {
                 (guard, Expr::Bool(true), Expr::Bool(false)) => guard,
                 (guard, Expr::Bool(false), Expr::Bool(true)) => negate(guard),
-                (guard, Expr::Bool(true), otherwise) if is_chain(&otherwise, Binary::Or) => guard.binary(Binary::Or, otherwise),
-                (guard, Expr::Bool(false), otherwise) if is_chain(&otherwise, Binary::And) => and(negate(guard), otherwise),
+                (guard, Expr::Bool(true), otherwise) if is_chain(&otherwise, Binary::Or) => {
+                    guard.binary(Binary::Or, otherwise)
+                }
+                (guard, Expr::Bool(false), otherwise) if is_chain(&otherwise, Binary::And) => {
+                    and(negate(guard), otherwise)
+                }
                 (guard, value, otherwise) => guard.choose(value, otherwise),
             }
         })

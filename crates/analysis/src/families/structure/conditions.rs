@@ -137,7 +137,8 @@ impl Conditions {
     #[inline]
     pub fn cost(&self, index: usize, used: &[usize], bank: &Bank) -> u32 {
         let Asked { cost, features: [first, second], question } = self.asked[index];
-        let saved = |feature: u32| if used.contains(&(feature as usize)) { bank.features[feature as usize].cost } else { 0 };
+        let saved =
+            |feature: u32| if used.contains(&(feature as usize)) { bank.features[feature as usize].cost } else { 0 };
         let saved = saved(first) + if first == second { 0 } else { saved(second) };
         if saved == 0 {
             return u32::from(cost) + 1;

@@ -20,7 +20,8 @@ const CEILING: u32 = 40;
 const LESSONS: usize = 16;
 
 pub fn search(problem: &Problem, work: &mut Work) -> Vec<Law> {
-    let mut search = Search { problem, lessons: Vec::new(), found: Vec::new(), ceiling: CEILING, last_level: LAST_LEVEL };
+    let mut search =
+        Search { problem, lessons: Vec::new(), found: Vec::new(), ceiling: CEILING, last_level: LAST_LEVEL };
     let mut level = FIRST_LEVEL;
     while let Some(again) = search.attempt(level, work) {
         level = again;
@@ -55,8 +56,20 @@ impl Search<'_> {
             let cases = Cases { bank: &bank, conditions: &conditions, target: &sample.target, truth };
             let found = work.share(0.8, |work| cases.search(sample.everything(), self.ceiling, work));
             if std::env::var_os("STRUCTURE_TRACE").is_some() {
-                let law = found.as_ref().map(|(body, cost)| (cost, bank.law(&Draft::new(self.problem), body.clone()).summary()));
-                eprintln!("[{} {} rows] level {} {is_whole} lists {} features {} conditions {} spent {} left {} ms: {law:?}", self.problem.target.name, self.problem.rows(), bank.level, bank.lists.len(), bank.features.len(), conditions.rows.len(), work.spent() / 1_000_000, work.left() / 1_000_000);
+                let law = found
+                    .as_ref()
+                    .map(|(body, cost)| (cost, bank.law(&Draft::new(self.problem), body.clone()).summary()));
+                eprintln!(
+                    "[{} {} rows] level {} {is_whole} lists {} features {} conditions {} spent {} left {} ms: {law:?}",
+                    self.problem.target.name,
+                    self.problem.rows(),
+                    bank.level,
+                    bank.lists.len(),
+                    bank.features.len(),
+                    conditions.rows.len(),
+                    work.spent() / 1_000_000,
+                    work.left() / 1_000_000
+                );
             }
             if let Some((body, cost)) = found {
                 match test_draft(self.problem, &bank, &Draft::new(self.problem), body, work) {
@@ -84,7 +97,13 @@ impl Search<'_> {
 
 /// The law with this body if it fits every row, and otherwise some rows where it fails.
 /// If only rows with an empty list fail, they get a case of their own.
-pub fn test_draft(problem: &Problem, bank: &Bank, draft: &Draft, body: Expr, work: &mut Work) -> Result<Law, Vec<usize>> {
+pub fn test_draft(
+    problem: &Problem,
+    bank: &Bank,
+    draft: &Draft,
+    body: Expr,
+    work: &mut Work,
+) -> Result<Law, Vec<usize>> {
     let law = bank.law(draft, body);
     let mistakes = spread_mistakes(problem, &law, work);
     let Some(&first) = mistakes.first() else { return Ok(law) };

@@ -51,7 +51,11 @@ impl System {
                 Some((others, value)) => {
                     total = if is_xor { total ^ value } else { total.wrapping_sub(value.wrapping_mul(factor)) };
                     for (other, times) in others {
-                        include(&mut terms, other.clone(), if is_xor { 1 } else { times.wrapping_mul(factor).wrapping_neg() });
+                        include(
+                            &mut terms,
+                            other.clone(),
+                            if is_xor { 1 } else { times.wrapping_mul(factor).wrapping_neg() },
+                        );
                     }
                 }
                 None => {
@@ -132,7 +136,8 @@ impl Cut<'_> {
     fn suits(&self, bank: &Bank, sample: &Sample, work: &mut Work) -> bool {
         let values = &self.list.values;
         let mut seconds = self.list.pairs.as_ref().map(|pairs| values.cut(&pairs.second));
-        let mut rows: Vec<_> = values.rows().map(|row| (row, seconds.as_mut().and_then(Iterator::next))).enumerate().collect();
+        let mut rows: Vec<_> =
+            values.rows().map(|row| (row, seconds.as_mut().and_then(Iterator::next))).enumerate().collect();
         // Short rows first: they contradict each other soonest.
         rows.sort_by_key(|(_, (row, _))| row.len());
         work.spend(5000);
@@ -180,14 +185,22 @@ impl Cut<'_> {
         let members = self.members();
         let names = ["a", "b"][..members.len()].iter().map(|wish| draft.fresh(wish));
         let names = names.chain(self.parameters.iter().map(|parameter| parameter.name.clone()));
-        let column = |(place, name)| Variable::integers(name, Vec::from_iter(solution.keys().map(|key: &Key| key[place])));
+        let column =
+            |(place, name)| Variable::integers(name, Vec::from_iter(solution.keys().map(|key: &Key| key[place])));
         let values = Variable::integers(draft.fresh("g"), Vec::from_iter(solution.values().copied()));
         let function = families::solve(&problem.derive(names.enumerate().map(column).collect(), values)?, work)?;
 
         let arguments = [members, self.parameters.iter().map(|parameter| parameter.expr()).collect()].concat();
-        let is_short = function.main.body.nodes() <= 12 && !matches!(function.main.body, Expr::If(..) | Expr::Except { .. });
-        let value = if is_short { draft.embed(&function, &arguments) } else { Expr::call(draft.adopt("g", &function), arguments) };
-        let total = if value == a() && self.list.pairs.is_none() { self.list.expr() } else { self.list.each(value, None) }.fold(self.fold);
+        let is_short =
+            function.main.body.nodes() <= 12 && !matches!(function.main.body, Expr::If(..) | Expr::Except { .. });
+        let value = if is_short {
+            draft.embed(&function, &arguments)
+        } else {
+            Expr::call(draft.adopt("g", &function), arguments)
+        };
+        let total =
+            if value == a() && self.list.pairs.is_none() { self.list.expr() } else { self.list.each(value, None) }
+                .fold(self.fold);
         let body = match self.beside.map(|feature| bank.features[feature].expr()) {
             Some(beside) if self.fold == Fold::Xor => beside ^ total,
             Some(beside) => beside + total,

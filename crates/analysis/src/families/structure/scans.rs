@@ -146,7 +146,8 @@ pub fn search(problem: &Problem, work: &mut Work) -> Vec<Law> {
         }
         for list in bank.lists.iter().filter(|list| !list.symbols && list.pairs.is_none()) {
             let surcharge = |nodes: usize| if nodes == MOST_NODES { 2 } else { 0 };
-            let due: Vec<usize> = (0..steps.all.len()).filter(|&i| list.cost + surcharge(steps.all[i].1) == budget).collect();
+            let due: Vec<usize> =
+                (0..steps.all.len()).filter(|&i| list.cost + surcharge(steps.all[i].1) == budget).collect();
             if let Some(law) = try_list(problem, &sample, &bank, list, &due, work) {
                 return vec![law];
             }
@@ -155,7 +156,14 @@ pub fn search(problem: &Problem, work: &mut Work) -> Vec<Law> {
     Vec::new()
 }
 
-fn try_list(problem: &Problem, sample: &Sample, bank: &Bank, list: &List, due: &[usize], work: &mut Work) -> Option<Law> {
+fn try_list(
+    problem: &Problem,
+    sample: &Sample,
+    bank: &Bank,
+    list: &List,
+    due: &[usize],
+    work: &mut Work,
+) -> Option<Law> {
     let steps = Steps::get();
     let is_boolean = problem.target.kind == Type::Bool;
     let rows: Vec<(&[i32], i32)> = list.values.rows().zip(sample.target.iter().copied()).collect();

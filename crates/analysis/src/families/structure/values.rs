@@ -39,7 +39,9 @@ impl Group {
         let base = values[rows[0]];
         let differences = rows[1..].iter().map(|&row| self.without(values[row], 1, base));
         match self {
-            Group::Sum => differences.fold(0, |print: u64, d| print.wrapping_add(d as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15)),
+            Group::Sum => {
+                differences.fold(0, |print: u64, d| print.wrapping_add(d as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15))
+            }
             Group::Xor => differences.fold(0, |print: u64, d| print.rotate_left(7) ^ print >> 3 ^ u64::from(d as u32)),
         }
     }
@@ -107,7 +109,9 @@ impl Values<'_> {
         let mut complete = |missing: u64, terms: &[(i32, usize)], work: &mut Work| {
             for &sign in &group.factors()[..group.factors().len().min(2)] {
                 let head = first.get(&missing.wrapping_mul(sign as u64)).copied();
-                for last in std::iter::successors(head, |&index| next[index]).take(if terms.is_empty() { 200 } else { 4 }) {
+                for last in
+                    std::iter::successors(head, |&index| next[index]).take(if terms.is_empty() { 200 } else { 4 })
+                {
                     let terms = [terms, &[(sign, last)]].concat();
                     let least: u32 = terms.iter().map(|&(_, feature)| self.cost(feature)).sum();
                     work.spend(100);
@@ -190,7 +194,9 @@ impl Values<'_> {
     fn extreme(&self, op: Binary, rows: &[usize], breadth: usize, work: &mut Work) -> Option<Value> {
         let mut bounds: Vec<(Rows, Value)> = Vec::new();
         let mut consider = |value: &dyn Fn(usize) -> i32, write: &dyn Fn() -> Value| {
-            let is_bound = |&row: &usize| if op == Binary::Max { value(row) <= self.target[row] } else { value(row) >= self.target[row] };
+            let is_bound = |&row: &usize| {
+                if op == Binary::Max { value(row) <= self.target[row] } else { value(row) >= self.target[row] }
+            };
             if bounds.len() < 400 && rows.iter().all(is_bound) {
                 let gaps = Rows::of(rows.iter().map(|&row| value(row) != self.target[row]));
                 if (gaps.count() as usize) < rows.len() * 19 / 20 {
@@ -208,7 +214,11 @@ impl Values<'_> {
         let pairs = bounds.iter().enumerate().flat_map(|(i, x)| bounds[i + 1..].iter().map(move |y| (x, y)));
         let (x, y) = pairs.filter(|(x, y)| (x.0 & y.0).is_empty()).min_by_key(|(x, y)| x.1.cost + y.1.cost)?;
         let (x, y) = (x.1.clone(), y.1.clone());
-        Some(Value { expr: x.expr.binary(op, y.expr), cost: x.cost + y.cost + 1, features: [x.features, y.features].concat() })
+        Some(Value {
+            expr: x.expr.binary(op, y.expr),
+            cost: x.cost + y.cost + 1,
+            features: [x.features, y.features].concat(),
+        })
     }
 
     /// A few formulas of one feature that between them are right on many of `rows`, each with where it is right.
@@ -223,7 +233,9 @@ impl Values<'_> {
             let mut best = (i64::MIN, None, 0);
             let mut consider = |term: Option<(i32, usize)>, rest: &dyn Fn(usize) -> i32| {
                 let mut hits = [0; 2 * OFFSETS as usize + 2];
-                some.iter().for_each(|&row| hits[(rest(row).wrapping_add(OFFSETS) as usize).min(2 * OFFSETS as usize + 1)] += 1);
+                some.iter().for_each(|&row| {
+                    hits[(rest(row).wrapping_add(OFFSETS) as usize).min(2 * OFFSETS as usize + 1)] += 1
+                });
                 for (constant, &hits) in (-OFFSETS..=OFFSETS).zip(&hits) {
                     let cost = constant_cost(constant) + term.map_or(0, |(_, feature)| self.cost(feature));
                     if hits > 0 && worth(hits, cost) > best.0 {
@@ -238,7 +250,8 @@ impl Values<'_> {
                 }
             }
             let (_, term, constant) = best;
-            let value = |row: usize| term.map_or(0, |(factor, f)| self.bank.features[f].values[row].wrapping_mul(factor));
+            let value =
+                |row: usize| term.map_or(0, |(factor, f)| self.bank.features[f].values[row].wrapping_mul(factor));
             let right = Rows::of(self.target.iter().enumerate().map(|(row, t)| t.wrapping_sub(value(row)) == constant));
             if (right & open).is_empty() {
                 break;

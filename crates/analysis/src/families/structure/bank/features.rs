@@ -112,7 +112,8 @@ impl Bank {
         }
         let from_start = extra == 2;
         let run = |row: &[i32]| {
-            let stop = if from_start { row.iter().position(|&p| p == 0) } else { row.iter().rev().position(|&p| p == 0) };
+            let stop =
+                if from_start { row.iter().position(|&p| p == 0) } else { row.iter().rev().position(|&p| p == 0) };
             stop.unwrap_or(row.len()) as i32
         };
         let write = |bank: &Bank| {
@@ -124,7 +125,11 @@ impl Bank {
             let (items, end) = if from_start { (items, "start") } else { (reversed(items), "end") };
             (items.binary(Binary::Find, stop), words(&format!("how many items of #L in a row from the {end} #T")))
         };
-        self.add_feature((if from_start { "head" } else { "tail" }, Type::Int, kin("run")), rows().map(run).collect(), write);
+        self.add_feature(
+            (if from_start { "head" } else { "tail" }, Type::Int, kin("run")),
+            rows().map(run).collect(),
+            write,
+        );
 
         if let Some(item) = wanted_item(&test.expr).filter(|_| from_start && is_plain && test.anchor.is_none()) {
             let values = rows().map(|row| if row.len() % 2 == 1 { row[row.len() / 2] } else { 0 }).collect();
@@ -157,7 +162,9 @@ impl Bank {
         for index in self.costing(self.level - 1) {
             let expr = &self.definitions[self.features[index].definition].expr;
             let sides = self.costing(3).filter(|&k| self.definitions[self.features[k].definition].wish == "side");
-            due.extend(sides.filter(|&k| expr.any(&mut |e| *e == self.features[k].expr())).map(|k| (difference, index, k)));
+            due.extend(
+                sides.filter(|&k| expr.any(&mut |e| *e == self.features[k].expr())).map(|k| (difference, index, k)),
+            );
         }
         for (formula, first, second) in due {
             let are_numbers = [first, second].iter().all(|&index| self.features[index].kind != Type::Char);

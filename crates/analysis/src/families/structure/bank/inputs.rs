@@ -65,7 +65,10 @@ impl Bank {
         }
         let roots: Vec<_> = self.lists.iter().filter(|list| list.pairs.is_none()).take(4).cloned().collect();
         for (i, left) in roots.iter().enumerate() {
-            roots[i + 1..].iter().filter(|right| right.symbols == left.symbols).for_each(|right| self.join(left, right));
+            roots[i + 1..]
+                .iter()
+                .filter(|right| right.symbols == left.symbols)
+                .for_each(|right| self.join(left, right));
         }
     }
 
@@ -77,7 +80,15 @@ impl Bank {
     }
 
     fn add_root_pairs(&mut self, symbols: bool, values: Ragged, pairs: Pairs) {
-        self.lists.push(Rc::new(List { definition: 0, cost: 0, kin: 1, stages: 0, symbols, values, pairs: Some(pairs) }));
+        self.lists.push(Rc::new(List {
+            definition: 0,
+            cost: 0,
+            kin: 1,
+            stages: 0,
+            symbols,
+            values,
+            pairs: Some(pairs),
+        }));
     }
 
     /// Two lists, one after the other and side by side.
@@ -106,12 +117,14 @@ impl Bank {
         }
         if let [width @ 1..=4] = Vec::from_iter(widths)[..] {
             for place in 0..width {
-                let written = (over(expr.clone(), at(a(), place as i64)), format!("the items at index {place} in {name}"));
+                let written =
+                    (over(expr.clone(), at(a(), place as i64)), format!("the items at index {place} in {name}"));
                 self.add_root("column", symbols, each(&|part| part[place]), written);
             }
             if width == 2 {
                 let (source, members) = (Source::Items(A.into(), expr), [at(a(), 0), at(a(), 1)]);
-                let pairs = Pairs { second: each(&|part| part[1]).items, source, members, words: format!("pairs in {name}") };
+                let pairs =
+                    Pairs { second: each(&|part| part[1]).items, source, members, words: format!("pairs in {name}") };
                 self.add_root_pairs(symbols, each(&|part| part[0]), pairs);
             }
             return;
@@ -125,7 +138,12 @@ impl Bank {
         for &symbol in alphabet.iter().take(3).filter(|_| symbols) {
             let counts = each(&|part| part.iter().filter(|&&c| c == symbol as i32).count() as i32);
             let expr = over(expr.clone(), a().binary(Binary::Count, Expr::Char(symbol)));
-            self.add_root("counts", false, counts, (expr, format!("the counts of \"{symbol}\" in the items of {name}")));
+            self.add_root(
+                "counts",
+                false,
+                counts,
+                (expr, format!("the counts of \"{symbol}\" in the items of {name}")),
+            );
         }
     }
 }

@@ -163,10 +163,13 @@ impl Bank {
 
     /// The pairs of features that together cost exactly this much. A relative of one in use costs only 1.
     pub fn pairs_costing(&self, cost: u32) -> Vec<(usize, usize)> {
-        let mut pairs = cost.checked_sub(1).and_then(|dearer| self.relatives.get(dearer as usize)).cloned().unwrap_or_default();
+        let mut pairs =
+            cost.checked_sub(1).and_then(|dearer| self.relatives.get(dearer as usize)).cloned().unwrap_or_default();
         for cheaper in 1..=cost / 2 {
             for first in self.costing(cheaper) {
-                pairs.extend(self.costing(cost - cheaper).filter(|&second| second > first).map(|second| (first, second)));
+                pairs.extend(
+                    self.costing(cost - cheaper).filter(|&second| second > first).map(|second| (first, second)),
+                );
             }
         }
         pairs

@@ -44,7 +44,8 @@ impl Bank {
             before = index;
         }
 
-        let helper_names: Vec<(Name, Name)> = helpers().into_iter().map(|f| (f.name.clone(), draft.helper(f))).collect();
+        let helper_names: Vec<(Name, Name)> =
+            helpers().into_iter().map(|f| (f.name.clone(), draft.helper(f))).collect();
         let mut written: BTreeMap<usize, (Expr, String)> = BTreeMap::new();
         let mut letters = ["x", "z", "y", "w", "u", "v"].into_iter().cycle();
         for (&index, usage) in &usages {
@@ -59,7 +60,9 @@ impl Bank {
             });
             let pieces = definition.words.split('#').enumerate();
             let words: String = pieces
-                .map(|(i, piece)| piece.parse().ok().filter(|_| i % 2 == 1).map_or(piece, |index: usize| &written[&index].1))
+                .map(|(i, piece)| {
+                    piece.parse().ok().filter(|_| i % 2 == 1).map_or(piece, |index: usize| &written[&index].1)
+                })
                 .collect();
             let is_long = expr.nodes() > MOST_NODES_IN_PLACE;
             let deserves_name = match definition.is_list {

@@ -111,7 +111,10 @@ pub fn anchored(k_is_symbol: bool, k_is_parameter: bool) -> (Vec<Formula>, Vec<F
     let compare = |cost, group, words, op| formula(cost, group, words, a().binary(op, k()));
     let mut tests = vec![compare(1, "is k", "equal #K", Eq), compare(2, "is not k", "differ from #K", Ne)];
     if k_is_symbol {
-        return (Vec::new(), tests.into_iter().map(|test| Formula { on_numbers: false, ..on_anything(test) }).collect());
+        return (
+            Vec::new(),
+            tests.into_iter().map(|test| Formula { on_numbers: false, ..on_anything(test) }).collect(),
+        );
     }
     tests.extend([
         compare(2, "versus k", "exceed #K", Gt),

@@ -139,16 +139,11 @@ pub const VIEWS: &[View] = {
             |s, out| gaps(s, 0, 1, out),
             |l| from_each_before(l, 0, b() - a() - 1),
         ),
-        view(
-            (2, Reshape, Refuses),
-            ("columns", "the column sums of #L written in binary"),
-            bit_columns,
-            |l| {
-                let width = l.clone().fold(Fold::Max).unary(Unary::BitLength);
-                let ones = over(l, (a() >> Expr::var(I)) & 1).fold(Fold::Sum);
-                ones.each(Source::Items(I.into(), Expr::int(0).binary(Binary::Range, width)), None)
-            },
-        ),
+        view((2, Reshape, Refuses), ("columns", "the column sums of #L written in binary"), bit_columns, |l| {
+            let width = l.clone().fold(Fold::Max).unary(Unary::BitLength);
+            let ones = over(l, (a() >> Expr::var(I)) & 1).fold(Fold::Sum);
+            ones.each(Source::Items(I.into(), Expr::int(0).binary(Binary::Range, width)), None)
+        }),
         view((4, Reshape, Encodes), ("left", "what is left of #L when equal neighbours cancel"), cancel, |l| {
             Expr::call("cancel", [l])
         }),
@@ -240,7 +235,12 @@ pub fn helpers() -> [Function; 3] {
     let push = is_peak.choose(Expr::call("push", [before(stack(), -2), low() - peak() + x()]), pushed());
     [
         scan("cancel", repeats.choose(before(stack(), -1), pushed())),
-        Function::new("push", vec![("stack".into(), Type::integers()), ("x".into(), Type::Int)], Type::integers(), push),
+        Function::new(
+            "push",
+            vec![("stack".into(), Type::integers()), ("x".into(), Type::Int)],
+            Type::integers(),
+            push,
+        ),
         scan("fuse", Expr::call("push", [stack(), x()])),
     ]
 }
