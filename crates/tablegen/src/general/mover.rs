@@ -1,0 +1,150 @@
+//! One thread's view of the game as a graph of nodes.
+
+use mexlab_model::{Dense, DenseOutcome, Error, GameInfo, Options, Play, Result, Worker};
+use smallvec::SmallVec;
+
+use super::Task;
+use super::sums::{self, Summer};
+use crate::halt::Attempt;
+use crate::storage::{Finder, Node, Nodes, Point, Valuation};
+
+/// Units of work. Nothing that depends on the order of solving may be counted.
+mod cost {
+    pub const DENSE_POSITION: u64 = 25;
+    pub const DENSE_MOVE: u64 = 1;
+    pub const POSITION: u64 = 120;
+    pub const PACKED_MOVE: u64 = 10;
+    pub const INDEXED_COMPONENT: u64 = 30;
+    pub const SUM_MOVE: u64 = 60;
+}
+
+/// What the player who cannot move gets, as a value other than a nimber. `ending` is asked only if there is one.
+pub(crate) fn value_at_end(info: &GameInfo, ending: impl FnOnce() -> Result<i64>) -> Result<i64> {
+    Ok(match (info.play, info.has_ending) {
+        (Play::Scoring, true) => ending()?,
+        (_, true) => ending()?.signum(),
+        (Play::Scoring, false) => 0,
+        (Play::Normal, false) => -1,
+        (Play::Misere, false) => 1,
+    })
+}
+
+/// What is known of a position beside the moves that were left in the mover.
+pub(super) struct Expansion {
+    /// All moves, those that were folded at once included.
+    pub moves: usize,
+    /// The largest `gain - value` among the folded moves.
+    pub best: i64,
+    pub work: u64,
+}
+
+pub(super) struct Mover<'a> {
+    task: Task<'a>,
+    info: &'a GameInfo,
+    worker: Box<dyn Worker + 'a>,
+    finder: Finder<'a>,
+    summer: Summer,
+    key: Vec<u8>,
+    point: Point,
+    folds_densely: bool,
+    /// The moves that remain to be looked up. Except with nimbers, each has one component.
+    pub options: Options,
+    /// The node of each component of `options`.
+    pub children: Vec<Node>,
+}
+
+impl<'a> Mover<'a> {
+    pub fn new(task: Task<'a>) -> Mover<'a> {
+        Mover {
+            task,
+            info: task.game.info(),
+            worker: task.game.worker(),
+            finder: task.nodes.finder(),
+            summer: Summer::default(),
+            key: Vec::new(),
+            point: Point::from_elem(0, task.nodes.shape.axes().len()),
+            folds_densely: true,
+            options: Options::default(),
+            children: Vec::new(),
+        }
+    }
+
+    /// The value that an earlier search found.
+    #[inline]
+    pub fn recall(&mut self, node: Node) -> Option<i64> {
+        self.task.known.iter().find_map(|known| known.look_up(self.task.nodes.key(node, &mut self.key)))
+    }
+
+    /// The value of a position with no move, unless it is a nimber.
+    pub fn at_end(&mut self, node: Node) -> Result<i64> {
+        value_at_end(self.info, || self.worker.ending(self.task.nodes.key(node, &mut self.key)))
+    }
+
+    /// Like `expand`, but lets compiled rules fold the moves to solved cells: nimbers are stamped into `seen`.
+    #[inline]
+    pub fn fold(&mut self, node: Node, seen: &mut [u32], stamp: u32) -> Attempt<Expansion> {
+        if self.folds_densely && Nodes::in_box(node) {
+            let nodes = self.task.nodes;
+            nodes.shape.write_point(node as usize, &mut self.point);
+            let before = self.worker.steps();
+            let (axes, cells) = (nodes.shape.axes(), nodes.cells());
+            let mut dense = Dense { axes, cells, seen, stamp, missed: &mut self.options };
+            if let DenseOutcome::Folded { best, moves } = self.worker.dense(&self.point, &mut dense)? {
+                let mut work = cost::DENSE_POSITION + self.worker.steps() - before + moves * cost::DENSE_MOVE;
+                self.children.clear();
+                if !self.options.moves.is_empty() {
+                    work += self.find_children(node)?;
+                }
+                return Ok(Expansion { moves: moves as usize, best, work });
+            }
+            self.folds_densely = false;
+        }
+        self.expand(node)
+    }
+
+    /// Leaves all moves of the node in `options` and `children`.
+    pub fn expand(&mut self, node: Node) -> Attempt<Expansion> {
+        let key = self.task.nodes.key(node, &mut self.key);
+        let mut parts = SmallVec::<[&[u8]; 16]>::new();
+        if self.task.nodes.valuation != Valuation::Nimber && may_split(self.info) {
+            parts.extend(sums::components(key, self.info.parameters.len()));
+        } else {
+            parts.push(key);
+        }
+        let steps = if parts.len() == 1 {
+            let before = self.worker.steps();
+            self.worker.options(key, &mut self.options)?;
+            self.worker.steps() - before
+        } else {
+            let steps = self.summer.options(&mut *self.worker, &parts, &mut self.options)?;
+            steps + self.options.moves.len() as u64 * cost::SUM_MOVE
+        };
+        drop(parts);
+        let moves = self.options.moves.len();
+        let work = cost::POSITION + steps + moves as u64 * cost::PACKED_MOVE + self.options.bytes.len() as u64 / 2;
+        Ok(Expansion { moves, best: i64::MIN, work: work + self.find_children(node)? })
+    }
+
+    /// Gives the work for the components outside the box.
+    fn find_children(&mut self, node: Node) -> Attempt<u64> {
+        let nodes = self.task.nodes;
+        if nodes.valuation != Valuation::Nimber && self.options.iter().any(|(_, left)| left.len() != 1) {
+            if !may_split(self.info) {
+                let game = if self.info.play == Play::Scoring { "a scoring game" } else { "a game with an ending" };
+                let place = self.task.describe(node);
+                let message = format!("a move from {place} yields a list of positions, but {game} cannot split");
+                return Err(Error::input(message).into());
+            }
+            self.summer.merge(&mut *self.worker, &mut self.options)?;
+        }
+        let options = &self.options;
+        self.children.clear();
+        let components = 0..options.component_ends.len();
+        nodes.intern_all(&mut self.finder, components, |i| options.component(i), &mut self.children)?;
+        Ok(self.children.iter().filter(|&&child| !Nodes::in_box(child)).count() as u64 * cost::INDEXED_COMPONENT)
+    }
+}
+
+fn may_split(info: &GameInfo) -> bool {
+    info.play != Play::Scoring && !info.has_ending
+}

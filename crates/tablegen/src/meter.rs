@@ -1,0 +1,79 @@
+//! Counts work against a budget. A unit is about one nanosecond of one core.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
+
+use mexlab_model::{Budget, Error, Result};
+
+use crate::{Progress, Settings};
+
+/// Whether a task overruns depends only on its total, so not on how threads shared it.
+pub(crate) struct Meter<'a> {
+    spent: AtomicU64,
+    most: u64,
+    deadline: Option<Instant>,
+    progress: Option<&'a Progress>,
+    /// The share of the task that is done, in parts of `WHOLE`.
+    done: AtomicU64,
+    /// A caller that holds a lock must not wait for the pool, whose threads may be waiting for that lock.
+    pub may_use_pool: bool,
+}
+
+impl<'a> Meter<'a> {
+    /// Work that a thread gathers before it touches the shared count.
+    pub const BATCH: u64 = 50_000;
+    /// Less work than this is done sooner than a thread pool starts.
+    pub const WORTH_SHARING: u64 = 1_000_000;
+    const WHOLE: u64 = 1 << 20;
+
+    pub fn unlimited(settings: &'a Settings) -> Meter<'a> {
+        Meter::within(settings, Budget { rows: usize::MAX, work: u64::MAX, deadline: None })
+    }
+
+    pub fn within(settings: &'a Settings, budget: Budget) -> Meter<'a> {
+        Meter {
+            spent: AtomicU64::new(0),
+            most: budget.work,
+            deadline: settings.deadline.into_iter().chain(budget.deadline).min(),
+            progress: settings.progress.as_ref(),
+            done: AtomicU64::new(0),
+            may_use_pool: true,
+        }
+    }
+
+    /// For a side question: on the calling thread alone, and with no progress shown.
+    pub fn aside(self) -> Meter<'a> {
+        Meter { progress: None, may_use_pool: false, ..self }
+    }
+
+    pub fn spend(&self, work: u64) -> Result<()> {
+        if self.spent.fetch_add(work, Relaxed).saturating_add(work) > self.most {
+            return Err(Error::budget("solving needs more work than its budget allows; --time raises the budget"));
+        }
+        if self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
+            return Err(Error::budget("solving ran out of time; --time allows more"));
+        }
+        Ok(())
+    }
+
+    pub fn spent(&self) -> u64 {
+        self.spent.load(Relaxed)
+    }
+
+    pub fn report(&self, done: usize, total: usize) {
+        self.done.store(done as u64 * Meter::WHOLE / total.max(1) as u64, Relaxed);
+        if let Some(progress) = self.progress {
+            progress(done as u64, total as u64);
+        }
+    }
+
+    /// From 0 to 1, as last reported.
+    pub fn share_done(&self) -> f64 {
+        self.done.load(Relaxed) as f64 / Meter::WHOLE as f64
+    }
+
+    /// Whether a task of this much work should be spread over the pool.
+    pub fn shares(&self, work: u64) -> bool {
+        self.may_use_pool && work >= Meter::WORTH_SHARING && rayon::current_num_threads() > 1
+    }
+}

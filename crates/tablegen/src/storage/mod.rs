@@ -1,0 +1,11 @@
+//! Where positions and their values are kept.
+
+mod index;
+mod memory;
+mod nodes;
+mod shape;
+
+pub(crate) use index::Finder;
+pub(crate) use memory::{Memory, bytes_in_words};
+pub(crate) use nodes::{Cell, Node, Nodes, Valuation};
+pub(crate) use shape::{Point, Shape};
