@@ -1,42 +1,91 @@
-//! The way in.
+//! The way in: solve a size, grow a table, or ask about a position.
 
-use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use mexlab_form::Form;
-use mexlab_model::{Budget, Error, Evidence, Game, Result, Table, Value};
+use mexlab_model::{Budget, Error, Evidence, Game, Result, Table, Value, packed};
 
-use crate::{Outcome, Settings};
+use crate::capacity::Capacity;
+use crate::engine::{Engine, plain_shape};
+use crate::growth::{Growth, Ladder};
+use crate::halt::Halt;
+use crate::listing::{Listing, default_count};
+use crate::meter::Meter;
+use crate::questions::{Answers, Memo, Question};
+use crate::storage::Nodes;
+use crate::{Outcome, Settings, Solved};
 
-pub struct Solver(Arc<dyn Game>);
-
-pub struct Solved(Table);
-
-pub struct AtSize<'a>(&'a Solver, u64);
+/// Solves one game. Long work runs on the current rayon pool; short work never touches it.
+pub struct Solver {
+    engine: Engine,
+    growth: Mutex<Growth>,
+    answers: Answers,
+    memo: Memo,
+}
 
 impl Solver {
-    pub fn new(game: Arc<dyn Game>, _form: Option<Arc<Form>>, _settings: Settings) -> Solver {
-        Solver(game)
+    /// The form, if given, must be that of the game. Fast paths are chosen from it.
+    pub fn new(game: Arc<dyn Game>, form: Option<Arc<Form>>, settings: Settings) -> Solver {
+        let (growth, answers, memo) = Default::default();
+        Solver { engine: Engine::new(game, form, settings), growth, answers, memo }
     }
 
-    fn unsolved<T>(&self) -> Result<T> {
-        Err(Error::input(format!("{} cannot be solved yet", self.0.info().title)))
+    /// The rows of one size. A size with none is an error.
+    pub fn solve(&self, size: u64) -> Result<Solved> {
+        Ok(self.list_and_solve(size, Capacity::to_stream(&self.engine))?.1)
     }
 
-    pub fn solve(&self, _size: u64) -> Result<Solved> {
-        self.unsolved()
+    fn list_and_solve(&self, size: u64, capacity: Capacity) -> Result<(Listing, Solved)> {
+        let meter = Meter::unlimited(&self.engine.settings);
+        let explain = |halt| capacity.explain(halt, size, &meter);
+        let listing = capacity.list(size, &meter).map_err(explain)?;
+        if listing.count == 0 {
+            return Err(Error::input(format!("positions({size}) yields no rows; try a larger --size")));
+        }
+        let solved = self.engine.solve(&listing, None, &meter).map_err(explain)?;
+        meter.report(solved.len(), solved.len());
+        self.answers.remember(&solved.nodes, solved.len());
+        Ok((listing, solved))
     }
 
-    pub fn grow(&self, _budget: Budget) -> Result<(u64, Arc<Table>)> {
-        self.unsolved()
+    /// The largest size within the budget, and its table. The work of earlier calls counts towards the budget.
+    /// The smallest size that has rows is solved whatever it takes.
+    pub fn grow(&self, budget: Budget) -> Result<(u64, Arc<Table>)> {
+        // No lock is held while the pool works, since one of its threads may come here too. That one starts afresh.
+        let mut growth = std::mem::take(&mut *self.growth());
+        let grown = growth.grow(&self.engine, budget)?;
+        if let Some(solved) = &growth.solved {
+            self.answers.remember(&solved.nodes, solved.len());
+        }
+        let mut kept = self.growth();
+        if kept.solved.as_ref().is_none_or(|solved| solved.len() < grown.1.len()) {
+            *kept = growth;
+        }
+        Ok(grown)
     }
 
+    fn growth(&self) -> MutexGuard<'_, Growth> {
+        self.growth.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The solved form of the table that was last grown, which also knows its method.
+    pub fn grown(&self) -> Option<Arc<Solved>> {
+        self.growth().solved.clone()
+    }
+
+    /// The overflow or limit at a larger size that ended growth, if one did.
+    pub fn stopped_by(&self) -> Option<Error> {
+        self.growth().stopped_by.clone()
+    }
+
+    /// Evidence whose table has this size, whatever the budget.
     pub fn at_size(&self, size: u64) -> AtSize<'_> {
-        AtSize(self, size)
+        AtSize { solver: self, size, table: OnceLock::new() }
     }
 
-    pub fn outcome(&self, _sum: &[Vec<Value>], _budget: Budget) -> Result<Outcome> {
-        self.unsolved()
+    /// What best play gives from a sum of positions. The search is remembered, and runs on the calling thread.
+    pub fn outcome(&self, sum: &[Vec<Value>], budget: Budget) -> Result<Outcome> {
+        Question { engine: &self.engine, answers: &self.answers, memo: &self.memo, budget }.outcome(sum)
     }
 }
 
@@ -44,36 +93,74 @@ impl Evidence for Solver {
     fn table(&self, budget: Budget) -> Result<Arc<Table>> {
         Ok(self.grow(budget)?.1)
     }
+
+    fn can_grow(&self) -> bool {
+        !self.growth().has_ended
+    }
+
+    fn sample(&self, size: u64, count: usize, budget: Budget) -> Option<(Vec<Vec<Value>>, usize)> {
+        let (engine, info) = (&self.engine, self.engine.game.info());
+        let spread = |rows: usize| {
+            let count = count.min(rows) as u128;
+            (0..count).map(move |i| ((2 * i + 1) * rows as u128 / (2 * count)) as usize)
+        };
+        if !info.has_positions {
+            let (arity, base) = (info.parameters.len() as u32, usize::try_from(size).ok()?.checked_add(1)?);
+            (default_count(arity as usize, size) < 2f64.powi(63)).then_some(())?;
+            let row = |row: usize| (0..arity).rev().map(|axis| ((row / base.pow(axis) % base) as i64).into()).collect();
+            return Some((spread(base.pow(arity)).map(row).collect(), base.pow(arity)));
+        }
+        let meter = Meter::within(&engine.settings, budget);
+        let mut check = |listing: &Listing| match listing.count > budget.rows || listing.work > budget.work {
+            true => Err(Halt::OutOfMemory),
+            false => Capacity::to_stream(engine).check(listing).and_then(|()| Ok(meter.spend(0)?)),
+        };
+        let listing = Listing::of(&*engine.game, size, &mut check).ok()?;
+        let nodes = Nodes::new(engine.valuation(), plain_shape(&listing), &engine.memory).ok()?;
+        let rows = listing.place(&nodes).ok()?;
+        let chosen = spread(rows.len()).flat_map(|row| rows.range(row..row + 1));
+        let position = |row| packed::unpack(nodes.key(row, &mut Vec::new()), &listing.booleans);
+        Some((chosen.map(position).collect(), rows.len()))
+    }
+
+    /// Each probe searches from nothing but the tables, so its budget does not depend on other probes.
+    fn probe(&self, column: &str, position: &[Value], budget: Budget) -> Option<Value> {
+        let question = Question { engine: &self.engine, answers: &self.answers, memo: &Memo::default(), budget };
+        question.outcome(&[position]).ok()?.column(column)
+    }
+}
+
+/// A game at one size. It cannot grow, but it can be probed.
+pub struct AtSize<'a> {
+    solver: &'a Solver,
+    size: u64,
+    table: OnceLock<(Arc<Table>, String)>,
+}
+
+impl AtSize<'_> {
+    /// How the table was solved, once it has been.
+    pub fn method(&self) -> Option<String> {
+        self.table.get().map(|(_, method)| method.clone())
+    }
 }
 
 impl Evidence for AtSize<'_> {
     fn table(&self, _: Budget) -> Result<Arc<Table>> {
-        Ok(Arc::new(self.0.solve(self.1)?.0))
-    }
-}
-
-impl Solved {
-    pub fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        if let Some((table, _)) = self.table.get() {
+            return Ok(Arc::clone(table));
+        }
+        let engine = &self.solver.engine;
+        let (listing, solved) = self.solver.list_and_solve(self.size, Capacity::to_hold(engine))?;
+        let explain = |halt| Capacity::to_hold(engine).explain(halt, self.size, &Meter::unlimited(&engine.settings));
+        let table = Ladder::up_to(engine, self.size, listing).table(&solved).map_err(explain)?;
+        Ok(Arc::clone(&self.table.get_or_init(|| (Arc::new(table), solved.method())).0))
     }
 
-    pub fn result_names(&self) -> &'static [&'static str] {
-        &[]
+    fn sample(&self, size: u64, count: usize, budget: Budget) -> Option<(Vec<Vec<Value>>, usize)> {
+        self.solver.sample(size, count, budget)
     }
 
-    pub fn sums(&self) -> Vec<i128> {
-        Vec::new()
-    }
-
-    pub fn method(&self) -> String {
-        String::new()
-    }
-
-    pub fn table(&self, rows: Range<usize>) -> Table {
-        self.0.select(&rows.collect::<Vec<_>>())
+    fn probe(&self, column: &str, position: &[Value], budget: Budget) -> Option<Value> {
+        self.solver.probe(column, position, budget)
     }
 }

@@ -88,7 +88,7 @@ impl<'a> Member<'a> {
     fn run(&mut self, pause_at: u64) -> Attempt<bool> {
         // Side searches share their nodes with strangers, who may give up a row that they have marked.
         let must_help = !self.crew.task.meter.may_use_pool;
-        let (mut length, mut stretches, mut crowded) = (1, 0, 0);
+        let (mut length, mut stretches, mut crowded) = (1usize, 0, 0);
         loop {
             let (work, meetings) = (self.searcher.work, self.searcher.meetings);
             if !self.searcher.finish(pause_at)? {

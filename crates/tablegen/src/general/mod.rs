@@ -8,7 +8,6 @@ mod sums;
 
 use mexlab_model::{Error, Game, Limits, describe_position, grouped, packed};
 
-pub(crate) use mover::value_at_end;
 pub(crate) use sums::sum_key;
 
 use crate::halt::Attempt;

@@ -18,17 +18,6 @@ mod cost {
     pub const SUM_MOVE: u64 = 60;
 }
 
-/// What the player who cannot move gets, as a value other than a nimber. `ending` is asked only if there is one.
-pub(crate) fn value_at_end(info: &GameInfo, ending: impl FnOnce() -> Result<i64>) -> Result<i64> {
-    Ok(match (info.play, info.has_ending) {
-        (Play::Scoring, true) => ending()?,
-        (_, true) => ending()?.signum(),
-        (Play::Scoring, false) => 0,
-        (Play::Normal, false) => -1,
-        (Play::Misere, false) => 1,
-    })
-}
-
 /// What is known of a position beside the moves that were left in the mover.
 pub(super) struct Expansion {
     /// All moves, those that were folded at once included.
@@ -77,7 +66,14 @@ impl<'a> Mover<'a> {
 
     /// The value of a position with no move, unless it is a nimber.
     pub fn at_end(&mut self, node: Node) -> Result<i64> {
-        value_at_end(self.info, || self.worker.ending(self.task.nodes.key(node, &mut self.key)))
+        let mut ending = || self.worker.ending(self.task.nodes.key(node, &mut self.key));
+        Ok(match (self.info.play, self.info.has_ending) {
+            (Play::Scoring, true) => ending()?,
+            (_, true) => ending()?.signum(),
+            (Play::Scoring, false) => 0,
+            (Play::Normal, false) => -1,
+            (Play::Misere, false) => 1,
+        })
     }
 
     /// Like `expand`, but lets compiled rules fold the moves to solved cells: nimbers are stamped into `seen`.

@@ -81,7 +81,7 @@ impl Piece {
 impl Graph {
     fn explore(&mut self, task: Task, rows: &Rows) -> Attempt<()> {
         task.nodes.memory.check(8 * rows.len() as u64)?;
-        for row in rows.range(0..rows.len()).filter(|&row| task.nodes.value(row).is_none()) {
+        for row in rows.iter().filter(|&row| task.nodes.value(row).is_none()) {
             self.number(task, row)?;
         }
         let most_outside = task.limits.depth.saturating_add(UNCOUNTED_PER_ROW * rows.len() as u64);
@@ -124,7 +124,7 @@ impl Graph {
             cell.store(Cell::mark(self.nodes.len() as u32), Relaxed);
             self.nodes.push(node);
             if !task.nodes.is_bounded(node) {
-                self.outside_rows += 1 + (task.nodes.key(node, &mut Vec::new()).len() / BYTES_PER_DEPTH) as u64;
+                self.outside_rows += 1 + (task.nodes.stored_key(node).len() / BYTES_PER_DEPTH) as u64;
             }
         }
         Ok(Cell::number_of(cell.load(Relaxed)))
@@ -161,7 +161,9 @@ impl Graph {
             if self.outside_rows > most_outside {
                 let reached = task.describe(self.nodes[self.nodes.len() - 1]);
                 let count = grouped(self.nodes.len());
-                return Err(task.endless(format!("it reaches {count} positions, such as {reached}, and goes on")).into());
+                return Err(task
+                    .endless(format!("it reaches {count} positions, such as {reached}, and goes on"))
+                    .into());
             }
         }
         Ok(piece.work)
@@ -186,7 +188,7 @@ impl Graph {
 /// Values become known in order of distance, so a win takes its nearest end and a loss its farthest.
 fn decide(graph: &Graph) -> Vec<i32> {
     let (starts, parents) = graph.reversed();
-    let mut values = vec![0; graph.nodes.len()];
+    let mut values = vec![0i32; graph.nodes.len()];
     let mut open = graph.open.clone();
     let ends = graph.ends.iter().map(|&(position, value)| (value, position, true));
     let mut given: Vec<_> = ends.chain(graph.solved_options.iter().map(|&(at, value)| (value, at, false))).collect();

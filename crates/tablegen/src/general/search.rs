@@ -231,7 +231,8 @@ impl<'a> Searcher<'a> {
         let nodes = self.task.nodes;
         let components = self.waiting.len() - start;
         // Starting from the smaller end solves most of the others on the way, which keeps the stack short.
-        let backwards = components > 8 && self.bulk(self.waiting[start + components - 1]) < self.bulk(self.waiting[start]);
+        let backwards =
+            components > 8 && self.bulk(self.waiting[start + components - 1]) < self.bulk(self.waiting[start]);
         // Each waiting move rules out at most one nimber, so the value is among the first `moves + 1` unseen.
         let candidates = if nodes.valuation == Valuation::Nimber { moves + 1 } else { 0 };
         let mut from = 0;
@@ -248,7 +249,10 @@ impl<'a> Searcher<'a> {
         if depth > self.task.limits.depth {
             let row = self.task.describe(self.frames.first().map_or(node, |frame| frame.node));
             let (moves, reached) = (grouped(self.frames.len()), self.task.describe(node));
-            return Err(self.task.endless(format!("{moves} moves lead from {row} to {reached}, and it goes on")).into());
+            return Err(self
+                .task
+                .endless(format!("{moves} moves lead from {row} to {reached}, and it goes on"))
+                .into());
         }
         let (candidates, moves) = (candidates as u32, moves as u32);
         let (tried, skipped, second_pass) = (0, false, false);
@@ -309,8 +313,7 @@ impl<'a> Searcher<'a> {
         if Nodes::in_box(node) {
             return node.into();
         }
-        let mut unused = Vec::new();
-        let mut key = self.task.nodes.key(node, &mut unused);
+        let mut key = self.task.nodes.stored_key(node);
         let parts = std::iter::from_fn(|| packed::take_int(&mut key).or_else(|| key.split_off_first().map(|_| 1)));
         parts.map(i64::unsigned_abs).fold(0, u64::saturating_add)
     }

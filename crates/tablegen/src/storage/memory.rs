@@ -117,17 +117,18 @@ mod machine {
     /// What can be taken without swapping, and without passing the limit of any enclosing control group.
     pub fn free() -> Option<u64> {
         let groups = read_to_string("/proc/self/cgroup").unwrap_or_default();
-        let rooms = groups.lines().filter_map(|line| line.split_once(':')?.1.split_once(':')).flat_map(|(kind, path)| {
-            let (root, limit, used) = match kind {
-                "memory" => ("/sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss "),
-                _ => ("/sys/fs/cgroup", "memory.max", "anon "),
-            };
-            Path::new(path.trim_start_matches('/')).ancestors().filter_map(move |group| {
-                let folder = Path::new(root).join(group);
-                let limit = field(folder.join(limit), "")?;
-                Some(limit.saturating_sub(field(folder.join("memory.stat"), used).unwrap_or(0)))
-            })
-        });
+        let rooms =
+            groups.lines().filter_map(|line| line.split_once(':')?.1.split_once(':')).flat_map(|(kind, path)| {
+                let (root, limit, used) = match kind {
+                    "memory" => ("/sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss "),
+                    _ => ("/sys/fs/cgroup", "memory.max", "anon "),
+                };
+                Path::new(path.trim_start_matches('/')).ancestors().filter_map(move |group| {
+                    let folder = Path::new(root).join(group);
+                    let limit = field(folder.join(limit), "")?;
+                    Some(limit.saturating_sub(field(folder.join("memory.stat"), used).unwrap_or(0)))
+                })
+            });
         rooms.chain(field("/proc/meminfo", "MemAvailable:").map(|kib| kib << 10)).min()
     }
 

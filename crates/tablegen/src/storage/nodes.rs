@@ -162,6 +162,12 @@ impl Nodes {
         buffer
     }
 
+    /// The packed position of a node outside the box.
+    pub fn stored_key(&self, node: Node) -> &[u8] {
+        assert!(!Nodes::in_box(node), "a cell of the box has no stored key");
+        self.index.key(node ^ INDEXED)
+    }
+
     pub fn finder(&self) -> Finder<'_> {
         self.index.finder()
     }

@@ -1,0 +1,123 @@
+//! Solves one size: chooses the storage, lets a fast path fill what it can, and searches for the rest.
+
+use std::sync::{Arc, OnceLock};
+
+use mexlab_form::Form;
+use mexlab_model::{Error, Game, Play};
+
+use crate::fast::Plan;
+use crate::general::Task;
+use crate::halt::{Attempt, Halt};
+use crate::listing::Listing;
+use crate::meter::Meter;
+use crate::rows::Rows;
+use crate::storage::{Memory, Nodes, Shape, Valuation};
+use crate::{Method, Settings, Solved};
+
+/// A box is worth its empty cells up to this many for each row.
+const CELLS_PER_ROW: usize = 32;
+/// A fast path fills a box of this many cells sooner than a search would solve a few far rows.
+const SMALL_FOR_FAST_PATH: usize = 1 << 22;
+
+pub(crate) struct Engine {
+    pub game: Arc<dyn Game>,
+    pub settings: Settings,
+    pub memory: Arc<Memory>,
+    form: Option<Arc<Form>>,
+    plan: OnceLock<Option<Plan>>,
+}
+
+impl Engine {
+    pub fn new(game: Arc<dyn Game>, form: Option<Arc<Form>>, settings: Settings) -> Engine {
+        let form = form.filter(|_| settings.method == Method::Auto);
+        Engine { game, memory: Memory::new(settings.limits.memory_bytes), settings, form, plan: OnceLock::new() }
+    }
+
+    pub fn plan(&self) -> Option<&Plan> {
+        self.plan.get_or_init(|| Plan::of(self.form.as_ref()?)).as_ref()
+    }
+
+    pub fn valuation(&self) -> Valuation {
+        Valuation::of(self.game.info())
+    }
+
+    pub fn task<'a>(&'a self, nodes: &'a Nodes, meter: &'a Meter<'a>, booleans: &'a [bool]) -> Task<'a> {
+        Task { game: &*self.game, nodes, known: &[], limits: &self.settings.limits, meter, booleans }
+    }
+
+    /// What a fast path or a search needs for each row of an all-integer game.
+    pub fn bytes_per_row(&self) -> u64 {
+        self.valuation().bytes_per_cell() + self.plan().map_or(0, Plan::bytes_per_cell)
+    }
+
+    /// Solves the rows, starting from the values of a smaller size if they are given.
+    pub fn solve(&self, listing: &Listing, earlier: Option<&Nodes>, meter: &Meter) -> Attempt<Solved> {
+        let valuation = earlier.map_or(self.valuation(), |nodes| nodes.valuation);
+        let plan = self.plan().filter(|_| valuation != Valuation::Distance);
+        let most_cells = SMALL_FOR_FAST_PATH.max(listing.count.saturating_mul(CELLS_PER_ROW));
+        let sweep = plan.and_then(|plan| plan.sweep(&listing.bounds()?, listing.some_points(), most_cells));
+        let shape = sweep.as_ref().map_or_else(|| plain_shape(listing), |sweep| sweep.shape.clone());
+        let nodes = match earlier {
+            Some(earlier) => earlier.reshaped(shape)?,
+            None => Nodes::new(valuation, shape, &self.memory)?,
+        };
+        let rows = listing.place(&nodes)?;
+        let mut methods = Vec::new();
+        if let Some(sweep) = sweep {
+            sweep.fill(&nodes, meter)?;
+            let solved = rows.iter().filter(|&row| nodes.value(row).is_some()).count();
+            methods.extend((2 * solved > rows.len()).then(|| sweep.method()));
+            if solved == rows.len() {
+                return Ok(self.solved(nodes, rows, listing, methods));
+            }
+        }
+        match search(self.task(&nodes, meter, &listing.booleans), &rows) {
+            Err(Halt::Cycle(_)) => {
+                drop((nodes, rows));
+                let cyclic = Nodes::new(Valuation::Distance, Shape::default(), &self.memory)?;
+                self.solve(listing, Some(&cyclic), meter)
+            }
+            searched => {
+                searched?;
+                methods.push(general_method(&nodes));
+                Ok(self.solved(nodes, rows, listing, methods))
+            }
+        }
+    }
+
+    fn solved(&self, nodes: Nodes, rows: Rows, listing: &Listing, methods: Vec<&str>) -> Solved {
+        let method = methods.join("; for the other rows, ");
+        Solved::new(self.game.info().clone(), nodes, rows, listing.booleans.clone(), method)
+    }
+}
+
+/// Gives [`Halt::Cycle`] only where cycles are allowed.
+pub(crate) fn search(task: Task, rows: &Rows) -> Attempt<()> {
+    task.solve(rows).map_err(|halt| match halt {
+        Halt::Cycle(node) if task.game.info().play == Play::Scoring => {
+            let message =
+                format!("a scoring game repeats a position: play from {} can return to it", task.describe(node));
+            Error::input(message).with_note("A score needs play to end. Forbid the move that closes the cycle.").into()
+        }
+        other => other,
+    })
+}
+
+/// The box around the rows, if they are integers that fill enough of it.
+pub(crate) fn plain_shape(listing: &Listing) -> Shape {
+    // Moves mostly lead down to 0, below the rows.
+    let down_to_zero = |&(low, high): &(i64, i64)| (if low > 0 && low <= (high - low).max(2) { 0 } else { low }, high);
+    let fits = |shape: &Shape| shape.volume() <= listing.count.saturating_mul(CELLS_PER_ROW);
+    let choose = |bounds: Vec<(i64, i64)>| {
+        Shape::spanning(bounds.iter().map(down_to_zero)).filter(fits).or_else(|| Shape::spanning(bounds).filter(fits))
+    };
+    listing.bounds().and_then(choose).unwrap_or_default()
+}
+
+fn general_method(nodes: &Nodes) -> &'static str {
+    match (nodes.valuation, nodes.shape.volume()) {
+        (Valuation::Distance, _) => "general: retrograde analysis, since play can repeat",
+        (_, 0) => "general: a search over packed positions",
+        _ => "general: a search over a dense array",
+    }
+}

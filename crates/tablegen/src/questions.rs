@@ -1,0 +1,179 @@
+//! Answers for positions and sums that need not be rows.
+//!
+//! Their searches keep their own storage and only read the table's, so asking never changes how it grows.
+
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
+
+use mexlab_model::{Budget, Error, Play, Result, Value, counted, packed};
+
+use crate::Outcome;
+use crate::engine::{Engine, search};
+use crate::general::{Task, sum_key};
+use crate::halt::{Attempt, Halt};
+use crate::meter::Meter;
+use crate::rows::Rows;
+use crate::storage::{Nodes, Point, Shape, Valuation, bytes_in_words};
+
+/// A fast path takes at least this much work for each cell.
+const LEAST_WORK_PER_CELL: u64 = 16;
+
+/// What earlier searches found.
+#[derive(Default)]
+pub(crate) struct Memo {
+    acyclic: OnceLock<Nodes>,
+    cyclic: OnceLock<Nodes>,
+    /// Retrograde analysis keeps its numbering in the cells.
+    in_retrograde: Mutex<()>,
+}
+
+#[derive(Clone, Default)]
+struct Tables {
+    /// The values of the largest table so far, and its number of rows.
+    largest: Option<(Arc<Nodes>, usize)>,
+    /// A box that a fast path filled to answer a question.
+    extension: Option<Arc<Nodes>>,
+}
+
+impl Tables {
+    fn nodes(&self) -> impl Iterator<Item = &Nodes> {
+        self.largest.iter().map(|(nodes, _)| &**nodes).chain(self.extension.as_deref())
+    }
+
+    fn look_up(&self, key: &[u8]) -> Option<(Valuation, i64)> {
+        self.nodes().find_map(|nodes| Some((nodes.valuation, nodes.look_up(key)?)))
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Answers {
+    tables: RwLock<Tables>,
+    /// Held while a box is filled. It has the last box that was given up, with the work it was allowed.
+    extending: Mutex<Option<(Shape, u64)>>,
+}
+
+impl Answers {
+    pub fn remember(&self, nodes: &Arc<Nodes>, rows: usize) {
+        let largest = &mut self.tables.write().unwrap_or_else(PoisonError::into_inner).largest;
+        if largest.as_ref().is_none_or(|(_, most)| rows >= *most) {
+            *largest = Some((Arc::clone(nodes), rows));
+        }
+    }
+
+    fn tables(&self) -> std::sync::RwLockReadGuard<'_, Tables> {
+        self.tables.read().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+pub(crate) struct Question<'a> {
+    pub engine: &'a Engine,
+    pub answers: &'a Answers,
+    pub memo: &'a Memo,
+    pub budget: Budget,
+}
+
+impl Question<'_> {
+    pub fn outcome(&self, sum: &[impl AsRef<[Value]>]) -> Result<Outcome> {
+        let info = self.engine.game.info();
+        if let Some(parts) = sum.iter().map(|position| position.as_ref().len()).find(|&n| n != info.parameters.len()) {
+            let (wanted, names) = (counted(info.parameters.len(), "part"), info.parameters.join(", "));
+            return Err(Error::input(format!("a position has {wanted} ({names}), not {parts}")));
+        }
+        if sum.len() != 1 && (info.play == Play::Scoring || info.has_ending) {
+            return Err(Error::input("positions of a game with scores or an ending do not form sums"));
+        }
+        if let [position] = sum
+            && let Some((valuation, value)) = self.answers.tables().look_up(&packed::pack(position.as_ref())?)
+        {
+            return Ok(Outcome::of(valuation, value));
+        }
+        let keys = sum.iter().map(|position| packed::pack(position.as_ref())).collect::<Result<Vec<_>>>()?;
+        let parts = sum.first().into_iter().flat_map(AsRef::as_ref);
+        let booleans: Vec<bool> = parts.map(|part| matches!(part, Value::Bool(_))).collect();
+        self.of_keys(&keys, &booleans).map_err(|halt| match halt {
+            Halt::Failed(error) => error,
+            _ => Error::limit(format!(
+                "the search from this position needs more than {} of memory; --max-memory sets the limit",
+                bytes_in_words(self.engine.memory.limit() as f64)
+            )),
+        })
+    }
+
+    fn of_keys(&self, keys: &[Vec<u8>], booleans: &[bool]) -> Attempt<Outcome> {
+        let meter = Meter::within(&self.engine.settings, self.budget).aside();
+        let valuation = self.engine.valuation();
+        let value = |valuation, key: &[u8]| self.value(valuation, key, &meter, booleans);
+        let mut whole = Vec::new();
+        sum_key(&mut keys.iter().map(Vec::as_slice).collect::<Vec<_>>(), &mut whole);
+        let acyclic = match valuation {
+            Valuation::Nimber => keys.iter().try_fold(0, |sum, key| Ok(sum ^ value(valuation, key)?)),
+            _ => value(valuation, &whole),
+        };
+        match acyclic {
+            Err(Halt::Cycle(_)) => {
+                let _alone = self.memo.in_retrograde.lock().unwrap_or_else(PoisonError::into_inner);
+                Ok(Outcome::of(Valuation::Distance, value(Valuation::Distance, &whole)?))
+            }
+            value => Ok(Outcome::of(valuation, value?)),
+        }
+    }
+
+    fn value(&self, valuation: Valuation, key: &[u8], meter: &Meter, booleans: &[bool]) -> Attempt<i64> {
+        let store = if valuation == Valuation::Distance { &self.memo.cyclic } else { &self.memo.acyclic };
+        let recall = || {
+            let in_table = self.answers.tables().look_up(key).filter(|found| found.0 == valuation);
+            in_table.map(|found| found.1).or_else(|| store.get()?.look_up(key))
+        };
+        if let Some(value) = recall().or_else(|| self.extend(valuation, key).and_then(|()| recall())) {
+            return Ok(value);
+        }
+        let nodes = match store.get() {
+            Some(nodes) => nodes,
+            None => {
+                let fresh = Nodes::new(valuation, Shape::default(), &self.engine.memory)?;
+                store.get_or_init(|| fresh)
+            }
+        };
+        let tables = self.answers.tables().clone();
+        let known: Vec<&Nodes> = tables.nodes().filter(|nodes| nodes.valuation == valuation).collect();
+        let (root, mut rows) = (nodes.intern(&mut nodes.finder(), key)?, Rows::default());
+        rows.push(root);
+        search(Task { known: &known, ..self.engine.task(nodes, meter, booleans) }, &rows)?;
+        Ok(nodes.value(root).expect("a search that ends has solved its row"))
+    }
+
+    /// Lets a fast path fill a box that holds the position, if that is within the budget.
+    fn extend(&self, valuation: Valuation, mut key: &[u8]) -> Option<()> {
+        let plan = self.engine.plan().filter(|_| valuation != Valuation::Distance)?;
+        let point: Point = std::iter::from_fn(|| packed::take_int(&mut key)).collect();
+        (point.len() == self.engine.game.info().parameters.len()).then_some(())?;
+        let mut given_up = self.answers.extending.lock().unwrap_or_else(PoisonError::into_inner);
+        let tables = self.answers.tables().clone();
+        let earlier = tables.nodes().filter(|nodes| nodes.valuation == valuation && nodes.shape.volume() > 0).last();
+        if tables.nodes().any(|nodes| nodes.shape.cell(&point).is_some()) {
+            return Some(());
+        }
+        // Questions tend to creep upwards, so the box grows by half at least.
+        let widen = |((low, high), &part): ((i64, i64), &i64)| {
+            (low.min(part), if part > high { part.max(high.saturating_add((high - low) / 2)) } else { high })
+        };
+        let widened = earlier.map(|nodes| nodes.shape.bounds().zip(&point).map(widen).collect());
+        let most_cells = usize::try_from(self.budget.work / LEAST_WORK_PER_CELL).unwrap_or(usize::MAX);
+        let sweep = |bounds: Vec<(i64, i64)>| {
+            let corner = bounds.iter().map(|bounds| bounds.1).collect();
+            plan.sweep(&bounds, vec![point.clone(), corner], most_cells)
+        };
+        let sweep = widened.and_then(sweep).or_else(|| sweep(point.iter().map(|&part| (part, part)).collect()))?;
+        if given_up.as_ref().is_some_and(|(shape, work)| *shape == sweep.shape && self.budget.work <= *work) {
+            return None;
+        }
+        *given_up = Some((sweep.shape.clone(), self.budget.work));
+        let nodes = match earlier {
+            Some(earlier) => earlier.reshaped(sweep.shape.clone()),
+            None => Nodes::new(valuation, sweep.shape.clone(), &self.engine.memory),
+        };
+        let nodes = nodes.ok()?;
+        sweep.fill(&nodes, &Meter::within(&self.engine.settings, self.budget).aside()).ok()?;
+        self.answers.tables.write().unwrap_or_else(PoisonError::into_inner).extension = Some(Arc::new(nodes));
+        Some(())
+    }
+}

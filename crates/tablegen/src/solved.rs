@@ -1,0 +1,123 @@
+//! A solved size, from which any stretch of rows can be made into a table.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use mexlab_model::{Booleans, Column, ColumnData, GameInfo, Role, Table, Value, packed};
+use rayon::prelude::*;
+
+use crate::rows::Rows;
+use crate::storage::{Node, Nodes, Point, Valuation};
+
+/// Fewer strings and tuples than this are made sooner than a thread pool starts.
+const CELLS_WORTH_SHARING: usize = 1 << 14;
+
+pub struct Solved {
+    info: GameInfo,
+    pub(crate) nodes: Arc<Nodes>,
+    pub(crate) rows: Rows,
+    booleans: Booleans,
+    method: String,
+}
+
+impl Solved {
+    pub(crate) fn new(info: GameInfo, nodes: Nodes, rows: Rows, booleans: Booleans, method: String) -> Solved {
+        Solved { info, nodes: Arc::new(nodes), rows, booleans, method }
+    }
+
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn result_names(&self) -> &'static [&'static str] {
+        match self.nodes.valuation {
+            Valuation::Nimber => &["sg", "win"],
+            Valuation::Score => &["score", "win", "draw"],
+            Valuation::Sign if !self.info.has_ending => &["win"],
+            Valuation::Sign | Valuation::Distance => &["win", "draw"],
+        }
+    }
+
+    /// The total of each result column, in the order of [`Solved::result_names`].
+    pub fn sums(&self) -> Vec<i128> {
+        let add = |(total, wins, draws): (i128, u64, u64), value: i64| {
+            (total + i128::from(value), wins + u64::from(value > 0), draws + u64::from(value == 0))
+        };
+        let (total, wins, draws) = self.values(0..self.len()).fold((0, 0, 0), add);
+        let sum = |name: &&str| match *name {
+            "win" => wins.into(),
+            "draw" => draws.into(),
+            _ => total,
+        };
+        self.result_names().iter().map(sum).collect()
+    }
+
+    /// How the rows were solved, in a few words.
+    pub fn method(&self) -> String {
+        self.method.clone()
+    }
+
+    /// The inputs and results of these rows. Rows past the end are left out.
+    pub fn table(&self, rows: Range<usize>) -> Table {
+        let rows = rows.start.min(self.len())..rows.end.min(self.len());
+        let inputs = self.info.parameters.iter().zip(self.inputs(rows.clone()));
+        let mut columns: Vec<_> = inputs.map(|(name, data)| Column::new(name, Role::Input, data)).collect();
+        for &name in self.result_names() {
+            let values = self.values(rows.clone());
+            let data = match name {
+                "win" => ColumnData::Bool(gather(rows.len(), values.map(|value| value > 0))),
+                "draw" => ColumnData::Bool(gather(rows.len(), values.map(|value| value == 0))),
+                _ => ColumnData::Int(gather(rows.len(), values)),
+            };
+            columns.push(Column::new(name, Role::Result, data));
+        }
+        Table { title: self.info.title.clone(), columns, sizes: Vec::new() }
+    }
+
+    fn values(&self, rows: Range<usize>) -> impl Iterator<Item = i64> {
+        self.rows.range(rows).map(|row| self.nodes.value(row).expect("every row is solved"))
+    }
+
+    fn inputs(&self, rows: Range<usize>) -> Vec<ColumnData> {
+        let arity = self.info.parameters.len();
+        let is_boolean = |part: usize| self.booleans.get(part) == Some(&true);
+        let numbers = |part: usize, numbers: Vec<i64>| match is_boolean(part) {
+            true => ColumnData::Bool(numbers.iter().map(|&number| number != 0).collect()),
+            false => ColumnData::Int(numbers),
+        };
+        if self.nodes.shape.volume() > 0 {
+            let mut columns: Vec<_> = (0..arity).map(|_| Vec::with_capacity(rows.len())).collect();
+            let mut point = Point::from_elem(0, arity);
+            self.rows.range(rows).for_each(|row| {
+                self.nodes.shape.write_point(row as usize, &mut point);
+                columns.iter_mut().zip(&point).for_each(|(column, &part)| column.push(part));
+            });
+            return columns.into_iter().enumerate().map(|(part, column)| numbers(part, column)).collect();
+        }
+        let key = |row: Node| self.nodes.stored_key(row);
+        let mut keys: Vec<&[u8]> = gather(rows.len(), self.rows.range(rows).map(key));
+        let next_column = |part: usize| {
+            if keys.iter().all(|key| key.first().is_some_and(|&tag| tag < packed::STR)) {
+                return numbers(part, keys.iter_mut().filter_map(packed::take_int).collect());
+            }
+            let take =
+                |key: &mut &[u8]| -> Value { packed::take_value(key, is_boolean(part)).expect("a key is whole") };
+            ColumnData::Values(match keys.len() {
+                ..CELLS_WORTH_SHARING => keys.iter_mut().map(take).collect(),
+                _ => keys.par_iter_mut().map(take).collect(),
+            })
+        };
+        (0..arity).map(next_column).collect()
+    }
+}
+
+/// `collect` for an iterator that does not know its length.
+fn gather<T>(len: usize, items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut gathered = Vec::with_capacity(len);
+    items.for_each(|item| gathered.push(item));
+    gathered
+}
