@@ -1,1 +1,41 @@
-//! x
+//! Finds, tests and proves the laws of combinatorial games.
+//!
+//! A [`Game`] comes from a game file, from the built-in catalogue, or from a Rust type that
+//! implements [`Rules`].
+//!
+//! ```
+//! # fn main() -> mexlab::Result<()> {
+//! let game = mexlab::Game::open("box")?;
+//!
+//! let table = game.table(8)?;
+//! assert_eq!(table.column("sg")?, [0, 1, 0, 2, 1, 3, 0, 4].map(mexlab::Value::from));
+//! assert_eq!(table.to_data_frame()?.shape(), (8, 3));
+//!
+//! let law = game.law("win")?.expect("the Box Game has a law");
+//! assert_eq!(law.text(), "lose iff n = 2^i - 1");
+//! assert!(law.is_proved());
+//! assert_eq!(law.value(&[((1 << 60) - 1).into()]), Some(false.into()));
+//!
+//! let verdict = game.check("win == (n % 2 == 0)")?;
+//! assert!(matches!(verdict, mexlab::Verdict::Refuted { .. }));
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! What this page lists is the stable interface. The `mexlab-*` crates behind it are internal.
+
+#![warn(missing_docs)]
+
+mod api;
+#[doc(hidden)]
+pub mod cli;
+mod engine;
+mod sweep;
+
+pub use api::{Game, Language, Law, Moves, Play, Position, Rules, Table, Value, Verdict};
+pub use mexlab_model::{Error, ErrorKind, Result};
+/// The version of polars whose `DataFrame` [`Table::to_data_frame`] gives.
+pub use mexlab_store::polars;
+
+/// The stack of a thread that reads rules: room for the deepest nesting that `--max-nesting` allows.
+const STACK_BYTES: usize = 64 << 20;

@@ -1,0 +1,84 @@
+use std::fmt;
+
+use mexlab_model::Result;
+
+use super::Value;
+use crate::engine::discover::{Entry, Request, discover};
+use crate::engine::{Effort, Subject};
+
+/// What a law can be exported to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Language {
+    /// C++17.
+    Cpp,
+    /// Python 3.
+    Python,
+    /// Rust.
+    Rust,
+    /// A LaTeX formula.
+    Latex,
+}
+
+/// A formula for one result column, tested on unseen rows and perhaps proved.
+///
+/// It displays as its text and its evidence.
+#[derive(Clone, Debug)]
+pub struct Law {
+    title: String,
+    law: mexlab_model::law::Law,
+    entry: Entry,
+}
+
+impl Law {
+    pub(super) fn discover(subject: &Subject, target: Option<&str>, effort: Effort) -> Result<Vec<Law>> {
+        let entries = discover(subject, Request { target, runners_up: false }, effort)?.entries.into_iter();
+        Ok(entries
+            .filter_map(|entry| Some(Law { title: subject.title.clone(), law: entry.law()?.clone(), entry }))
+            .collect())
+    }
+
+    /// The column that it predicts.
+    pub fn target(&self) -> &str {
+        &self.law.target
+    }
+
+    /// The law in words. The wording may improve between releases.
+    pub fn text(&self) -> String {
+        self.law.text()
+    }
+
+    /// Whether it is proved for every position, and not only tested.
+    pub fn is_proved(&self) -> bool {
+        self.entry.proof.is_some()
+    }
+
+    /// How many rows it holds on that it was not fitted to.
+    pub fn unseen_rows(&self) -> usize {
+        self.entry.finding.law.as_ref().map_or(0, |found| found.unseen_rows)
+    }
+
+    /// Its value for a position's parts, followed by any of the game's `FEATURES` that it uses.
+    /// `None` where it is undefined.
+    pub fn value(&self, arguments: &[Value]) -> Option<Value> {
+        let arguments: Vec<_> = arguments.iter().map(|argument| argument.0.clone()).collect();
+        self.law.evaluator().eval(&arguments).map(Value)
+    }
+
+    /// Source that defines a function `law`, with the evidence in a comment.
+    pub fn export(&self, language: Language) -> Result<String> {
+        let language = match language {
+            Language::Cpp => mexlab_report::Language::Cpp,
+            Language::Python => mexlab_report::Language::Python,
+            Language::Rust => mexlab_report::Language::Rust,
+            Language::Latex => mexlab_report::Language::Latex,
+        };
+        Ok(self.entry.export(&self.title, language, false).transpose()?.unwrap_or_default())
+    }
+}
+
+impl fmt::Display for Law {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}\n{}", self.text(), self.entry.evidence(0))
+    }
+}

@@ -1,0 +1,76 @@
+//! `mexlab check` and `prove`
+
+use mexlab_model::{Error, Result, counted, describe_position};
+use serde_json::{Map, json};
+
+use super::args::{CheckArgs, ProveArgs};
+use super::console::indented;
+use super::{Console, Status, open};
+use crate::engine::check::{self, Row};
+use crate::engine::prove::{self, Decision};
+use crate::engine::{Effort, View};
+
+fn row_json(row: &Row) -> serde_json::Value {
+    json!(row.iter().map(|(name, value)| (name.clone(), json!(value))).collect::<Map<_, _>>())
+}
+
+fn refuted(row: &Row) -> String {
+    let (names, values): (Vec<_>, Vec<_>) = row.iter().cloned().unzip();
+    format!("Refuted at {}.", describe_position(&names, &values))
+}
+
+pub fn check(args: &CheckArgs, console: &Console) -> Result<Status> {
+    let subject = open::source(&args.source, &[&args.claim], None, console)?;
+    console.searching("checking", args.time.seconds);
+    let checked = check::check(&subject, &args.claim, Effort::of(args.time.seconds))?;
+    if checked.skipped > 0 {
+        console.note(format_args!(
+            "skipped {} on which the claim calls for a position out of reach",
+            counted(checked.skipped, "row")
+        ));
+    }
+    let mut object = json!({ "status": "holds", "rows": checked.rows, "skipped_rows": checked.skipped });
+    let mut text = format!("Holds on {}. Not proved.", counted(checked.rows, "row"));
+    if let Some(row) = &checked.counterexample {
+        (object["status"], object["counterexample"], text) = (json!("refuted"), row_json(row), refuted(row));
+    }
+    console.print(if args.json { object.to_string() } else { text })?;
+    Ok(if checked.counterexample.is_some() { Status::Negative } else { Status::Done })
+}
+
+pub fn prove(args: &ProveArgs, console: &Console) -> Result<Status> {
+    let claim = match &args.filter {
+        None => args.claim.clone(),
+        Some(_) if args.claim.ends_with(".py") => {
+            return Err(Error::input("with a claim file, put the condition of --where in the file"));
+        }
+        Some(filter) => format!("not ({filter}) or ({})", args.claim),
+    };
+    let subject = open::game(&args.game, "prove", View::default())?;
+    console.searching("proving", args.time.seconds);
+    let decided = prove::prove(&subject, &claim, Effort::of(args.time.seconds))?;
+    let rows = decided.rows;
+    let (status, object, headline, argument) = match decided.decision {
+        Decision::Proved(proof) => {
+            let object =
+                json!({ "status": "proved", "rows": rows, "method": proof.method(), "argument": proof.argument() });
+            (Status::Done, object, format!("Proved for every position, by {}.", proof.method()), proof.argument())
+        }
+        Decision::Refuted(row, argument) => {
+            let object =
+                json!({ "status": "refuted", "rows": rows, "counterexample": row_json(&row), "argument": argument });
+            (Status::Negative, object, refuted(&row), argument)
+        }
+        Decision::Undecided(reason) => {
+            let object = json!({ "status": "undecided", "rows": rows, "reason": reason });
+            (
+                Status::Undecided,
+                object,
+                format!("Undecided: {reason}"),
+                vec![format!("It holds on {}.", counted(rows, "row"))],
+            )
+        }
+    };
+    let lines: Vec<_> = [headline].into_iter().chain(argument.iter().map(|line| indented(line))).collect();
+    console.print(if args.json { object.to_string() } else { lines.join("\n") }).map(|()| status)
+}

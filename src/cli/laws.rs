@@ -1,0 +1,118 @@
+//! `mexlab discover`, `export` and `report`
+
+use std::path::Path;
+
+use mexlab_model::{Error, Evidence, Result, counted};
+use mexlab_report::Language;
+use serde_json::json;
+
+use super::args::{DiscoverArgs, ExportArgs, Lang, ReportArgs};
+use super::console::indented;
+use super::{Console, Status, open};
+use crate::engine::discover::{self, Discovery, Entry, Request};
+use crate::engine::{Effort, publish};
+use crate::sweep;
+
+pub fn discover(args: &DiscoverArgs, console: &Console) -> Result<Status> {
+    let subject = open::source(&args.source, &[], None, console)?;
+    console.searching("searching", args.time.seconds);
+    let request = Request { target: args.source.target.as_deref(), runners_up: args.all };
+    let discovery = discover::discover(&subject, request, Effort::of(args.time.seconds))?;
+    let rows = discovery.rows();
+    if args.json {
+        let laws: Vec<_> = discovery.entries.iter().map(|entry| entry_json(entry, rows)).collect();
+        console.print(json!({ "title": subject.title, "rows": rows, "laws": laws }))?;
+    } else {
+        let mut blocks = vec![format!(
+            "{}: {}",
+            subject.title,
+            counted(rows, if subject.game.is_some() { "position" } else { "row" })
+        )];
+        blocks.extend(discovery.entries.iter().map(|entry| indented(&entry_text(entry, rows))));
+        console.print(blocks.join("\n\n"))?;
+    }
+    Ok(if found_any(&discovery) { Status::Done } else { Status::Negative })
+}
+
+fn found_any(discovery: &Discovery) -> bool {
+    discovery.entries.iter().any(|entry| entry.law().is_some())
+}
+
+fn entry_text(entry: &Entry, rows: usize) -> String {
+    let mut lines = Vec::new();
+    if let Some(text) = entry.law().map(|law| law.text()) {
+        lines.push(if text.contains('\n') { text + "\n" } else { text });
+    }
+    lines.push(entry.evidence(rows));
+    lines.extend(
+        entry.proof.iter().flat_map(|proof| proof.argument()).chain(entry.remarks()).map(|line| indented(&line)),
+    );
+    lines.extend(entry.finding.runners_up.iter().map(|other| format!("Also fits: {}", other.law.summary())));
+    lines.join("\n")
+}
+
+fn entry_json(entry: &Entry, rows: usize) -> serde_json::Value {
+    let found = entry.finding.law.as_ref();
+    let other =
+        |other: &mexlab_analysis::Found| json!({ "text": other.law.summary(), "unseen_rows": other.unseen_rows });
+    json!({
+        "target": entry.target(),
+        "status": entry.status(),
+        "text": entry.law().map_or_else(|| entry.evidence(rows), |law| law.summary()),
+        "python": entry.python(),
+        "fitted_rows": found.map_or(0, |found| found.fitted_rows),
+        "unseen_rows": found.map_or(0, |found| found.unseen_rows),
+        "probes": found.map_or(0, |found| found.probes),
+        "proof": entry.proof.as_ref().map(|proof| json!({ "method": proof.method(), "argument": proof.argument() })),
+        "preperiod": entry.period.map(|(preperiod, _)| preperiod),
+        "period": entry.period.map(|(_, period)| period),
+        "notes": entry.remarks(),
+        "runners_up": entry.finding.runners_up.iter().map(other).collect::<Vec<_>>(),
+    })
+}
+
+pub fn export(args: &ExportArgs, console: &Console) -> Result<Status> {
+    let language = match args.lang {
+        Lang::Latex if args.main => return Err(Error::input("--main is for code, and --lang latex prints a formula")),
+        Lang::Latex => Language::Latex,
+        Lang::Cpp => Language::Cpp,
+        Lang::Python => Language::Python,
+        Lang::Rust => Language::Rust,
+    };
+    let subject = open::source(&args.source, &[], None, console)?;
+    console.searching("searching", args.time.seconds);
+    let request = Request { target: args.source.target.as_deref(), runners_up: false };
+    let discovery = discover::discover(&subject, request, Effort::of(args.time.seconds))?;
+    for entry in &discovery.entries {
+        match entry.export(&subject.title, language, args.main) {
+            Some(code) => return console.print(code?.trim_end()).map(|()| Status::Done),
+            None => console.note(entry.evidence(discovery.rows())),
+        }
+    }
+    Ok(Status::Negative)
+}
+
+pub fn report(args: &ReportArgs, console: &Console) -> Result<Status> {
+    let claim = args.claim.as_deref();
+    let subject = open::source(&args.source, claim.as_slice(), None, console)?;
+    let (effort, source) = (Effort::of(args.time.seconds), Path::new(&args.source.source));
+    console.searching("working", args.time.seconds);
+    if sweep::is_sweep(&args.out) {
+        return Err(Error::input(format!(
+            "{} holds a sweep, which other files would spoil; choose another --out",
+            args.out.display()
+        )));
+    }
+    if sweep::is_sweep(source) && claim.is_none() && args.source.target.is_none() {
+        let table = subject.table(effort.budget(0.0, 0))?;
+        let kept: std::collections::HashSet<_> = (0..table.len()).map(|row| table.position(row)).collect();
+        let members = sweep::read(source, &subject.limits)?.members.into_iter();
+        let members: Vec<_> =
+            members.filter(|member| kept.contains(&member.key())).map(|member| member.summary).collect();
+        publish::write_folder(&args.out, &table, &mexlab_report::render_sweep(&subject.title, &members)?)?;
+    } else {
+        let request = Request { target: args.source.target.as_deref(), runners_up: false };
+        publish::report(&subject, request, claim, &args.out, effort)?;
+    }
+    console.print(args.out.join("index.html").display()).map(|()| Status::Done)
+}

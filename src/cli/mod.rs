@@ -1,0 +1,69 @@
+//! The command line: it reads the flags, calls the engine and prints.
+
+mod args;
+mod claims;
+mod console;
+mod games;
+mod laws;
+mod open;
+mod sweep;
+mod table;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+use mexlab_model::{ErrorKind, Result};
+
+use args::{Cli, Command};
+use console::Console;
+
+/// How a command ended, unless it failed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Status {
+    Done = 0,
+    /// No law was found, or the claim is refuted.
+    Negative = 1,
+    Undecided = 3,
+}
+
+const FAILED: u8 = 2;
+
+pub fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    let console = Console::new();
+    let result = std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(crate::STACK_BYTES);
+        thread.spawn_scoped(scope, || run(command, &console)).map(|running| running.join())
+    });
+    console.clear();
+    let message = match result {
+        Ok(Ok(Ok(status))) => return ExitCode::from(status as u8),
+        Ok(Ok(Err(error))) if error.kind() == ErrorKind::ClosedPipe => return ExitCode::SUCCESS,
+        Ok(Ok(Err(error))) => error.to_string(),
+        Ok(Err(_)) => "this is a fault in mexlab; please report it with the command and its input".into(),
+        Err(cause) => format!("cannot start a thread: {cause}"),
+    };
+    writeln!(std::io::stderr(), "error: {message}").ok();
+    ExitCode::from(FAILED)
+}
+
+fn run(command: Command, console: &Console) -> Result<Status> {
+    match command {
+        Command::Table(args) => table::table(&args, console),
+        Command::Discover(args) => laws::discover(&args, console),
+        Command::Export(args) => laws::export(&args, console),
+        Command::Report(args) => laws::report(&args, console),
+        Command::Check(args) => claims::check(&args, console),
+        Command::Prove(args) => claims::prove(&args, console),
+        Command::Move(_) => Err(mexlab_model::Error::input("move is not built yet")),
+        Command::Sweep(args) => sweep::sweep(&args, console),
+        Command::Games { name } => games::list(name.as_deref(), console),
+        Command::New { file } => games::new(&file, console),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "mexlab", &mut script);
+            console.print(String::from_utf8_lossy(&script).trim_end()).map(|()| Status::Done)
+        }
+    }
+}

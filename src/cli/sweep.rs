@@ -1,0 +1,83 @@
+//! `mexlab sweep`
+
+use std::path::Path;
+
+use mexlab_model::{Error, Result, counted, grouped};
+use serde_json::json;
+
+use super::args::{Method, SweepArgs};
+use super::{Console, Status};
+use crate::engine::catalogue;
+use crate::sweep::{self, Plan, Shard};
+
+pub fn sweep(args: &SweepArgs, console: &Console) -> Result<Status> {
+    let folder = args.out.as_deref().or(args.game.as_deref().map(Path::new));
+    let folder =
+        folder.ok_or_else(|| Error::input("--status needs the sweep's folder, as in --status --out FOLDER"))?;
+    if args.status {
+        return status(folder, args, console);
+    }
+    let threads =
+        args.running.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
+    let (name, mut limits) = (args.game.as_deref().unwrap_or_default(), args.running.limits());
+    limits.memory_bytes.get_or_insert(sweep::MEMBER_BYTES);
+    let script = catalogue::find(name, &limits)?
+        .ok_or_else(|| Error::input(format!("sweep needs a game, and {name} is a table")))?;
+    if args.running.method == Method::General {
+        return Err(Error::input("a sweep always chooses its method; --method is for one game"));
+    }
+    let plan =
+        Plan::new(script.with(&args.running.settings), &args.over, args.target.clone(), args.size, args.time, limits)?;
+    if args.slurm {
+        let submitted = sweep::slurm::submit(&plan, folder, args.shards as usize, &task_arguments(), &args.sbatch)?;
+        return console
+            .print(submitted.unwrap_or_else(|| "Every member is done; nothing was submitted.".into()))
+            .map(|()| Status::Done);
+    }
+    let shard = args.shard.unwrap_or(Shard::WHOLE);
+    let tally = sweep::run(&plan, folder, shard, threads, |tally| {
+        console.advance("sweeping", tally.done as u64, tally.missing as u64)
+    })?;
+    console.note(format_args!(
+        "solved {}; {} had been done before",
+        counted(tally.done, "member"),
+        grouped(tally.kept)
+    ));
+    if tally.failed > 0 {
+        console.note(format_args!("{} failed; the column `error` says why", counted(tally.failed, "member")));
+    }
+    status(folder, args, console)
+}
+
+/// This process's arguments, less those that are about submitting.
+fn task_arguments() -> Vec<String> {
+    let mut words =
+        std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).take_while(|word| word != "--");
+    let mut kept = Vec::new();
+    while let Some(word) = words.next() {
+        if word == "--shards" {
+            words.next();
+        } else if word != "--slurm" && !word.starts_with("--shards=") {
+            kept.push(word);
+        }
+    }
+    kept
+}
+
+fn status(folder: &Path, args: &SweepArgs, console: &Console) -> Result<Status> {
+    let contents = sweep::read(folder, &args.running.limits())?;
+    let done = contents.members.len();
+    let planned = contents.header.planned.max(done);
+    let count = |status: &str| contents.members.iter().filter(|member| member.summary.status == status).count();
+    let [proved, checked, none, failed] = ["proved", "checked", "none", "failed"].map(count);
+    if args.json {
+        console.print(json!({ "members": planned, "done": done, "proved": proved, "checked": checked, "none": none, "failed": failed }))?;
+    } else {
+        let [done, proved, checked, none, failed] = [done, proved, checked, none, failed].map(grouped);
+        let (title, planned) = (&contents.header.title, counted(planned, "member"));
+        console.print(format_args!(
+            "{title}: {done} of {planned} done; {proved} proved, {checked} checked, {none} with no law, {failed} failed"
+        ))?;
+    }
+    Ok(Status::Done)
+}

@@ -1,0 +1,110 @@
+//! Finding the rules that a name stands for: a file, a built-in game, or a member of a family.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use mexlab_model::{Error, Limits, Result, grouped};
+
+use super::Script;
+
+/// The name and the text of each file under `games/`.
+pub const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/games.rs"));
+
+fn built_in(name: &str) -> Option<Script> {
+    BUILT_IN.iter().find(|(known, _)| *known == name).map(|(name, text)| Script::new(name, text))
+}
+
+/// The rules that `name` stands for, or `None` if it names a table or a folder.
+///
+/// A file wins over a built-in game of the same name. A folder does so only if it holds a sweep.
+pub fn find(name: &str, limits: &Limits) -> Result<Option<Script>> {
+    let path = Path::new(name);
+    if name == "-" || crate::sweep::is_sweep(path) {
+        return Ok(None);
+    }
+    if path.exists() && !path.is_dir() {
+        return is_game_file(path).then(|| Ok(Script::new(name, &read_source(path, limits)?))).transpose();
+    }
+    if let Some(script) = built_in(name) {
+        return Ok(Some(script));
+    }
+    match name.split_once(':') {
+        Some(("octal", code)) => octal(code).map(Some),
+        Some(("subtraction", amounts)) => subtraction(amounts).map(Some),
+        _ if path.is_dir() => Err(Error::input(format!("the folder {name} holds no sweep"))),
+        _ => Err(unknown(name)),
+    }
+}
+
+fn is_game_file(path: &Path) -> bool {
+    let mut start = Vec::new();
+    // Only a regular file can be read twice.
+    let readable =
+        path.is_file() && File::open(path).and_then(|file| file.take(1 << 16).read_to_end(&mut start)).is_ok();
+    let defines_moves = || start.split(|&byte| byte == b'\n').any(|line| line.starts_with(b"def moves"));
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("py"))
+        || (readable && !start.starts_with(b"PAR1") && defines_moves())
+}
+
+/// The text of a game file or a claim file.
+pub fn read_source(path: &Path, limits: &Limits) -> Result<String> {
+    let (name, mut bytes) = (path.display(), Vec::new());
+    File::open(path)
+        .and_then(|file| file.take(limits.source_bytes.saturating_add(1)).read_to_end(&mut bytes))
+        .map_err(|cause| Error::io(format_args!("read {name}"), &cause))?;
+    if bytes.len() as u64 > limits.source_bytes {
+        let most = grouped(limits.source_bytes);
+        return Err(Error::limit(format!("{name} is longer than {most} bytes; --max-source raises the limit")));
+    }
+    String::from_utf8(bytes).map_err(|error| {
+        let before = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
+        Error::input(format!("line {line} of {name} is not UTF-8; save the file as UTF-8, as Python expects"))
+    })
+}
+
+fn member(family: &str, name: String, title: String, constant: &str, value: String) -> Result<Script> {
+    let script = built_in(family).ok_or_else(|| unknown(family))?;
+    Ok(Script { name, title: Some(title), settings: vec![(constant.into(), value)], ..script })
+}
+
+fn octal(code: &str) -> Result<Script> {
+    let (first, digits) = code.split_once('.').unwrap_or((code, ""));
+    if !matches!(first, "" | "0" | "4") || code.is_empty() || !digits.bytes().all(|digit| matches!(digit, b'0'..=b'7'))
+    {
+        return Err(Error::input(format!(
+            "octal:{code} is no octal code: write 0. or 4. and digits 0 to 7, as in octal:0.77"
+        )));
+    }
+    let code = format!("{first:0>1}.{digits}");
+    member("octal", format!("octal:{code}"), format!("Octal game {code}"), "CODE", format!("\"{code}\""))
+}
+
+fn subtraction(amounts: &str) -> Result<Script> {
+    let parse = |word: &str| {
+        word.trim().parse::<i64>().ok().filter(|&amount| amount > 0).map(|amount| amount.to_string()).ok_or_else(|| {
+            Error::input(format!(
+                "subtraction:{amounts} has {word:?} where a positive number belongs, as in subtraction:1,3,4"
+            ))
+        })
+    };
+    let list = amounts.split(',').map(parse).collect::<Result<Vec<_>>>()?.join(", ");
+    member(
+        "subtraction",
+        format!("subtraction:{amounts}"),
+        format!("Subtraction game {{{list}}}"),
+        "TAKE",
+        format!("({list},)"),
+    )
+}
+
+fn unknown(name: &str) -> Error {
+    if name.contains(['/', '.']) {
+        return Error::input(format!("there is no file {name}"));
+    }
+    let distance = |known: &&str| strsim::damerau_levenshtein(&name.to_lowercase(), known);
+    let nearest = BUILT_IN.iter().map(|(known, _)| *known).min_by_key(distance).filter(|known| distance(known) <= 2);
+    let advice = nearest.map_or("`mexlab games` lists the games".into(), |known| format!("did you mean {known}?"));
+    Error::input(format!("there is no file or built-in game {name}; {advice}"))
+}

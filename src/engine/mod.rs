@@ -1,0 +1,19 @@
+//! The pipeline from a source to its table, laws and verdicts. The public API and the command line
+//! are both thin layers over it.
+
+pub mod catalogue;
+pub mod check;
+pub mod discover;
+mod effort;
+mod game;
+mod hints;
+mod lookup;
+pub mod prove;
+pub mod publish;
+mod subject;
+mod view;
+
+pub use effort::Effort;
+pub use game::{Playable, Script};
+pub use subject::Subject;
+pub use view::View;
