@@ -93,6 +93,34 @@ impl Draft {
         main.body.clone().substitute(&bindings)
     }
 
+    /// Whether the law's features and helpers can become this one's, under their own names.
+    pub fn can_merge(&self, law: &Law) -> bool {
+        let main = &law.main;
+        let state = main.repeat.iter().flat_map(|repeat| &repeat.state).map(|(name, _)| name);
+        let state = state.filter(|name| main.parameters.iter().all(|(parameter, _)| parameter != *name));
+        let mut names = main.features.iter().map(|f| &f.name).chain(law.helpers.iter().map(|h| &h.name)).chain(state);
+        !law.functions().any(|function| calls(function, LAW)) && names.all(|name| self.fresh(name) == *name)
+    }
+
+    /// The law that is another law at these arguments: one function if it can be, with the arguments as features.
+    pub fn compose(mut self, law: &Law, arguments: &[Expr]) -> Law {
+        let parameters = law.main.parameters.iter().map(|(name, _)| name).zip(arguments);
+        let named: Vec<_> = parameters.filter(|(name, argument)| **argument != Expr::Var((*name).clone())).collect();
+        if !self.can_merge(law) || named.iter().any(|(name, _)| self.fresh(name) != **name) {
+            let body = self.embed(law, arguments);
+            return self.finish(body);
+        }
+        let feature = |(name, value): (&Name, &Expr)| Feature {
+            name: name.clone(),
+            meaning: String::new(),
+            value: value.clone(),
+        };
+        self.law.main.features.extend(named.into_iter().map(feature).chain(law.main.features.iter().cloned()));
+        self.law.main.repeat = law.main.repeat.clone();
+        self.law.helpers.extend(law.helpers.iter().cloned());
+        self.finish(law.main.body.clone())
+    }
+
     pub fn finish(&self, body: Expr) -> Law {
         let mut law = self.law.clone();
         law.main.body = body;

@@ -1,5 +1,6 @@
 //! What a family is asked to explain: rows of named inputs, and a target.
 
+use std::hash::Hash;
 use std::sync::Arc;
 
 use mexlab_model::law::{Expr, Law, Name, Type};
@@ -7,6 +8,7 @@ use mexlab_model::{ColumnData, Value};
 use rustc_hash::FxHashMap;
 
 use crate::draft::Draft;
+use crate::formula::fingerprint;
 use crate::work::Work;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -158,17 +160,10 @@ impl Problem {
     /// Another question, one level deeper, with repeated rows merged. A lone input comes out ascending.
     /// `None` if the target is not a function of these inputs.
     pub fn derive(&self, inputs: Vec<Variable>, target: Variable) -> Option<Problem> {
-        let mut first = FxHashMap::default();
-        let mut rows = Vec::new();
-        for row in 0..target.rows() {
-            let key: Vec<Value> = inputs.iter().map(|input| input.get(row)).collect();
-            let earlier = *first.entry(key).or_insert(row);
-            if earlier == row {
-                rows.push(row);
-            } else if target.get(earlier) != target.get(row) {
-                return None;
-            }
-        }
+        let mut rows = match inputs.iter().map(Variable::small).collect::<Option<Vec<_>>>() {
+            Some(columns) => distinct(&target, |row| fingerprint(columns.iter().map(|column| column[row])))?,
+            None => distinct(&target, |row| inputs.iter().map(|input| input.get(row)).collect::<Vec<_>>())?,
+        };
         if let [only] = &inputs[..] {
             rows.sort_by_key(|&row| only.get(row));
         }
@@ -215,4 +210,19 @@ pub fn is_too_slow(steps: u64, rows: usize) -> bool {
 pub fn evaluation_work(law: &Law, rows: usize, steps: u64) -> usize {
     let nodes: usize = law.main.expressions().into_iter().map(Expr::nodes).sum();
     2_000 + rows * (30 + 6 * nodes) + 40 * steps as usize
+}
+
+/// The first row with each key, if rows with one key have one target.
+fn distinct<Key: Hash + Eq>(target: &Variable, key: impl Fn(usize) -> Key) -> Option<Vec<usize>> {
+    let mut first = FxHashMap::default();
+    let mut rows = Vec::new();
+    for row in 0..target.rows() {
+        let earlier = *first.entry(key(row)).or_insert(row);
+        if earlier == row {
+            rows.push(row);
+        } else if target.get(earlier) != target.get(row) {
+            return None;
+        }
+    }
+    Some(rows)
 }

@@ -1,15 +1,43 @@
 //! Rewriting a law into the form in which a person would state it. Every rule keeps the value.
 
 use mexlab_model::Int;
-use mexlab_model::law::{Binary, Expr, Law, Unary};
+use mexlab_model::law::{Binary, Expr, Feature, Function, Law, Unary};
 
 use crate::draft::drop_unused;
 
 pub fn simplify(law: &mut Law) {
     for function in law.helpers.iter_mut().chain([&mut law.main]) {
+        inline_features(function);
         function.expressions_mut().into_iter().for_each(tidy);
     }
     drop_unused(law);
+}
+
+/// Writes a short feature without words in place, if it is read only once.
+fn inline_features(function: &mut Function) {
+    let binds_names = function.expressions().iter().any(|e| e.any(&mut |e| matches!(e, Expr::Each { .. })));
+    if function.repeat.is_some() || binds_names {
+        return;
+    }
+    for index in (0..function.features.len()).rev() {
+        let Feature { name, meaning, value } = function.features[index].clone();
+        let is_spoken =
+            |words: &str| words.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| *word == *name);
+        let mut reads = 0;
+        for expression in &function.expressions()[index + 1..] {
+            expression.any(&mut |e| {
+                reads += usize::from(matches!(e, Expr::Var(own) if *own == name));
+                false
+            });
+        }
+        let is_short = value.nodes() == 1 || reads == 1 && value.nodes() <= 5;
+        if is_short && meaning.is_empty() && !function.features.iter().any(|feature| is_spoken(&feature.meaning)) {
+            function.features.remove(index);
+            for expression in function.expressions_mut().into_iter().skip(index) {
+                *expression = expression.clone().substitute(&[(name.clone(), value.clone())]);
+            }
+        }
+    }
 }
 
 pub fn tidy(expr: &mut Expr) {

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::sheet::Sheet;
 use super::trial::{Example, Seen};
-use crate::cost::{int_bits, law_bits};
+use crate::cost::{expr_bits, int_bits, law_bits};
 use crate::simplify::simplify;
 
 const FEWEST_UNSEEN_ROWS: usize = 4;
@@ -72,6 +72,12 @@ pub fn is_risky(law: &Law, sheet: &Sheet) -> bool {
         || thresholds(law).iter().any(|(_, bound)| *bound > 16)
 }
 
+/// The length of the law without the definitions of known notions. Only about half of the bits in a
+/// formula are free choices: the rest is its shape.
+fn fitted_bits(law: &Law) -> f64 {
+    fitted_parts(&mut law.clone()).into_iter().map(|part| expr_bits(part)).sum::<f64>() * 0.6
+}
+
 fn nodes(law: &Law) -> usize {
     law.functions().flat_map(Function::expressions).map(Expr::nodes).sum()
 }
@@ -104,7 +110,7 @@ fn weigh_evidence(sheet: &Sheet, law: &Law, seen: &Seen) -> Result<f64, String> 
     let quiet_bits = if unseen >= 1_000 { 8.0 * (unseen as f64).log2() } else { 0.0 };
     if unseen < FEWEST_UNSEEN_ROWS || !is_very_short && unseen_bits + quiet_bits < FEWEST_UNSEEN_BITS {
         Err(format!("only {} tested it", counted(unseen, "unseen row")))
-    } else if !is_very_short && all_bits + unseen_bits + quiet_bits < bits {
+    } else if !is_very_short && all_bits + unseen_bits + quiet_bits < fitted_bits(law) {
         Err("it is no shorter than the table itself".into())
     } else {
         Ok(unseen_bits)
