@@ -143,7 +143,7 @@ impl Cond {
     }
 
     pub fn iff(&self, other: &Cond) -> Cond {
-        &(self & other) | &(&!self & &!other)
+        self.choose_cond(other, &!other)
     }
 
     /// `then if self else otherwise`
@@ -155,6 +155,24 @@ impl Cond {
             None if then == otherwise => then,
             None => Term::new(Node::If(self.clone(), then, otherwise)),
         }
+    }
+
+    /// `then if self else otherwise`, for conditions.
+    pub fn choose_cond(&self, then: &Cond, otherwise: &Cond) -> Cond {
+        match (then.as_const(), otherwise.as_const()) {
+            _ if then == otherwise => then.clone(),
+            (Some(true), _) => self | otherwise,
+            (_, Some(true)) => &!self | then,
+            _ => &(self & then) | &(&!self & otherwise),
+        }
+    }
+
+    /// What is left to test where `known` holds.
+    pub(crate) fn given(&self, known: &Cond) -> Cond {
+        if self == known {
+            return true.into();
+        }
+        Cond::all(self.conjuncts().iter().filter(|part| !known.conjuncts().contains(part)).cloned())
     }
 
     /// 1 or 0.
@@ -265,8 +283,7 @@ impl Term {
         let (atom, coefficient) = &sum.terms()[0];
         let Node::If(condition, a, b) = atom.node() else { return None };
         let case = |value: &Term| test(&(self + (value - atom).scaled(coefficient)));
-        let (then, otherwise) = (case(a), case(b));
-        Some(if then == otherwise { then } else { &(condition & &then) | &(&!condition & &otherwise) })
+        Some(condition.choose_cond(&case(a), &case(b)))
     }
 }
 

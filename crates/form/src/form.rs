@@ -4,7 +4,7 @@ use std::fmt;
 
 use mexlab_model::Play;
 
-use crate::{Cond, Term, Var};
+use crate::{Bounds, Cond, Known, Term, Var};
 
 /// A loop. Its variable takes `low`, `low + 1`, ... up to and including `high`, and stops before the
 /// first value at which `proceeds` fails.
@@ -25,6 +25,31 @@ impl Binder {
     pub fn range(&self) -> Option<(&Term, &Term)> {
         self.high.as_ref().filter(|_| self.proceeds.is_true()).map(|high| (&self.low, high))
     }
+
+    /// Whether `test` holds for any term in it.
+    pub fn any(&self, test: &mut dyn FnMut(&Term) -> bool) -> bool {
+        self.low.any(test) || self.high.as_ref().is_some_and(|high| high.any(test)) || self.proceeds.any(test)
+    }
+
+    /// Replaces variables in the bounds, and keeps `var`.
+    pub fn substitute(&self, bindings: &[(Var, Term)]) -> Binder {
+        let (low, high) = (self.low.substitute(bindings), self.high.as_ref().map(|high| high.substitute(bindings)));
+        Binder { var: self.var, low, high, proceeds: self.proceeds.substitute(bindings) }
+    }
+
+    /// Each value that the variable may take, with when it does, if there are at most `most`.
+    pub fn turns(&self, most: i64, known: Known) -> Option<impl Iterator<Item = (Term, Cond)> + use<>> {
+        let (low, high) = self.range().map(|(low, high)| (low.clone(), high.clone()))?;
+        let steps = |bounds: Bounds| bounds.values(most.max(0) as usize);
+        let from_low =
+            steps(Bounds { low: Some(0_i64.into()), ..(&high - &low).bounds(known) }).map(|steps| (low.clone(), steps));
+        let (origin, steps) = from_low.or_else(|| Some((0.into(), steps(self.bounds(known))?)))?;
+        Some(
+            steps
+                .map(move |step| &origin + step)
+                .map(move |value| (value.clone(), &value.at_least(&low) & &value.at_most(&high))),
+        )
+    }
 }
 
 /// One move, or one row, for each choice of the bound variables that passes the guard.
@@ -42,7 +67,44 @@ pub struct Family {
     pub line: u32,
 }
 
-/// Python raises if some choice of the bound variables passes the guard.
+impl Family {
+    /// Whether `test` holds for any term in it.
+    pub fn any(&self, test: &mut dyn FnMut(&Term) -> bool) -> bool {
+        self.binders.iter().any(|binder| binder.any(test))
+            || self.guard.any(test)
+            || self.components.iter().flatten().chain([&self.gain]).any(|term| term.any(test))
+    }
+
+    /// Replaces variables everywhere but in the list of those that it binds.
+    pub fn substitute(&self, bindings: &[(Var, Term)]) -> Family {
+        let position = |parts: &Vec<Term>| parts.iter().map(|part| part.substitute(bindings)).collect();
+        Family {
+            binders: self.binders.iter().map(|binder| binder.substitute(bindings)).collect(),
+            guard: self.guard.substitute(bindings),
+            gain: self.gain.substitute(bindings),
+            components: self.components.iter().map(position).collect(),
+            line: self.line,
+        }
+    }
+
+    /// The same moves, with each binder of at most `most` values spelt out, as long as that makes at most `most` families.
+    pub fn unrolled(&self, most: i64) -> Vec<Family> {
+        for (at, binder) in self.binders.iter().enumerate() {
+            let Some(turns) = binder.turns(most, &|_| Bounds::default()) else { continue };
+            let turns: Vec<(Term, Cond)> = turns.collect();
+            let mut rest = self.clone();
+            rest.binders.remove(at);
+            let turn = |(value, reached): &(Term, Cond)| {
+                let family = rest.substitute(&[(binder.var, value.clone())]);
+                Family { guard: reached & &family.guard, ..family }.unrolled(most / turns.len() as i64)
+            };
+            return turns.iter().flat_map(turn).filter(|family| !family.guard.is_false()).collect();
+        }
+        vec![self.clone()]
+    }
+}
+
+/// Python may raise if some choice of the bound variables passes the guard.
 ///
 /// Passing 64 bits is not a fault: terms are exact.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,12 +116,21 @@ pub struct Fault {
     pub line: u32,
 }
 
+impl Fault {
+    /// Whether `test` holds for any term in it.
+    pub fn any(&self, test: &mut dyn FnMut(&Term) -> bool) -> bool {
+        self.binders.iter().any(|binder| binder.any(test)) || self.guard.any(test)
+    }
+}
+
 /// What `positions(size)` yields, or its default. Here `size` is the only free variable.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Rows {
     pub size: Var,
     pub families: Vec<Family>,
     pub faults: Vec<Fault>,
+    /// For each parameter, whether it is a boolean in every row.
+    pub booleans: Vec<bool>,
 }
 
 /// Exactly what the rules are, wherever no fault applies. Parameter `i` is `Var(i)`, and a boolean is 0 or 1.
@@ -108,18 +179,4 @@ pub struct Octal {
     /// `digits[t]` has 1 if taking `t` may leave nothing, 2 if one heap, and 4 if two heaps.
     /// `digits[0]` is 0 or 4, and the last is not 0 unless it is the only one.
     pub digits: Vec<u8>,
-}
-
-impl Form {
-    pub fn of(_program: &mexlab_lang::Program) -> Result<Form, Untranslatable> {
-        Err(Untranslatable { reason: "the rules are not read yet".into(), line: 0 })
-    }
-
-    pub fn subtraction(&self) -> Option<Subtraction> {
-        None
-    }
-
-    pub fn octal(&self) -> Option<Octal> {
-        None
-    }
 }

@@ -1,16 +1,21 @@
-//! Internal to mexlab, with no stable API: what the rules of an all-integer game provably are.
-//!
-//! [`Form::of`] runs the rules on symbols. It gives guarded families of moves over [`Term`]s, which
-//! the solver reads to choose a fast path and the prover reads to state its induction.
-
+mod bounds;
+mod claim;
 mod cond;
+mod counting;
 mod eval;
 mod form;
+mod heaps;
 mod linear;
+mod read;
+mod regions;
+mod run;
 mod show;
 mod term;
 
+pub use bounds::{Bounds, Known};
+pub use claim::{Body, Call, Definition, Formula};
 pub use cond::{Cond, CondNode};
+pub use counting::{Counter, closed_forms};
 pub use eval::Values;
 pub use form::{Binder, Family, Fault, Form, Octal, Rows, Subtraction, Untranslatable};
 pub use linear::Linear;

@@ -1,0 +1,118 @@
+//! A claim, or a helper of the game, as a formula.
+
+use std::sync::Arc;
+
+use mexlab_lang::{Claim, Program};
+use mexlab_model::RESULT_COLUMNS;
+
+use crate::counting::Counter;
+use crate::run::{Machine, Run, Sym};
+use crate::{Binder, Cond, Fault, Term, Untranslatable, Var};
+
+/// A term over the parts of a position. In it, a result column is a function applied to a position,
+/// and `win` and `draw` are 1 or 0.
+#[derive(Clone, Debug)]
+pub struct Formula {
+    pub value: Term,
+    pub faults: Vec<Fault>,
+    /// Where result columns are read.
+    pub calls: Vec<Call>,
+    /// The other functions that are applied.
+    pub definitions: Vec<Definition>,
+}
+
+/// A result column is read at `position` for each choice of the bound variables that passes the guard.
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub binders: Vec<Binder>,
+    pub guard: Cond,
+    pub position: Vec<Term>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Definition {
+    pub name: Arc<str>,
+    pub parameters: Vec<Var>,
+    pub body: Body,
+    pub line: u32,
+}
+
+#[derive(Clone, Debug)]
+pub enum Body {
+    /// It may apply the function itself, and need not end.
+    Value(Term),
+    /// 1 if some choice of the bound variables passes the guard, and otherwise 0.
+    Exists { binders: Vec<Binder>, guard: Cond },
+}
+
+impl Definition {
+    /// What `result` is once `test` fails, as a function of the counters and of what else the loop reads.
+    pub fn of_loop(name: Arc<str>, counters: &[Counter], test: &Cond, result: &Term, line: u32) -> Definition {
+        let mut parameters: Vec<Var> = Vec::new();
+        let mut note = |term: &Term| {
+            parameters.extend(term.as_var());
+            false
+        };
+        test.any(&mut note);
+        counters.iter().map(|counter| &counter.next).chain([result]).any(|term| term.any(&mut note));
+        parameters.sort_unstable();
+        parameters.dedup();
+        let again = call(&name, &parameters, counters, |counter| &counter.next);
+        Definition { name, parameters, body: Body::Value(test.choose(again, result)), line }
+    }
+
+    /// A loop's function at the first values of its counters.
+    pub fn first_call(&self, counters: &[Counter]) -> Term {
+        call(&self.name, &self.parameters, counters, |counter| &counter.first)
+    }
+}
+
+fn call(name: &Arc<str>, parameters: &[Var], counters: &[Counter], value: fn(&Counter) -> &Term) -> Term {
+    let argument =
+        |&var: &Var| counters.iter().find(|counter| counter.symbol == var).map_or(var.into(), |c| value(c).clone());
+    Term::apply(name.clone(), parameters.iter().map(argument).collect())
+}
+
+impl Formula {
+    /// The truth of a claim, as 1 or 0. Columns other than the position and the results are helpers of the game.
+    pub fn of_claim(claim: &Claim, parameters: &[String]) -> Result<Formula, Untranslatable> {
+        let program = &claim.program;
+        Formula::read(program, parameters.len(), |machine, position| {
+            let mut cells = Vec::new();
+            for parameter in &program.function(claim.function).parameters {
+                let name = program.variable(parameter.variable).name.as_str();
+                cells.push(match parameters.iter().position(|parameter| parameter == name) {
+                    Some(at) => Sym::int(&position[at]),
+                    None if RESULT_COLUMNS.contains(&name) => machine.result(name, position.to_vec()),
+                    None => feature(machine, name, position)?,
+                });
+            }
+            let value = machine.closure(claim.function).and_then(|claim| machine.apply(&claim, cells))?;
+            Ok(machine.truth(&value)?.indicator())
+        })
+    }
+
+    /// A helper that takes the position.
+    pub fn of_feature(program: &Program, name: &str, parameters: usize) -> Result<Formula, Untranslatable> {
+        Formula::read(program, parameters, |machine, position| {
+            feature(machine, name, position).and_then(|value| machine.term(&value))
+        })
+    }
+
+    fn read(
+        program: &Program,
+        parameters: usize,
+        value: impl FnOnce(&mut Machine, &[Term]) -> Run<Term>,
+    ) -> Run<Formula> {
+        let position: Vec<Term> = (0..parameters as u32).map(|part| Var(part).into()).collect();
+        let mut machine = Machine::start(program, parameters);
+        let (value, faults) = machine.enter(|machine| value(machine, &position))?;
+        Ok(Formula { value, faults, calls: machine.calls().to_vec(), definitions: machine.definitions().to_vec() })
+    }
+}
+
+fn feature(machine: &mut Machine, name: &str, position: &[Term]) -> Run<Sym> {
+    let missing = || Untranslatable { reason: format!("the column {name} is not a helper of the game"), line: 0 };
+    let helper = machine.global(name).ok_or_else(missing)??;
+    machine.apply(&helper, position.iter().map(Sym::int).collect())
+}

@@ -1,0 +1,228 @@
+//! From a program to its form: runs `moves`, `ending` and `positions`, and reads what they yield.
+
+use mexlab_lang::Program;
+use mexlab_model::Play;
+
+use crate::run::{Kind, Machine, Order, Piece, Run, Seq, Sym};
+use crate::{Binary, Binder, Body, Cond, Family, Fault, Form, Node, Rows, Term, Untranslatable, Var};
+
+/// A move may have this many components that are there only under a condition.
+const MOST_OPTIONAL: usize = 6;
+
+impl Form {
+    pub fn of(program: &Program) -> Result<Form, Untranslatable> {
+        Reader::start(program, false)?.form()
+    }
+
+    /// Like [`Form::of`], but under normal play `[heap] * k` may become up to three copies of the
+    /// heap: as many as `k` modulo 2, and some whenever there were some. Where play ends, values are the same.
+    pub fn up_to_pairs(program: &Program) -> Result<Form, Untranslatable> {
+        Reader::start(program, true)?.form()
+    }
+}
+
+struct Reader<'p> {
+    machine: Machine<'p>,
+    parameters: Vec<String>,
+    play: Play,
+    cancels_pairs: bool,
+    /// For each parameter, whether it has been a boolean in every position read.
+    booleans: Vec<bool>,
+}
+
+/// Components, and when the move has just these.
+type Sums = Vec<(Cond, Vec<Vec<Term>>)>;
+
+/// Like [`Sums`], with a gain.
+type Moves = Vec<(Cond, Term, Vec<Vec<Term>>)>;
+
+impl<'p> Reader<'p> {
+    fn start(program: &'p Program, cancels_pairs: bool) -> Run<Reader<'p>> {
+        let missing = || Untranslatable { reason: "`moves` is not one plain function".into(), line: 0 };
+        let moves = program.function_named("moves").ok_or_else(missing)?;
+        let parameters: Vec<String> =
+            moves.parameters.iter().map(|p| program.variable(p.variable).name.clone()).collect();
+        let mut machine = Machine::start(program, parameters.len());
+        let play = match machine.global("PLAY").transpose()? {
+            None => Play::Normal,
+            Some(Sym::Str(play)) if &*play == "normal" => Play::Normal,
+            Some(Sym::Str(play)) if &*play == "misere" => Play::Misere,
+            Some(Sym::Str(play)) if &*play == "scoring" => Play::Scoring,
+            Some(_) => return machine.refuse("PLAY is not known"),
+        };
+        let booleans = vec![true; parameters.len()];
+        Ok(Reader { machine, parameters, play, cancels_pairs: cancels_pairs && play == Play::Normal, booleans })
+    }
+
+    fn form(mut self) -> Run<Form> {
+        let position: Vec<Sym> = (0..self.parameters.len() as u32).map(|part| Sym::int(Var(part))).collect();
+        let (moves, faults) = self.families("moves", position.clone(), Reader::moves)?.unwrap_or_default();
+        let (mut ending, mut ending_faults) = (None, Vec::new());
+        if let Some(function) = self.machine.global("ending").transpose()? {
+            let (term, faults) = self
+                .machine
+                .enter(|machine| machine.apply(&function, position).and_then(|value| machine.term(&value)))?;
+            self.plain(|test| term.any(test) || faults.iter().any(|fault| fault.any(test)))?;
+            (ending, ending_faults) = (Some(term), faults);
+        }
+        let rows = self.rows();
+        Ok(Form { parameters: self.parameters, play: self.play, moves, faults, ending, ending_faults, rows })
+    }
+
+    fn rows(&mut self) -> Run<Rows> {
+        let size = self.machine.fresh();
+        self.booleans.fill(true);
+        let row = |reader: &mut Self, item: &Sym| Ok(vec![(true.into(), 0.into(), vec![reader.position(item)?])]);
+        if let Some((families, faults)) = self.families("positions", vec![Sym::int(size)], row)? {
+            return Ok(Rows { size, families, faults, booleans: self.booleans.clone() });
+        }
+        let up_to_size =
+            |_| Binder { var: self.machine.fresh(), low: 0.into(), high: Some(size.into()), proceeds: true.into() };
+        let binders: Vec<Binder> = self.parameters.iter().map(up_to_size).collect();
+        let components = vec![binders.iter().map(|binder| binder.var.into()).collect()];
+        let families = vec![Family { binders, guard: true.into(), gain: 0.into(), components, line: 0 }];
+        Ok(Rows { size, families, faults: Vec::new(), booleans: vec![false; self.parameters.len()] })
+    }
+
+    /// Refuses what only a quantifier or a recursion can say. `any` searches the terms that were read.
+    fn plain(&self, any: impl FnOnce(&mut dyn FnMut(&Term) -> bool) -> bool) -> Run<()> {
+        let definitions = self.machine.definitions();
+        let mut culprit = definitions.iter().find(|definition| matches!(definition.body, Body::Value(_)));
+        any(&mut |term| {
+            if let Node::Apply(name, _) = term.node() {
+                culprit = definitions.iter().find(|definition| definition.name == *name);
+            }
+            culprit.is_some()
+        });
+        let reason = "the result of this loop or recursion has no closed form";
+        culprit.map_or(Ok(()), |definition| Err(Untranslatable { reason: reason.into(), line: definition.line }))
+    }
+
+    /// What a top-level function yields, if there is one of this name.
+    fn families(
+        &mut self,
+        name: &str,
+        arguments: Vec<Sym>,
+        read: impl Fn(&mut Self, &Sym) -> Run<Moves>,
+    ) -> Run<Option<(Vec<Family>, Vec<Fault>)>> {
+        let Some(function) = self.machine.global(name).transpose()? else { return Ok(None) };
+        let (seq, faults) = self
+            .machine
+            .enter(|machine| machine.apply(&function, arguments).and_then(|value| yielded(machine, &value)))?;
+        let mut families = Vec::new();
+        for piece in seq.pieces.iter() {
+            self.machine.blame(piece.span);
+            let line = self.machine.line(piece.span);
+            for (test, item) in alternatives(&piece.item) {
+                for (when, gain, components) in read(self, &item)? {
+                    let guard = Cond::all([piece.guard.clone(), test.clone(), when]);
+                    families.push(Family { binders: piece.binders.clone(), guard, gain, components, line });
+                }
+            }
+        }
+        families.retain(|family| !family.guard.is_false());
+        self.plain(|test| {
+            families.iter().any(|family| family.any(test)) || faults.iter().any(|fault| fault.any(test))
+        })?;
+        Ok(Some((families, faults)))
+    }
+
+    fn moves(&mut self, item: &Sym) -> Run<Moves> {
+        let (gain, after) = match (self.play, item) {
+            (Play::Scoring, Sym::Seq(pair)) => match &self.machine.fixed(pair)?[..] {
+                [gain, after] => (self.machine.term(gain)?, after.clone()),
+                _ => return self.machine.refuse("a scoring move is not a gain and a position"),
+            },
+            (Play::Scoring, _) => return self.machine.refuse("a scoring move is not a gain and a position"),
+            _ => (0.into(), item.clone()),
+        };
+        let mut moves = Vec::new();
+        for (test, after) in alternatives(&after) {
+            let sums = match &after {
+                Sym::Seq(seq) if seq.kind == Kind::List => self.sums(seq)?,
+                _ => vec![(true.into(), vec![self.position(&after)?])],
+            };
+            moves.extend(sums.into_iter().map(|(when, components)| (&test & &when, gain.clone(), components)));
+        }
+        Ok(moves)
+    }
+
+    fn sums(&mut self, list: &Seq) -> Run<Sums> {
+        let mut sums: Sums = vec![(true.into(), Vec::new())];
+        for piece in list.pieces.iter() {
+            for (guard, position) in self.components(piece)? {
+                let with = |(when, parts): &(Cond, Vec<Vec<Term>>)| {
+                    (when & &guard, [&parts[..], std::slice::from_ref(&position)].concat())
+                };
+                let without = |(when, parts): &(Cond, Vec<Vec<Term>>)| (when & &!&guard, parts.clone());
+                sums = sums
+                    .iter()
+                    .flat_map(|sum| [with(sum), without(sum)])
+                    .filter(|(when, _)| !when.is_false())
+                    .collect();
+                if sums.len() > 1 << MOST_OPTIONAL || list.order == Order::Repeating {
+                    return self.machine.refuse("the number of components depends on the position");
+                }
+            }
+        }
+        Ok(sums)
+    }
+
+    /// The components that one piece of a list stands for, each with when it is there.
+    fn components(&mut self, piece: &Piece) -> Run<Vec<(Cond, Vec<Term>)>> {
+        if let Some(turns) = self.machine.unrolled(piece, 1 << MOST_OPTIONAL)? {
+            return Ok(turns.iter().map(|turn| self.components(turn)).collect::<Run<Vec<_>>>()?.concat());
+        }
+        let position = self.position(&piece.item)?;
+        let guards = match &piece.binders[..] {
+            [] => vec![true.into()],
+            [binder]
+                if self.cancels_pairs
+                    && let Some((low, high)) = binder.range()
+                    && !piece.guard.mentions(binder.var)
+                    && position.iter().all(|part| !part.mentions(binder.var)) =>
+            {
+                let copies = &(high - low) + 1;
+                vec![
+                    copies.at_least(1),
+                    copies.at_least(2),
+                    &copies.at_least(2) & &copies.binary(Binary::Mod, 2).equals(1),
+                ]
+            }
+            _ => return self.machine.refuse("the number of components depends on the position"),
+        };
+        Ok(guards.iter().map(|guard| (&piece.guard & guard, position.clone())).collect())
+    }
+
+    fn position(&mut self, value: &Sym) -> Run<Vec<Term>> {
+        if let Sym::Choice(choice) = value {
+            let (then, otherwise) = (self.position(&choice.1)?, self.position(&choice.2)?);
+            return Ok(then.into_iter().zip(otherwise).map(|(a, b)| choice.0.choose(a, b)).collect());
+        }
+        let parts = match value {
+            Sym::Seq(seq) if self.parameters.len() > 1 => self.machine.fixed(seq)?,
+            _ => vec![value.clone()],
+        };
+        self.booleans.iter_mut().zip(&parts).for_each(|(boolean, part)| *boolean &= matches!(part, Sym::Bool(_)));
+        match parts.iter().map(Sym::as_term).collect::<Option<Vec<Term>>>() {
+            Some(terms) if terms.len() == self.parameters.len() => Ok(terms),
+            _ => self.machine.refuse("a position is not made of integers"),
+        }
+    }
+}
+
+/// The items of what a function gave, where `None` has none.
+fn yielded(machine: &mut Machine, value: &Sym) -> Run<Seq> {
+    match value {
+        Sym::None => Ok(Seq::new(Kind::List, Order::Exact, Vec::new())),
+        Sym::Choice(choice) => machine.either(&choice.0, [&choice.1, &choice.2], yielded),
+        _ => machine.items(value),
+    }
+}
+
+/// Each value that a choice may be, with when it is.
+fn alternatives(value: &Sym) -> Vec<(Cond, Sym)> {
+    let Sym::Choice(choice) = value else { return vec![(true.into(), value.clone())] };
+    let under = |test: Cond, value| alternatives(value).into_iter().map(move |(when, value)| (&test & &when, value));
+    under(choice.0.clone(), &choice.1).chain(under(!&choice.0, &choice.2)).collect()
+}
