@@ -5,6 +5,7 @@
 #![allow(dead_code)]
 
 mod cost;
+mod domain;
 mod draft;
 mod driver;
 mod families;
@@ -14,6 +15,7 @@ mod problem;
 mod simplify;
 mod work;
 
+pub use domain::Domain;
 pub use driver::discover;
 pub use families::periodic_law;
 pub use finding::{Discovery, Finding, Found, Settings};

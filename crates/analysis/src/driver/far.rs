@@ -5,7 +5,7 @@ use mexlab_model::law::{Evaluator, Law};
 use mexlab_model::{Budget, Role, Value};
 
 use super::Source;
-use super::domain::{Stride, strides};
+use super::strides::{Stride, strides};
 use super::trial::{Example, Verdict};
 use crate::work::Work;
 

@@ -1,11 +1,11 @@
 //! The rounds of a search: each has a larger table, more rows to fit and more work than the last.
 
-mod domain;
 mod far;
 mod hunt;
 mod notes;
 mod scrutiny;
 mod sheet;
+mod strides;
 mod trial;
 
 use std::sync::Arc;
