@@ -23,6 +23,8 @@ const LONG_BITS: f64 = 220.0;
 const MOST_ENTRIES: usize = 24;
 /// A change is first tried on so many of the smallest rows, and so many of the rest.
 const SAMPLE: usize = 3_000;
+/// The gaps between so many of the last exceptions are weighed.
+const RECENT: usize = 12;
 
 /// The law without its idle parts, and the variants of it that the table cannot tell from it.
 /// The error completes "it holds on every row, but ...".
@@ -36,7 +38,9 @@ pub fn examine(sheet: &Sheet, law: &Law, seen: &Seen, known: &[Example]) -> Resu
         let mut exceptions = Vec::new();
         for (mut variant, objection) in variants.into_iter().zip(objections) {
             match objection {
-                Some(rank) if seen.has(sheet, rank) => exceptions.push(rank + 1),
+                Some(rank) if seen.has(sheet, rank) => {
+                    exceptions.push(sheet.mistakes_among(&variant, (0..=rank).rev(), RECENT))
+                }
                 Some(_) => {}
                 None if known.iter().any(|example| example.refutes(&variant)) => {
                     return Err("a part of it is met only at positions that it was fitted on".into());
@@ -51,7 +55,7 @@ pub fn examine(sheet: &Sheet, law: &Law, seen: &Seen, known: &[Example]) -> Resu
                 }
             }
         }
-        weigh_exceptions(sheet, exceptions, unseen_bits)?;
+        weigh_exceptions(sheet, &exceptions, unseen_bits)?;
         weigh_thresholds(sheet, &law, seen)?;
         return Ok((law, rivals));
     }
@@ -118,17 +122,23 @@ fn weigh_evidence(sheet: &Sheet, law: &Law, seen: &Seen) -> Result<f64, String> 
 }
 
 /// Exceptions that come ever more rarely may go on coming, so wide gaps between them call for a longer table.
-fn weigh_exceptions(sheet: &Sheet, mut ranks: Vec<usize>, unseen_bits: f64) -> Result<(), String> {
-    ranks.sort_unstable();
-    let Some(&last) = ranks.last() else { return Ok(()) };
-    let recent = &ranks[ranks.len().saturating_sub(12)..];
-    let widest = recent.windows(2).map(|pair| (pair[1] + 8) as f64 / (pair[0] + 8) as f64).fold(1.0, f64::max);
+/// Each exceptional part comes with the last ranks that need it, descending.
+fn weigh_exceptions(sheet: &Sheet, parts: &[Vec<usize>], unseen_bits: f64) -> Result<(), String> {
+    let widest_gap = |mut ranks: Vec<usize>| {
+        ranks.sort_unstable();
+        ranks.dedup();
+        let recent = &ranks[ranks.len().saturating_sub(RECENT)..];
+        recent.windows(2).map(|pair| (pair[1] + 8) as f64 / (pair[0] + 8) as f64).fold(1.0, f64::max)
+    };
+    let ends: Vec<usize> = parts.iter().filter_map(|ranks| ranks.first().copied()).collect();
+    let Some(&last) = ends.iter().max() else { return Ok(()) };
+    let widest = widest_gap(ends).max(widest_gap([&parts.concat()[..], &[0]].concat()));
     let is_sequence = sheet.table.inputs().count() == 1 && matches!(sheet.table.columns[0].data, ColumnData::Int(_));
     // With several parameters or with tuples, ranks grow as a power of the size, and so do their gaps.
     let for_gaps = if is_sequence { widest * widest } else { widest.min(64.0) };
     let needed = for_gaps.max(if unseen_bits >= 40.0 { 3.0 } else { 12.0 });
-    if (sheet.len() as f64) < needed * last as f64 {
-        let position = sheet.describe(&sheet.position(last - 1));
+    if (sheet.len() as f64) < needed * (last + 1) as f64 {
+        let position = sheet.describe(&sheet.position(last));
         return Err(format!("a case of it is last met at {position}, too near the end of the table to be believed"));
     }
     Ok(())
