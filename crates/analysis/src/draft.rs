@@ -129,7 +129,8 @@ impl Draft {
     }
 }
 
-fn rename_calls(function: &mut Function, old: &str, new: &Name) {
+pub fn rename_calls(function: &mut Function, old: &str, new: &Name) {
+    function.meaning = function.meaning.replace(&format!("{old}("), &format!("{new}("));
     for expression in function.expressions_mut() {
         expression.rewrite(&mut |e| {
             if let Expr::Call(name, _) = e

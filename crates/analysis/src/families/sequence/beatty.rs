@@ -1,9 +1,10 @@
 //! Beatty sequences, `floor(alpha * n + beta)` for a quadratic irrational, and the words of their steps.
 
-use mexlab_model::law::{Binary, Expr, Unary};
+use mexlab_model::law::{Binary, Expr, Function};
 use num_integer::Integer;
 
 use super::evidence::{exceptions, number_bits};
+use super::measure::times_root_expr;
 use super::phrase::{N, function, lookup, n, over, plus, sum, times};
 use super::search::Search;
 use super::sketch::{exception_bits, law};
@@ -24,7 +25,12 @@ struct Line {
 pub fn fit(search: &mut Search) {
     let terms = search.terms;
     if let Some((line, bits, wrong)) = cheapest_line(terms, search) {
-        search.vouch(bits, &wrong, || law(false, |_| line.expr(n())));
+        search.vouch(bits, &wrong, || {
+            law(false, |draft| match line {
+                Line { radicand: 5, below: 2, scale: 1, .. } => line.expr(),
+                _ => Expr::call(draft.helper(line.function()), [n()]),
+            })
+        });
     }
 }
 
@@ -38,12 +44,12 @@ pub fn fit_word(search: &mut Search) {
     let counts =
         values.iter().scan(0i64, |count, &value| Some(std::mem::replace(count, *count + i64::from(value == high))));
     let Some((line, bits, _)) = cheapest_line(&terms.with_values(counts, false), search) else { return };
-    let line = Line { offset: line.offset.rem_euclid(line.scale), ..line };
     let steps_up = |row: usize| line.value(terms.keys[row] + 1) > line.value(terms.keys[row]);
     let Some(wrong) = exceptions(terms, |row| steps_up(row) == (values[row] == high)) else { return };
+    let line = Line { offset: line.offset.rem_euclid(line.scale), ..line };
     search.vouch(bits + number_bits(low) + number_bits(high - low - 1), &wrong, || {
         law(terms.boolean, |draft| {
-            let name = draft.helper(function("beatty", &[N], "", line.expr(n())));
+            let name = draft.helper(line.function());
             let (here, next) = (Expr::call(name.clone(), [n()]), Expr::call(name, [n() + 1]));
             if terms.boolean {
                 next.binary(Binary::Gt, here)
@@ -76,8 +82,11 @@ fn cheapest_line(terms: &Terms, search: &mut Search) -> Option<(Line, f64, Vec<u
         for (scale, shift) in (1..=6).flat_map(|scale| (-3..=4).map(move |shift| (scale, shift))) {
             let offset = ((least - 1e-6) * scale as f64 - shift as f64 * alpha).ceil();
             let line = Line { scale, shift, offset: offset as i64, ..slope };
-            let fractional = f64::from(line.offset % scale != 0);
-            let choice_bits = slope_bits + number_bits(shift) + number_bits(scale - 1) + fractional - 1.0;
+            // A fraction is likely in the shift or in the offset, but not in both.
+            let fractions = [shift, line.offset].map(|above| above % scale != 0);
+            let place_bits = if fractions == [true; 2] { 5.0 } else { f64::from(fractions[1]) };
+            let shift_bits = number_bits(shift.div_euclid(scale)) + 2.2 * (scale as f64).log2();
+            let choice_bits = slope_bits + shift_bits + place_bits;
             let bits = choice_bits + number_bits(alpha as i64) + number_bits(line.offset / scale);
             if (shift as f64 * alpha + offset) / scale as f64 > most + 1e-6
                 || choice_bits + 2.0 > evidence
@@ -145,9 +154,28 @@ impl Line {
         above.div_euclid((self.below * self.scale).into()) as i64
     }
 
-    fn expr(&self, key: Expr) -> Expr {
-        let x = plus(times(self.scale, key), self.shift);
-        let root = (Expr::int(self.radicand) * x.clone() * x.clone()).unary(Unary::Isqrt);
+    /// The exact formula, with the real one as its meaning.
+    fn function(&self) -> Function {
+        let fraction = |above: i64| {
+            let common = above.gcd(&self.scale);
+            let below = if common == self.scale { String::new() } else { format!("/{}", self.scale / common) };
+            if above == 0 {
+                String::new()
+            } else {
+                format!(" {} {}{below}", if above < 0 { '-' } else { '+' }, above.abs() / common)
+            }
+        };
+        let x = if self.shift == 0 { N.to_string() } else { format!("(n{})", fraction(self.shift)) };
+        let root = Expr::call("sqrt", [self.radicand.into()]);
+        let above = sum([(self.sign.into(), root), (self.whole.into(), Expr::int(1))]);
+        let above = if self.whole == 0 { above.to_string() } else { format!("({above})") };
+        let below = if self.below == 1 { String::new() } else { format!(" / {}", self.below) };
+        function("beatty", &[N], format!("floor({x} * {above}{below}{})", fraction(self.offset)), self.expr())
+    }
+
+    fn expr(&self) -> Expr {
+        let x = plus(times(self.scale, n()), self.shift);
+        let root = times_root_expr(x.clone(), self.radicand);
         let linear = |parts: [(i64, Expr); 3]| sum(parts.map(|(weight, expr)| (weight.into(), expr)));
         if (self.radicand, self.below) == (5, 2) {
             // In terms of floor(x * phi), the form that readers and the prover know.

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::evidence::{exceptions, number_bits};
 use super::measure::{Measure, Range};
-use super::phrase::{equals, n, negation};
+use super::phrase::{either, equals, n};
 use super::search::Search;
 use super::sketch::law;
 use crate::draft::Draft;
@@ -51,7 +51,8 @@ pub fn fit(search: &mut Search) {
     let grower = Grower { classes, questions, late, well_out: count / 16 };
     let everything = rows_where(&values[..count], |_| true);
     let Some((tree @ Tree::Ask(..), _)) = grower.grow(&everything, 0, 400.0, search.work) else { return };
-    if search.wants(tree.bits()) {
+    // Remainders alone make a period, which reads better as one.
+    if tree.measures() && search.wants(tree.bits()) {
         search.work.spend(100 * terms.len());
         if let Some(wrong) = exceptions(terms, |row| tree.value(terms.keys[row]) == values[row]) {
             search.offer(tree.bits(), &wrong, || law(terms.boolean, |draft| tree.expr(draft)));
@@ -201,6 +202,10 @@ impl Tree {
         }
     }
 
+    fn measures(&self) -> bool {
+        matches!(self, Tree::Ask(question, sides) if question.measure.is_some() || sides.iter().any(Tree::measures))
+    }
+
     fn bits(&self) -> f64 {
         match self {
             Tree::Leaf(value) => number_bits(*value),
@@ -208,7 +213,6 @@ impl Tree {
         }
     }
 
-    /// The shorter side comes first, so that the cases read as a list.
     fn expr(&self, draft: &mut Draft) -> Expr {
         let (question, sides) = match self {
             Tree::Leaf(value) => return Expr::int(*value),
@@ -222,10 +226,6 @@ impl Tree {
             Test::Leaves { modulus, remainder } => equals(measured % modulus, remainder),
         };
         let (then, otherwise) = (sides[0].expr(draft), sides[1].expr(draft));
-        if then.nodes() <= otherwise.nodes() {
-            condition.choose(then, otherwise)
-        } else {
-            negation(condition).choose(otherwise, then)
-        }
+        either(condition, then, otherwise)
     }
 }

@@ -4,11 +4,10 @@ use mexlab_model::Int;
 use mexlab_model::law::Expr;
 use rustc_hash::FxHashMap;
 
-use super::Tier;
 use super::evidence::{exceptions, table_bits};
 use super::measure::{Measure, Range};
-use super::modular::{mul, reduce, sparse_combinations};
-use super::phrase::{lookup, n, raised};
+use super::modular::{Combination, Span, mul, power, reduce, sparse_combinations};
+use super::phrase::{lookup, n, product, raised};
 use super::search::Search;
 use super::sketch::{exception_bits, law, nest};
 use super::terms::{SMALL, Terms, spread};
@@ -18,20 +17,17 @@ use crate::draft::Draft;
 /// `None` unless most rows repeat a key, so that the function is confirmed and not just defined.
 pub fn through(terms: &Terms, key: impl Fn(usize) -> i64) -> Option<(Terms, Vec<usize>)> {
     let mut last_rows = FxHashMap::default();
-    let mut agrees = |row: usize| terms.values[*last_rows.entry(key(row)).or_insert(row)] == terms.values[row];
+    let agrees =
+        |rows: &mut FxHashMap<i64, usize>, row| terms.values[*rows.entry(key(row)).or_insert(row)] == terms.values[row];
     // The early rows meet many keys soon, and so refute most measures at little cost.
     let start = (terms.len() / 12).min(40);
     let glance = start..terms.len().min(start + 200);
-    if terms.len() > 600 && glance.filter(|&row| !agrees(row)).nth(24).is_some() {
+    if terms.len() > 600 && glance.filter(|&row| !agrees(&mut last_rows, row)).nth(24).is_some() {
         return None;
     }
     last_rows.clear();
-    let mut seen = 0;
-    let wrong = exceptions(terms, |row| {
-        seen += 1;
-        terms.values[*last_rows.entry(key(row)).or_insert(row)] == terms.values[row]
-    })?;
-    if 3 * last_rows.len() > 2 * seen || last_rows.keys().any(|key| key.abs() >= SMALL) {
+    let wrong = exceptions(terms, |row| agrees(&mut last_rows, row))?;
+    if 3 * last_rows.len() > 2 * terms.len() || last_rows.keys().any(|key| key.abs() >= SMALL) {
         return None;
     }
     let mut rows: Vec<(i64, usize)> = last_rows.into_iter().collect();
@@ -60,7 +56,7 @@ pub fn fit_function(search: &mut Search) {
             let body = |draft: &mut Draft| lookup(&table, measure.expr(draft), terms.boolean);
             search.offer(measure.bits + table_bits(&table), &wrong, || law(terms.boolean, body));
         }
-        if let Some(fit) = search.part(&inner, measure.bits + exception_bits(terms, &wrong), Tier::Plain) {
+        if let Some(fit) = search.part(&inner, measure.bits + exception_bits(terms, &wrong), search.tier_below()) {
             let body = |draft: &mut Draft| {
                 let argument = measure.expr(draft);
                 nest(draft, &fit.law, argument)
@@ -75,21 +71,20 @@ pub fn fit_function(search: &mut Search) {
 enum Column {
     Power(usize),
     Remainder(i64),
-    Itself(Measure),
     Parity(Measure),
-    TimesN(Measure),
-    Squared(Measure),
+    /// `n` and the measure, each to its power.
+    Product(usize, Measure, usize),
 }
 
 impl Column {
     fn residue(self, key: i64) -> u64 {
         match self {
-            Column::Power(exponent) => (0..exponent).fold(1, |so_far, _| mul(so_far, reduce(key))),
+            Column::Power(exponent) => power(reduce(key), exponent as u64),
             Column::Remainder(modulus) => key.rem_euclid(modulus) as u64,
-            Column::Itself(measure) => reduce(measure.value(key)),
-            Column::Parity(measure) => (measure.value(key) % 2) as u64,
-            Column::TimesN(measure) => mul(reduce(key), reduce(measure.value(key))),
-            Column::Squared(measure) => mul(reduce(measure.value(key)), reduce(measure.value(key))),
+            Column::Parity(measure) => measure.value(key).rem_euclid(2) as u64,
+            Column::Product(i, measure, j) => {
+                mul(Column::Power(i).residue(key), power(reduce(measure.value(key)), j as u64))
+            }
         }
     }
 
@@ -97,10 +92,8 @@ impl Column {
         match self {
             Column::Power(exponent) => raised(n(), exponent),
             Column::Remainder(modulus) => n() % modulus,
-            Column::Itself(measure) => measure.expr(draft),
             Column::Parity(measure) => measure.expr(draft) % 2,
-            Column::TimesN(measure) => n() * measure.expr(draft),
-            Column::Squared(measure) => raised(measure.expr(draft), 2),
+            Column::Product(i, measure, j) => product(raised(n(), i), raised(measure.expr(draft), j)),
         }
     }
 
@@ -108,9 +101,8 @@ impl Column {
         match self {
             Column::Power(exponent) => 2.0 + exponent as f64,
             Column::Remainder(modulus) => 3.0 + modulus as f64,
-            Column::Itself(measure) => measure.bits + 1.0,
             Column::Parity(measure) => measure.bits + 2.5,
-            Column::TimesN(measure) | Column::Squared(measure) => measure.bits + 4.0,
+            Column::Product(i, measure, j) => measure.bits + 3.0 * (i + j) as f64 - 2.0,
         }
     }
 }
@@ -121,31 +113,47 @@ pub fn fit_sum(search: &mut Search) {
         return;
     }
     let rows = spread(terms.len(), 36);
+    let cells = |columns: &[Column]| -> Vec<Vec<u64>> {
+        columns.iter().map(|column| rows.iter().map(|&row| column.residue(terms.keys[row])).collect()).collect()
+    };
+    let target: Vec<u64> = rows.iter().map(|&row| terms.residues()[row]).collect();
+    let measures = Measure::affordable(search, 12_000);
+    let is_common = |measure: &&Measure| measure.bits < 9.0 && matches!(measure.range(), Range::Count | Range::Size);
+
     let mut columns: Vec<Column> = (0..3).map(Column::Power).chain((2..=4).map(Column::Remainder)).collect();
-    for measure in Measure::affordable(search, 8000) {
-        columns.push(Column::Itself(measure));
-        if measure.range() == Range::Count && measure.bits < 9.0 {
-            columns.extend([Column::Parity(measure), Column::TimesN(measure), Column::Squared(measure)]);
-        } else if measure.range() == Range::Size && measure.bits < 7.5 {
-            columns.extend([Column::TimesN(measure), Column::Squared(measure)]);
-        }
+    columns.extend(measures.iter().map(|&measure| Column::Product(0, measure, 1)));
+    for &measure in measures.iter().filter(is_common) {
+        columns.extend([Column::Parity(measure), Column::Product(1, measure, 1)]);
     }
     columns[2..].sort_by(|a, b| a.bits().total_cmp(&b.bits()));
     search.work.spend(columns.len() * (80 * rows.len() + 1000));
-    let cells = |column: &Column| rows.iter().map(|&row| column.residue(terms.keys[row])).collect();
-    let target: Vec<u64> = rows.iter().map(|&row| terms.residues()[row]).collect();
-    let mut found = sparse_combinations(&columns.iter().map(cells).collect::<Vec<_>>(), 2, &target);
-    let bits = |combination: &super::modular::Combination| combination.bits(|number| columns[number].bits());
-    found.sort_by(|a, b| bits(a).total_cmp(&bits(b)));
-    for combination in found {
-        if !search.wants(bits(&combination)) || combination.weights.iter().all(|&(number, _)| number < 2) {
+    let table = cells(&columns);
+    for sum in sparse_combinations(&table, &[0, 1], &target).into_iter().filter(|sum| sum.is_confirmed(&table)) {
+        offer_sum(search, &columns, &sum, sum.bits(|number| columns[number].bits()));
+    }
+
+    // A polynomial in `n` and one measure.
+    for &measure in measures.iter().filter(is_common) {
+        if !search.wants(measure.bits + 10.0) || !search.work.spend(500 * rows.len()) {
             return;
         }
-        let right = |row: usize| combination.holds(|at| columns[at].residue(terms.keys[row]), terms.residues()[row]);
-        if let Some(wrong) = exceptions(terms, right) {
-            search.work.spend(100 * terms.len());
-            let body = |draft: &mut Draft| combination.expr(|number| columns[number].expr(draft));
-            search.offer(bits(&combination), &wrong, || law(false, body));
+        let products = [(0, 1), (1, 1), (0, 2), (0, 3)].map(|(i, j)| Column::Product(i, measure, j));
+        let columns: Vec<Column> = (0..3).map(Column::Power).chain(products).collect();
+        let table = cells(&columns);
+        if let Some(sum) = Span::of(rows.len(), &table).express(&target).filter(|sum| sum.is_confirmed(&table)) {
+            offer_sum(search, &columns, &sum, measure.bits + 4.0 + sum.bits(|_| 3.0));
         }
+    }
+}
+
+fn offer_sum(search: &mut Search, columns: &[Column], sum: &Combination, bits: f64) {
+    let terms = search.terms;
+    if !search.wants(bits) || sum.weights.iter().all(|&(number, _)| matches!(columns[number], Column::Power(_))) {
+        return;
+    }
+    let right = |row: usize| sum.holds(|number| columns[number].residue(terms.keys[row]), terms.residues()[row]);
+    if let Some(wrong) = exceptions(terms, right) {
+        search.work.spend(100 * terms.len());
+        search.offer(bits, &wrong, || law(false, |draft| sum.expr(|number| columns[number].expr(draft))));
     }
 }

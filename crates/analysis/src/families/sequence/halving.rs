@@ -142,7 +142,7 @@ impl Known {
         match self {
             Known::Power(exponent) => 2.0 + (exponent * exponent) as f64,
             Known::Term { scale: 1, offset } => 1.0 + number_bits(offset),
-            Known::Term { scale, .. } => 3.0 + 2.0 * (scale as f64).log2(),
+            Known::Term { scale, .. } => 5.0 + 2.0 * (scale as f64).log2(),
         }
     }
 }
@@ -161,7 +161,9 @@ impl Rule {
         let column = |&known: &Known| sample.iter().map(|&row| cell(known, row).unwrap_or(0)).collect();
         let target: Vec<u64> = sample.iter().map(|&row| terms.residues()[row]).collect();
         let sums = combinations(&known.iter().map(column).collect::<Vec<_>>(), 2, &target).into_iter().map(|sum| {
-            let bits = 1.0 + sum.bits(|number| known[number].bits());
+            // A neighbour in the same block only passes the work on, so a rule without one is plainer.
+            let is_neighbour = |number: usize| matches!(known[number], Known::Term { scale, .. } if scale == modulus);
+            let bits = 1.0 + sum.bits(|number| known[number].bits() + if is_neighbour(number) { 4.0 } else { 0.0 });
             (Form::Sum(known.clone(), sum), bits)
         });
         let late = (count / 8..count).map(row_at);
@@ -231,7 +233,7 @@ fn value_map(terms: &Terms, modulus: i64, rows: impl Iterator<Item = usize>) -> 
 pub fn fit_xor(search: &mut Search) {
     let terms = search.terms;
     let Some(values) = terms.small().filter(|_| suits(search) && !terms.boolean) else { return };
-    for base in [2, 3, 4, 8, 16].into_iter().filter(|base| 5 * base <= terms.len() as i64) {
+    for base in [2, 3, 4, 8, 16].into_iter().filter(|base| 2 * base < terms.len() as i64) {
         for (factor, with_n) in [1, 2, 4, 8, 16].into_iter().flat_map(|factor| [(factor, 0), (factor, 1)]) {
             let rest = |row: usize| {
                 let key = terms.keys[row];
@@ -242,7 +244,10 @@ pub fn fit_xor(search: &mut Search) {
                 |row| rest(row).is_some_and(|x| *table[(terms.keys[row] % base) as usize].get_or_insert(x) == x);
             let Some(wrong) = exceptions(terms, right) else { continue };
             let table: Vec<Int> = table.into_iter().map(|cell| cell.unwrap_or(0).into()).collect();
-            let bits = 7.0 + number_bits(base - 2) + number_bits(factor - 1) + table_bits(&table);
+            // A table that is itself linear is told by its entries at the powers of two.
+            let is_linear = (1..table.len()).all(|i| table[i] == &table[i & (i - 1)] ^ &table[i & i.wrapping_neg()]);
+            let told = (0..table.len()).filter(|i| !is_linear || i.is_power_of_two()).map(|i| table[i].clone());
+            let bits = 7.0 + number_bits(base - 2) + number_bits(factor - 1) + table_bits(&told.collect::<Vec<_>>());
             let parts = [(with_n == 1).then(n), Some(lookup(&table, n() % base, false))].into_iter().flatten();
             let earlier = times(factor, Expr::call(LAW, [n() / base]));
             let body = parts.filter(|part| part.as_i64() != Some(0)).fold(earlier, |so_far, part| so_far ^ part);

@@ -24,7 +24,6 @@ struct Ladder {
     fit: Fit,
     /// The marks in the table, and the next one.
     marks: Vec<i64>,
-    is_exponential: bool,
 }
 
 pub fn fit(search: &mut Search) {
@@ -49,6 +48,45 @@ pub fn fit(search: &mut Search) {
             by_ramp(search, &ladder);
         }
     }
+}
+
+/// A rising sequence as the inverse of its counting function, which may have the simpler law.
+pub fn fit_inverse(search: &mut Search) {
+    let terms = search.terms;
+    let Some(values) = terms.small().filter(|values| terms.is_dense() && values.is_sorted_by(|a, b| a < b)) else {
+        return;
+    };
+    let top = values[terms.len() - 1];
+    if terms.len() < 16 || values[0] < 0 || top > 40 * terms.len() as i64 || top > 1 << 16 {
+        return;
+    }
+    let mut counts = Terms::list(0, (0..=top).map(|x| values.partition_point(|&value| value <= x) as i64));
+    counts.reach = terms.reach;
+    let Some(fit) = search.part(&counts, BITS, Tier::Digits).filter(|fit| fit.stepper.is_none()) else { return };
+    search.offer(BITS + fit.bits, &[], || {
+        law(false, |draft| {
+            let name = draft.adopt("count", &fit.law);
+            let meaning = format!("the least x with {name}(x) >= n");
+            let least = first_failure("least", meaning, |x| Expr::call(name.clone(), [x]).binary(Binary::Lt, n()));
+            Expr::call(draft.helper(least), [plus(n(), 1 - terms.first())])
+        })
+    });
+}
+
+/// The helper that finds the first number from 0 on that fails a test which, once failed, stays so.
+/// Its stride doubles after a pass and halves after a failure.
+fn first_failure(name: &str, meaning: String, passes: impl Fn(Expr) -> Expr) -> Function {
+    let [next, stride] = ["k", "stride"].map(Expr::var);
+    let passed = passes(next.clone() + stride.clone() - 1);
+    let repeat = Loop {
+        state: vec![("k".into(), Expr::int(0)), ("stride".into(), Expr::int(1))],
+        driver: Driver::While(stride.clone().binary(Binary::Gt, 0)),
+        step: vec![
+            passed.clone().choose(next.clone() + stride.clone(), next.clone()),
+            passed.choose(stride.clone() * 2, stride / 2),
+        ],
+    };
+    Function { repeat: Some(repeat), ..function(name, &[N], meaning, next) }
 }
 
 /// The value is a law of the number of the run.
@@ -76,7 +114,9 @@ fn by_ramp(search: &mut Search, ladder: &Ladder) {
     rows.retain(|&row| ladder.count(terms.keys[row]) > 0);
     let columns: Vec<Vec<u64>> = (0..5).map(|column| rows.iter().map(|&row| cell(column, row)).collect()).collect();
     let target: Vec<u64> = rows.iter().map(|&row| terms.residues()[row]).collect();
-    let Some(sum) = Span::of(rows.len(), &columns).express(&target) else { return };
+    let Some(sum) = Span::of(rows.len(), &columns).express(&target).filter(|sum| sum.is_confirmed(&columns)) else {
+        return;
+    };
     let Some(wrong) = exceptions(terms, |row| sum.holds(|column| cell(column, row), terms.residues()[row])) else {
         return;
     };
@@ -111,8 +151,8 @@ impl Ladder {
         marks.push(ahead[0].to_i64()?);
         let is_exponential = marks.len() < 1000 && at(1000)?.bit_length() > 64;
         search.work.spend(if fit.stepper.is_some() { 500_000 } else { 10_000 });
-        // Bisection calls the law far out, where one that steps would never finish.
-        (is_exponential || fit.stepper.is_none()).then_some(Ladder { fit, marks, is_exponential })
+        // Marks that are reached by steps must be few below any number.
+        (is_exponential || fit.stepper.is_none()).then_some(Ladder { fit, marks })
     }
 
     /// How many marks are at most `key`.
@@ -134,32 +174,15 @@ impl Ladder {
     }
 
     fn count_expr(&self, draft: &mut Draft) -> Expr {
-        let [k, low, high] = ["k", "low", "high"].map(Expr::var);
-        let (repeat, body, marks) = if let Some(stepper) = self.stepper() {
-            let repeat = stepper.run_while(stepper.current().binary(Binary::Le, n()));
-            (repeat, plus(k, -(stepper.initial.len() as i64)), format!("terms of the sequence {},", stepper.describe()))
+        let helper = if let Some(stepper) = self.stepper() {
+            let meaning = format!("how many marks are at most n, where mark(k) = {}", stepper.describe("mark", "k"));
+            let count = function("rank", &[N], meaning, plus(Stepper::key(), -(stepper.initial.len() as i64)));
+            Function { repeat: Some(stepper.run_while(stepper.current().binary(Binary::Le, n()))), ..count }
         } else {
             let name = draft.adopt("mark", &self.fit.law);
-            let is_passed = |index: Expr| Expr::call(name.clone(), [index]).binary(Binary::Le, n());
-            let words = format!("of {name}(0), {name}(1), ...");
-            if self.is_exponential {
-                let driver = Driver::While(is_passed(k.clone()));
-                (Loop { state: vec![("k".into(), Expr::int(0))], driver, step: vec![k.clone() + 1] }, k, words)
-            } else {
-                let middle = (low.clone() + high.clone()) / 2;
-                let repeat = Loop {
-                    state: vec![("low".into(), Expr::int(0)), ("high".into(), n() + 1)],
-                    driver: Driver::While(low.clone().binary(Binary::Lt, high.clone())),
-                    step: vec![
-                        is_passed(middle.clone()).choose(middle.clone() + 1, low.clone()),
-                        is_passed(middle.clone()).choose(high, middle),
-                    ],
-                };
-                (repeat, low, words)
-            }
+            let meaning = format!("how many of {name}(0), {name}(1), ... are at most n");
+            first_failure("rank", meaning, |index| Expr::call(name.clone(), [index]).binary(Binary::Le, n()))
         };
-        let meaning = format!("how many {marks} are at most n");
-        let helper = Function { repeat: Some(repeat), ..function("rank", &[N], meaning, body) };
         Expr::call(draft.helper(helper), [n()])
     }
 
@@ -169,7 +192,7 @@ impl Ladder {
             let before = count.clone().substitute(&[(N.into(), n() - 1)]);
             return count.binary(Binary::Gt, before);
         };
-        let meaning = format!("n is a term of the sequence {}", stepper.describe());
+        let meaning = format!("n is a mark, where mark(k) = {}", stepper.describe("mark", "k"));
         let helper = Function {
             repeat: Some(stepper.run_while(stepper.current().binary(Binary::Lt, n()))),
             returns: Type::Bool,

@@ -1,5 +1,6 @@
 //! Things to measure about an integer: its digits in a base, its Fibonacci digits, its roots and its prime factors.
 
+use std::iter::successors;
 use std::sync::LazyLock;
 
 use mexlab_model::law::{Binary, Driver, Expr, Fold, Function, Loop, Source, Unary, is_prime, prime_factors};
@@ -116,6 +117,9 @@ const DIGITS: &[Notion] = &[
     notion(Count, 6.0, COMMON, count_digit::<0>, |x, b, _| digit_list(x, b).binary(Binary::Count, 0)),
     notion(Count, 6.0, COMMON_ABOVE_TWO, count_digit::<1>, |x, b, _| digit_list(x, b).binary(Binary::Count, 1)),
     notion(Count, 6.5, COMMON_ABOVE_TWO, count_digit::<2>, |x, b, _| digit_list(x, b).binary(Binary::Count, 2)),
+    notion(Count, 6.5, &[3], |x, b| digits(x, b).take_while(|&d| d != 2).count() as i64, |x, b, _| digit_list(x, b).binary(Binary::Find, 2)),
+    notion(Count, 8.0, NONE, |x, _| successors(Some(x), |y| Some(y & (y >> 1))).take_while(|&y| y > 0).count() as i64,
+        |x, _, _| run().fold(Fold::Sum).each(Source::Items("run".into(), digit_list(x, 2).unary(Unary::Runs)), None).fold(Fold::Max)),
     notion(Size, 6.5, COMMON_ABOVE_TWO, |x, b| digits(x, b).product(), |x, b, _| digit_list(x, b).fold(Fold::Product)),
     notion(Size, 6.0, COMMON, reversed, reversed_expr),
     notion(Flag, 7.0, COMMON, |x, b| (reversed(x, b) == x).into(), |x, b, draft| equals(reversed_expr(x.clone(), b, draft), x)),
@@ -139,6 +143,10 @@ const BITS: &[Notion] = &[
 const FIBONACCI: &[Notion] = &[
     notion(Size, 5.5, NONE, |x, _| zeckendorf(x).last().map_or(0, |(_, f)| f), |x, _, _| x.unary(Unary::Zeckendorf).fold(Fold::Min)),
     notion(Size, 6.5, NONE, |x, _| zeckendorf(x).next().map_or(0, |(_, f)| f), |x, _, _| x.unary(Unary::Zeckendorf).fold(Fold::Max)),
+    notion(Size, 7.5, NONE, |x, _| zeckendorf(x).map(|(place, _)| 1 << (place - 1)).sum(), |x, _, draft| {
+        let bit = Expr::int(1) << (fibonacci_length(Expr::var("f"), draft) - 1);
+        bit.each(Source::Items("f".into(), x.unary(Unary::Zeckendorf)), None).fold(Fold::Sum)
+    }),
     notion(Count, 5.0, NONE, |x, _| zeckendorf(x).count() as i64, |x, _, _| x.unary(Unary::Zeckendorf).unary(Unary::Len)),
     notion(Count, 6.5, NONE, |x, _| zeckendorf(x).last().map_or(0, |(place, _)| place),
         |x, _, draft| fibonacci_length(x.unary(Unary::Zeckendorf).fold(Fold::Min), draft)),
@@ -148,7 +156,12 @@ const FIBONACCI: &[Notion] = &[
 #[rustfmt::skip]
 const ROOTS: &[Notion] = &[
     notion(Count, 5.0, NONE, |x, _| x.isqrt(), |x, _, _| x.unary(Unary::Isqrt)),
-    notion(Count, 5.0, NONE, |x, _| triangular_root(x), |x, _, _| triangular_root_expr(x)),
+    notion(Count, 5.0, NONE, |x, _| triangular_root(x), |x, _, draft| {
+        let meaning = "the largest r with 1 + 2 + ... + r <= n";
+        Expr::call(draft.helper(function("triangular_root", &[N], meaning, triangular_root_expr(n()))), [x])
+    }),
+    notion(Size, 6.0, NONE, |x, _| (x + times_root(x, 5)) / 2, |x, _, _| (x.clone() + times_root_expr(x, 5)) / 2),
+    notion(Size, 7.5, NONE, |x, _| times_root(x, 2), |x, _, _| times_root_expr(x, 2)),
     notion(Count, 7.0, NONE, |x, _| (2 * x).isqrt(), |x, _, _| (Expr::int(2) * x).unary(Unary::Isqrt)),
     notion(Count, 6.5, NONE, |x, _| (4 * x).isqrt(), |x, _, _| (Expr::int(4) * x).unary(Unary::Isqrt)),
     notion(Count, 7.0, NONE, |x, _| ((4 * x).isqrt() + 1) / 2, |x, _, _| ((Expr::int(4) * x).unary(Unary::Isqrt) + 1) / 2),
@@ -170,6 +183,8 @@ const FACTORS: &[Notion] = &[
     notion(Size, 5.5, NONE, |x, _| factors(x).next().unwrap_or(0), |x, _, _| factor_list(x).fold(Fold::Min)),
     notion(Size, 5.5, NONE, |x, _| factors(x).last().unwrap_or(0), |x, _, _| factor_list(x).fold(Fold::Max)),
     notion(Size, 6.5, NONE, |x, _| factors(x).skip(1).product(), |x, _, _| factor_list(x).slice(Some(Expr::int(1)), None, 1).fold(Fold::Product)),
+    notion(Count, 8.0, NONE, |x, _| exponents(x).into_iter().fold(0, |xor, (_, e)| xor ^ e),
+        |x, _, _| over_prime_powers(x, run().unary(Unary::Len)).fold(Fold::Xor)),
     notion(Size, 7.0, NONE, |x, _| factors(x).sum(), |x, _, _| factor_list(x).fold(Fold::Sum)),
     notion(Size, 7.0, NONE, |x, _| exponents(x).iter().map(|(p, _)| p).product(), |x, _, _| factor_list(x).unary(Unary::Distinct).fold(Fold::Product)),
     notion(Size, 6.5, NONE, |x, _| exponents(x).iter().map(|&(p, e)| p.pow(e as u32 - 1) * (p - 1)).product(), totient_expr),
@@ -177,9 +192,7 @@ const FACTORS: &[Notion] = &[
 ];
 
 fn digits(x: i64, base: i64) -> impl Iterator<Item = i64> {
-    std::iter::successors(Some(x), move |rest| Some(rest / base))
-        .take_while(|&rest| rest > 0)
-        .map(move |rest| rest % base)
+    successors(Some(x), move |rest| Some(rest / base)).take_while(|&rest| rest > 0).map(move |rest| rest % base)
 }
 
 fn digit_list(x: Expr, base: i64) -> Expr {
@@ -278,6 +291,15 @@ pub fn triangular_root_expr(x: Expr) -> Expr {
     ((Expr::int(8) * x + 1).unary(Unary::Isqrt) - 1) / 2
 }
 
+fn times_root(x: i64, radicand: i128) -> i64 {
+    (radicand * i128::from(x).pow(2)).isqrt() as i64
+}
+
+/// `floor(x * sqrt(radicand))`, for `x` from 0 up.
+pub fn times_root_expr(x: Expr, radicand: i64) -> Expr {
+    (Expr::int(radicand) * x.clone() * x).unary(Unary::Isqrt)
+}
+
 fn is_square(x: Expr) -> Expr {
     equals(x.clone().unary(Unary::Isqrt).binary(Binary::Pow, 2), x)
 }
@@ -294,7 +316,7 @@ fn exponents(x: i64) -> Vec<(i64, i64)> {
     prime_factors(x as u64).chunk_by(|p, q| p == q).map(|run| (run[0] as i64, run.len() as i64)).collect()
 }
 
-/// In [`over_prime_powers`], the copies of one prime.
+/// One block of equal digits, or the copies of one prime.
 fn run() -> Expr {
     Expr::var("run")
 }

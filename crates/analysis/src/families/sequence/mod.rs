@@ -15,6 +15,7 @@ mod modular;
 mod period;
 mod phrase;
 mod polynomial;
+mod powers;
 mod primes;
 mod recurrence;
 mod scaling;
@@ -78,6 +79,8 @@ const FITTERS: &[Fitter] = &[
     Fitter { tier: Tier::Whole, fit: split::fit_remainders },
     Fitter { tier: Tier::Whole, fit: split::fit_two_parts },
     Fitter { tier: Tier::Whole, fit: split::fit_residual },
+    Fitter { tier: Tier::Whole, fit: ladder::fit_inverse },
+    Fitter { tier: Tier::Whole, fit: powers::fit },
     Fitter { tier: Tier::Whole, fit: triangle::fit },
 ];
 

@@ -87,6 +87,17 @@ impl Combination {
         Some(Combination { weights, divisor })
     }
 
+    /// Whether two rows are to spare, and no weight rests on a single row, which any value there would fit.
+    pub fn is_confirmed(&self, columns: &[Vec<u64>]) -> bool {
+        let rows = columns[0].len();
+        let mut span = Span::new(rows);
+        for &(number, _) in &self.weights {
+            span.insert(number, &columns[number]);
+        }
+        let alone = |pivot: usize| (0..rows).map(|row| u64::from(row == pivot)).collect::<Vec<_>>();
+        self.weights.len() + 2 <= rows && span.basis.iter().all(|(pivot, _)| span.solve(&alone(*pivot)).is_none())
+    }
+
     /// The bits of its weights, and of the choice of each column.
     pub fn bits(&self, column_bits: impl Fn(usize) -> f64) -> f64 {
         let each = |&(column, weight): &(usize, i64)| column_bits(column) + number_bits(weight) - number_bits(1);
@@ -154,12 +165,17 @@ impl Span {
         true
     }
 
-    /// The target as a combination of the independent columns.
-    pub fn express(&self, target: &[u64]) -> Option<Combination> {
+    /// The weights of the independent columns that give the target.
+    fn solve(&self, target: &[u64]) -> Option<Vec<(usize, u64)>> {
         let rest = self.remainder(target);
         let (left, made_of) = rest.split_at(self.rows);
-        left.iter().all(|&cell| cell == 0).then_some(())?;
-        Combination::from_residues(self.numbers.iter().copied().zip(made_of.iter().map(|&weight| sub(0, weight))))
+        let weights = self.numbers.iter().copied().zip(made_of.iter().map(|&weight| sub(0, weight)));
+        left.iter().all(|&cell| cell == 0).then(|| weights.collect())
+    }
+
+    /// The target as a combination of the independent columns, if its weights are small fractions.
+    pub fn express(&self, target: &[u64]) -> Option<Combination> {
+        Combination::from_residues(self.solve(target)?.into_iter())
     }
 }
 
@@ -171,11 +187,14 @@ fn normalise(vector: &mut [u64], rows: usize) -> Option<usize> {
     Some(pivot)
 }
 
-/// The ways to make the target from the first `free` columns and as few others as will do, two at most.
-pub fn sparse_combinations(columns: &[Vec<u64>], free: usize, target: &[u64]) -> Vec<Combination> {
+/// The ways to make the target from the `free` columns and as few others as will do, two at most.
+pub fn sparse_combinations(columns: &[Vec<u64>], free: &[usize], target: &[u64]) -> Vec<Combination> {
     const MOST: usize = 24;
     let rows = target.len();
-    let base = Span::of(rows, &columns[..free]);
+    let mut base = Span::new(rows);
+    for &number in free {
+        base.insert(number, &columns[number]);
+    }
     let mut beyond = base.clone();
     if !beyond.insert(usize::MAX, target) {
         return base.express(target).into_iter().collect();
@@ -187,7 +206,7 @@ pub fn sparse_combinations(columns: &[Vec<u64>], free: usize, target: &[u64]) ->
     // Two columns combine to the target just when they are parallel once the target is projected out.
     let mut parallel: FxHashMap<Vec<u64>, Vec<usize>> = FxHashMap::default();
     let (mut singles, mut pairs) = (Vec::new(), Vec::new());
-    for (number, column) in columns.iter().enumerate().skip(free) {
+    for (number, column) in columns.iter().enumerate().filter(|(number, _)| !free.contains(number)) {
         let mut rest = beyond.remainder(column);
         rest.truncate(rows);
         if normalise(&mut rest, rows).is_none() {
@@ -201,13 +220,18 @@ pub fn sparse_combinations(columns: &[Vec<u64>], free: usize, target: &[u64]) ->
     if singles.is_empty() { pairs.iter().filter_map(|pair| with(pair)).take(MOST).collect() } else { singles }
 }
 
-/// The sparse combinations, or else the one that all the columns give. Each leaves two rows to confirm it.
+/// The sparsest combinations, or else the one that all the columns give, if the rows confirm them.
 pub fn combinations(columns: &[Vec<u64>], free: usize, target: &[u64]) -> Vec<Combination> {
-    let is_confirmed = |combination: &Combination| combination.weights.len() + 2 <= target.len();
-    let mut found = sparse_combinations(columns, free, target);
-    found.retain(is_confirmed);
+    let Some(whole) = Span::of(target.len(), columns).solve(target) else { return Vec::new() };
+    let confirmed =
+        |found: Vec<Combination>| -> Vec<_> { found.into_iter().filter(|sum| sum.is_confirmed(columns)).collect() };
+    let mut found = confirmed(sparse_combinations(columns, &Vec::from_iter(0..free), target));
+    if found.is_empty() && columns.len() <= 16 {
+        let with_third = |third| sparse_combinations(columns, &Vec::from_iter((0..free).chain([third])), target);
+        found = confirmed((free..columns.len()).flat_map(with_third).collect());
+    }
     if found.is_empty() {
-        found.extend(Span::of(target.len(), columns).express(target).filter(is_confirmed));
+        found = confirmed(Combination::from_residues(whole.into_iter()).into_iter().collect());
     }
     found
 }
@@ -228,9 +252,16 @@ mod tests {
     }
 
     #[test]
+    fn a_weight_that_one_row_decides_is_not_confirmed() {
+        let columns = [column(|n| n), column(|n| i64::from(n == 7))];
+        assert_eq!(combinations(&columns, 0, &column(|n| 3 * n)).len(), 1);
+        assert_eq!(combinations(&columns, 0, &column(|n| if n == 7 { 5 } else { 3 * n })), []);
+    }
+
+    #[test]
     fn finds_two_columns_among_many_with_their_fractions() {
         let columns = [column(|_| 1), column(|n| n % 3), column(|n| n), column(|n| n / 5), column(|n| n * n)];
-        let found = sparse_combinations(&columns, 1, &column(|n| n * (n - 1) / 2 + 4));
+        let found = sparse_combinations(&columns, &[0], &column(|n| n * (n - 1) / 2 + 4));
         assert_eq!(found, [Combination { weights: vec![(0, 8), (2, -1), (4, 1)], divisor: 2 }]);
     }
 }

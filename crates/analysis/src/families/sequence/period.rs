@@ -5,7 +5,7 @@ use mexlab_model::{Int, Value};
 
 use super::evidence::{big_bits, exceptions, number_bits, settled, table_bits};
 use super::modular::sub;
-use super::phrase::{lookup, n};
+use super::phrase::{lookup, n, plus};
 use super::polynomial::Quasi;
 use super::search::Search;
 use super::sketch::{law, restate, with_exceptions};
@@ -37,7 +37,10 @@ pub fn fit(search: &mut Search) {
         let cycle = cycle(terms, period, &Int::ZERO);
         let wrong = departures(terms, start, &cycle, &Int::ZERO);
         if settled(&wrong, terms) && (period > 1 || stays_constant(terms, start)) {
-            search.vouch(cycle_bits(&cycle), &wrong, || cycle_law(&cycle, terms.boolean));
+            let is_plain = period <= 3 && wrong.is_empty() && terms.len() >= 12 * period;
+            if search.vouch(cycle_bits(&cycle), &wrong, || cycle_law(&cycle, terms.boolean)) && is_plain {
+                return search.close();
+            }
         }
     }
     let steps: Vec<u64> = terms.residues().windows(2).map(|pair| sub(pair[1], pair[0])).collect();
@@ -45,8 +48,8 @@ pub fn fit(search: &mut Search) {
         let saltus = &terms.values[start + period] - &terms.values[start];
         let cycle = cycle(terms, period, &saltus);
         let wrong = departures(terms, start, &cycle, &saltus);
-        if !saltus.is_zero() && settled(&wrong, terms) {
-            let quasi = Quasi::arithmetic(&cycle, &saltus);
+        let quasi = Quasi::arithmetic(&cycle, &saltus);
+        if !saltus.is_zero() && settled(&wrong, terms) && !quasi.may_be_irrational(terms) {
             let steps: Vec<Int> = cycle.windows(2).map(|pair| &pair[1] - &pair[0]).collect();
             let (expr, bits) = quasi.phrase();
             let by_steps = number_bits(period as i64) + big_bits(&saltus) + big_bits(&cycle[0]) + table_bits(&steps);
@@ -113,7 +116,12 @@ fn cycle_bits(cycle: &[Int]) -> f64 {
 }
 
 fn cycle_law(cycle: &[Int], boolean: bool) -> Law {
-    law(boolean, |_| lookup(cycle, n() % cycle.len() as i64, boolean))
+    // A cycle that counts upwards from some place is a remainder itself.
+    let least = (0..cycle.len()).min_by_key(|&place| &cycle[place]).unwrap_or(0);
+    let turned: Vec<Int> = cycle[least..].iter().chain(&cycle[..least]).cloned().collect();
+    let counts = cycle.len() > 2 && turned.windows(2).all(|pair| &pair[1] - &pair[0] == Int::ONE);
+    let (cycle, key) = if counts { (&turned[..], plus(n(), -(least as i64))) } else { (cycle, n()) };
+    law(boolean, |_| lookup(cycle, key % cycle.len() as i64, boolean))
 }
 
 /// With gaps, each remainder is met three times or never; one that is never met follows the one before it.

@@ -3,6 +3,8 @@
 use mexlab_model::Int;
 use mexlab_model::law::{Binary, Expr, Function, LAW, Type, Unary};
 
+use crate::simplify::negate;
+
 /// The one parameter of every law under construction.
 pub const N: &str = "n";
 
@@ -33,6 +35,7 @@ pub fn times(factor: impl Into<Int>, expr: Expr) -> Expr {
     let factor = factor.into();
     match expr {
         Expr::Int(n) => Expr::Int(&n * &factor),
+        Expr::Binary(Binary::Mul, left, right) if factor > Int::ONE => times(factor, *left) * *right,
         _ if factor == Int::ONE => expr,
         _ if factor == Int::Small(-1) => -expr,
         _ => Expr::Int(factor) * expr,
@@ -124,22 +127,20 @@ pub fn among(item: Expr, list: &[i64]) -> Expr {
 }
 
 pub fn negation(condition: Expr) -> Expr {
-    match condition {
-        Expr::Bool(b) => Expr::Bool(!b),
-        Expr::Unary(Unary::Not, inner) => *inner,
-        Expr::Binary(op, left, right) => match (op, &*left, right.as_i64()) {
-            (Binary::Eq, Expr::Binary(Binary::Mod, _, two), Some(bit @ 0..=1)) if two.as_i64() == Some(2) => {
-                equals(*left, 1 - bit)
-            }
-            (Binary::Eq, ..) => left.binary(Binary::Ne, *right),
-            (Binary::Ne, ..) => left.binary(Binary::Eq, *right),
-            (Binary::Lt, ..) => left.binary(Binary::Ge, *right),
-            (Binary::Ge, ..) => left.binary(Binary::Lt, *right),
-            (Binary::Gt, ..) => left.binary(Binary::Le, *right),
-            (Binary::Le, ..) => left.binary(Binary::Gt, *right),
-            _ => !Expr::Binary(op, left, right),
-        },
-        other => !other,
+    match negate(condition) {
+        Expr::Binary(Binary::Ne, parity, bit) if matches!(&*parity, Expr::Binary(Binary::Mod, _, two) if two.as_i64() == Some(2)) => {
+            equals(*parity, i64::from(bit.as_i64() == Some(0)))
+        }
+        other => other,
+    }
+}
+
+/// `then if condition else otherwise`, with the shorter side first so that cases read as a list.
+pub fn either(condition: Expr, then: Expr, otherwise: Expr) -> Expr {
+    if then.nodes() <= otherwise.nodes() {
+        condition.choose(then, otherwise)
+    } else {
+        negation(condition).choose(otherwise, then)
     }
 }
 

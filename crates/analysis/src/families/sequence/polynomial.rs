@@ -27,11 +27,13 @@ pub fn fit(search: &mut Search) {
         }
         let Some(quasi) = Quasi::through(terms, period).filter(|quasi| quasi.degree() > 0) else { continue };
         search.work.spend(10 * terms.len() + 5000 * period);
-        let Some(wrong) = quasi.exceptions(terms) else { continue };
+        let Some(wrong) = quasi.exceptions(terms).filter(|_| !quasi.may_be_irrational(terms)) else { continue };
         let (expr, bits) = quasi.phrase();
         let build = || law(terms.boolean, |_| expr);
         if terms.len() - wrong.len() >= 2 * period * (quasi.degree() + 1) {
-            search.vouch(bits, &wrong, build);
+            if search.vouch(bits, &wrong, build) && period == 1 && wrong.is_empty() {
+                search.close();
+            }
         } else {
             search.offer(bits, &wrong, build);
         }
@@ -80,6 +82,13 @@ impl Quasi {
 
     pub fn degree(&self) -> usize {
         self.classes[0].len() - 1
+    }
+
+    /// Whether it is the floor of a line, on so few terms that a nearby irrational slope would show the same.
+    /// A slope keeps to its convergent `p / q` for about `q * q` terms.
+    pub fn may_be_irrational(&self, terms: &Terms) -> bool {
+        let is_line = self.degree() == 1 && self.cycle(1).len() == 1 && self.rounded(&self.cycle(0)).is_some();
+        is_line && self.classes.len() > 4 && self.divisor.to_f64().powi(2) > terms.len() as f64 * terms.reach
     }
 
     pub fn exceptions(&self, terms: &Terms) -> Option<Vec<usize>> {

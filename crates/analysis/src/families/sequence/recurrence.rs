@@ -4,7 +4,7 @@ use mexlab_model::Int;
 use mexlab_model::law::{Binary, Expr, Law};
 
 use super::evidence::{big_bits, number_bits, settled};
-use super::modular::{Span, add, inverse, mul, power, reduce, residue, signed, sub};
+use super::modular::{Span, add, inverse, mul, power, reduce, residue, signed, sparse_combinations, sub};
 use super::phrase::{n, over, product, raised, sum};
 use super::polynomial::{Quasi, divide_by_line};
 use super::search::Search;
@@ -36,13 +36,37 @@ pub fn fit(search: &mut Search) {
         weights.pop();
     }
     if weights.is_empty() || seen.len() < 2 * length + 3 {
-        return;
+        return fit_two_lags(search);
     }
     let start = length - weights.len();
     let mut recurrence = Recurrence { weights, constant: Int::ZERO, start };
-    if (length..terms.len()).all(|row| recurrence.next_residue(&terms.residues()[..row]) == terms.residues()[row]) {
+    if (length..terms.len()).all(|row| recurrence.holds_at(terms, row)) {
         recurrence.take_out_constant(terms);
         recurrence.offer(search);
+    }
+}
+
+/// A recurrence with just two earlier terms shows in a table too short for all the weights of its order.
+fn fit_two_lags(search: &mut Search) {
+    const ROWS: usize = 8;
+    let (terms, len) = (search.terms, search.terms.len());
+    if len < 2 * ROWS || terms.values[len - 1].bit_length() < 8 {
+        return;
+    }
+    let lagged = |lag: usize| terms.residues()[len - ROWS - lag..len - lag].to_vec();
+    let columns: Vec<Vec<u64>> = [vec![1; ROWS]].into_iter().chain((1..=(len / 2).min(100)).map(lagged)).collect();
+    search.work.spend(1500 * columns.len());
+    for sum in sparse_combinations(&columns, &[0], &lagged(0)).into_iter().filter(|sum| sum.divisor == 1) {
+        let order = sum.weights.last().map_or(0, |&(lag, _)| lag);
+        let mut weights = vec![0; order + 1];
+        sum.weights.iter().for_each(|&(lag, weight)| weights[lag] = weight);
+        let constant = weights.remove(0).into();
+        let mut recurrence = Recurrence { weights, constant, start: 0 };
+        let last_wrong = (order..len).rfind(|&row| !recurrence.holds_at(terms, row));
+        recurrence.start = last_wrong.map_or(0, |row| row + 1 - order);
+        if order > 0 && len - recurrence.start - order >= ROWS.max(order) {
+            return recurrence.offer(search);
+        }
     }
 }
 
@@ -117,6 +141,10 @@ impl Recurrence {
         products.fold(residue(&self.constant), add)
     }
 
+    fn holds_at(&self, terms: &Terms, row: usize) -> bool {
+        self.next_residue(&terms.residues()[..row]) == terms.residues()[row]
+    }
+
     fn next(&self, before: &[Int]) -> Int {
         let products = self.weights.iter().zip(before.iter().rev()).map(|(&weight, x)| x * &weight.into());
         products.fold(self.constant.clone(), |sum, product| &sum + &product)
@@ -143,18 +171,23 @@ impl Recurrence {
         let terms = search.terms;
         let initial = &terms.values[self.start..self.start + self.weights.len()];
         let numbers = self.weights.iter().map(|&weight| number_bits(weight)).sum::<f64>() + big_bits(&self.constant);
-        let bits = number_bits(initial.len() as i64) + numbers + initial.iter().map(big_bits).sum::<f64>() - 1.0;
+        let steps = initial.windows(2).map(|pair| big_bits(&(&pair[1] - &pair[0]))).sum::<f64>();
+        let initial_bits = initial.iter().map(big_bits).sum::<f64>().min(big_bits(&initial[0]) + steps + 1.0);
+        let bits = number_bits(initial.len() as i64) + numbers + initial_bits - 1.0;
         let early: Vec<usize> = (0..self.start).collect();
-        if !search.wants(bits) || 2 * self.start > terms.len() || (terms.small().is_some() && !settled(&early, terms)) {
+        if !search.wants(bits) || 2 * self.start > terms.len() {
             return;
         }
         let first = terms.keys[self.start];
         if let Some(longer) = self.continued(first, initial) {
-            // Slow growth is a quasi-polynomial, which is as quick far out as near. No growth is a period.
+            // Slow growth is a quasi-polynomial, which is as quick far out as near. Linear growth or none is a period.
             search.work.spend(20 * longer.len() * initial.len());
             let exact = |quasi: &Quasi| quasi.exceptions(&longer).is_some_and(|wrong| wrong.is_empty());
             let quasi = (1..=840).filter_map(|period| Quasi::through(&longer, period)).find(exact);
-            if let Some(quasi) = quasi.filter(|quasi| quasi.degree() > 0 && terms.len() >= 3 * initial.len()) {
+            if let Some(quasi) = quasi.filter(|quasi| quasi.degree() > 1)
+                && terms.len() >= 3 * initial.len()
+                && settled(&early, terms)
+            {
                 search.offer(bits, &early, || law(false, |_| quasi.phrase().0));
             }
             return;

@@ -55,7 +55,7 @@ impl<'a> Search<'a> {
         }
         for fitter in FITTERS {
             // The plain fitters are quick, and run however little work is left.
-            if fitter.tier <= self.tier && (fitter.tier == Tier::Plain || !self.work.is_out()) {
+            if self.wants(0.0) && fitter.tier <= self.tier && (fitter.tier == Tier::Plain || !self.work.is_out()) {
                 (fitter.fit)(&mut self);
             }
         }
@@ -88,6 +88,21 @@ impl<'a> Search<'a> {
             self.best = Some(Fit { law, bits, stepper: None });
         }
         accepted
+    }
+
+    /// Whether some fit is in hand.
+    pub fn has_fit(&self) -> bool {
+        self.best.is_some()
+    }
+
+    /// Ends the search, since no other law could be plainer than the one that was just accepted.
+    pub fn close(&mut self) {
+        self.bound = 0.0;
+    }
+
+    /// The tier just below this search's own.
+    pub fn tier_below(&self) -> Tier {
+        if self.tier == Tier::Whole { Tier::Digits } else { Tier::Plain }
     }
 
     /// Records how the fit that was just accepted steps from term to term.

@@ -6,7 +6,7 @@ use mexlab_model::law::{Binary, Driver, Expr, Function, LAW, Law, Name, Source, 
 use super::evidence::{big_bits, number_bits, table_bits};
 use super::phrase::{N, among, lookup, n, plus, truth};
 use super::terms::Terms;
-use crate::draft::{Draft, calls};
+use crate::draft::{Draft, calls, rename_calls};
 use crate::problem::{Problem, Variable};
 
 /// An empty law of `n`.
@@ -56,34 +56,19 @@ pub fn nest(draft: &mut Draft, law: &Law, argument: Expr) -> Expr {
     let argument = if uses > 1 && argument.nodes() > 3 { draft.feature("x", "", argument) } else { argument };
     let is_itself = argument == n();
     // Helpers come after those that they call, so each callee has its new name in time.
-    let mut renamed: Vec<(Name, Name)> = Vec::new();
-    for helper in &law.helpers {
-        let mut copy = helper.clone();
-        copy.expressions_mut().into_iter().for_each(|e| rename_calls(e, &renamed));
-        renamed.push((helper.name.clone(), draft.helper(copy)));
+    let (mut main, mut helpers) = (main.clone(), law.helpers.clone());
+    while !helpers.is_empty() {
+        let helper = helpers.remove(0);
+        let (old, new) = (helper.name.clone(), draft.helper(helper));
+        helpers.iter_mut().chain([&mut main]).for_each(|caller| rename_calls(caller, &old, &new));
     }
     let mut bindings = vec![(Name::from(N), argument)];
-    let carry = |expr: &Expr, bindings: &[(Name, Expr)]| {
-        let mut expr = expr.clone();
-        rename_calls(&mut expr, &renamed);
-        expr.substitute(bindings)
-    };
     for feature in &main.features {
         let meaning = if is_itself { feature.meaning.as_str() } else { "" };
-        let value = draft.feature(&feature.name, meaning, carry(&feature.value, &bindings));
+        let value = draft.feature(&feature.name, meaning, feature.value.clone().substitute(&bindings));
         bindings.push((feature.name.clone(), value));
     }
-    carry(&main.body, &bindings)
-}
-
-fn rename_calls(expr: &mut Expr, renamed: &[(Name, Name)]) {
-    expr.rewrite(&mut |e| {
-        if let Expr::Call(name, _) = e
-            && let Some((_, new)) = renamed.iter().find(|(old, _)| old == name)
-        {
-            *name = new.clone();
-        }
-    });
+    main.body.substitute(&bindings)
 }
 
 fn listed_bits(terms: &Terms, rows: &[usize]) -> f64 {
@@ -105,7 +90,8 @@ pub fn with_exceptions(mut law: Law, terms: &Terms, rows: &[usize]) -> Law {
     let is_flat = prefix.iter().all(|value| *value == prefix[0]);
     let body = if (is_flat && rows.len() > last / 2) || (terms.is_dense() && last > 1 && 2 * rows.len() > last) {
         let early = lookup(prefix, plus(n(), -terms.first()), terms.boolean);
-        n().binary(Binary::Le, terms.keys[last]).choose(early, rule)
+        let is_zero_alone = last == 0 && terms.first() == 0;
+        n().binary(if is_zero_alone { Binary::Eq } else { Binary::Le }, terms.keys[last]).choose(early, rule)
     } else if terms.boolean {
         [false, true].into_iter().fold(rule, |rule, value| {
             let with_value = rows.iter().filter(|&&row| terms.values[row].is_zero() != value);
@@ -128,14 +114,13 @@ pub fn restate(law: &Law, problem: &Problem) -> Law {
         problem.variables().map(|variable| (variable.name.clone(), variable.kind.clone())).collect();
     // Only `n` becomes the input; any other name that the problem has taken moves out of its way.
     let aside = |name: &Name| if outer.fresh(name) == *name { name.clone() } else { format!("{name}_").into() };
-    let helpers: Vec<_> = law.helpers.iter().map(|helper| (helper.name.clone(), aside(&helper.name))).collect();
-    for (helper, (_, name)) in law.helpers.iter_mut().zip(&helpers) {
-        helper.name = name.clone();
-        helper.expressions_mut().into_iter().for_each(|e| rename_calls(e, &helpers));
+    for index in 0..law.helpers.len() {
+        let new = aside(&law.helpers[index].name);
+        let old = std::mem::replace(&mut law.helpers[index].name, new.clone());
+        law.helpers.iter_mut().chain([&mut law.main]).for_each(|caller| rename_calls(caller, &old, &new));
     }
     rename_variables(&mut law.main, &|name| if **name == *N { parameters[0].0.clone() } else { aside(name) });
     for expression in law.main.expressions_mut() {
-        rename_calls(expression, &helpers);
         expression.rewrite(&mut |e| match e {
             Expr::Call(name, arguments) if **name == *LAW => arguments.extend(problem.hints.iter().map(Variable::expr)),
             _ => {}

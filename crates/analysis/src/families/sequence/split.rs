@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Tier;
 use super::evidence::number_bits;
-use super::phrase::{by_remainder, n, negation, over, sum, times, truth};
+use super::phrase::{by_remainder, either, n, over, sum, times, truth};
 use super::search::{Fit, Search};
 use super::sketch::{law, nest};
 use super::terms::Terms;
@@ -67,11 +67,7 @@ fn divide(search: &mut Search, is_first: &dyn Fn(usize) -> bool) -> Option<()> {
     let body = |draft: &mut Draft| {
         let [condition, then, otherwise] = fits.each_ref().map(|fit| nest(draft, &fit.law, n()));
         let condition = if matches!(condition, Expr::Call(..)) { condition } else { truth(condition) };
-        if then.nodes() <= otherwise.nodes() {
-            condition.choose(then, otherwise)
-        } else {
-            negation(condition).choose(otherwise, then)
-        }
+        either(condition, then, otherwise)
     };
     search.offer(bits, &[], || law(false, body)).then_some(())
 }
@@ -96,8 +92,11 @@ pub fn fit_residual(search: &mut Search) {
         let bits = number_bits(above) + number_bits(below - 1);
         residual(search, rest, bits, |rest| sum([(Int::ONE, line), (Int::ONE, rest)]));
     }
-    if pairs().filter(|&(key, value)| 4 * (key ^ value).abs() < *key).count() > terms.len() / 2 {
-        residual(search, pairs().map(|(key, value)| key ^ value), 3.0, |rest| n() ^ rest);
+    let xors = || pairs().map(|(key, value)| key ^ value);
+    if xors().zip(&terms.keys).filter(|&(xor, key)| 4 * xor.abs() < *key).count() > terms.len() / 2
+        || terms.with_values(xors(), false).alphabet(4).is_some()
+    {
+        residual(search, xors(), 3.0, |rest| n() ^ rest);
     }
     if terms.first() > 0 && pairs().all(|(key, value)| value % key == 0) {
         residual(search, pairs().map(|(key, value)| value / key), 3.0, |rest| n() * rest);

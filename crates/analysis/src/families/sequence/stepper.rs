@@ -45,20 +45,22 @@ impl Stepper {
         Loop { state, driver: Driver::While(condition), step }
     }
 
-    /// Completes "the sequence ...".
-    pub fn describe(&self) -> String {
-        let earlier = |places| (Stepper::name(places), Expr::var(format!("x[k - {places}]")));
-        let step = self.step.clone().substitute(&(1..=self.initial.len()).map(earlier).collect::<Vec<_>>());
+    /// The rule in words, for a sequence with this name and this letter for its index.
+    pub fn describe(&self, name: &str, index: &str) -> String {
+        let term =
+            |places: usize| (Stepper::name(places), Expr::call(name, [plus(Expr::var(index), -(places as i64))]));
+        let bindings: Vec<_> = (1..=self.initial.len()).map(term).chain([("k".into(), Expr::var(index))]).collect();
         let initial: Vec<String> = self.initial.iter().map(Int::to_string).collect();
-        format!("x[k] = {step}, which starts {} at k = {}", initial.join(", "), self.first)
+        let step = self.step.clone().substitute(&bindings);
+        format!("{step}, starting {} at {index} = {}", initial.join(", "), self.first)
     }
 
     /// The law that steps to term `n`. Before the first key it gives the first term.
     pub fn law(&self) -> Law {
         let condition = Stepper::key().binary(Binary::Lt, plus(n(), self.initial.len() as i64));
-        let meaning = format!("term n of the sequence {}", self.describe());
-        let term =
-            Function { repeat: Some(self.run_while(condition)), ..function("term", &[N], meaning, self.current()) };
-        law(false, |draft| Expr::call(draft.helper(term), [n()]))
+        let term = function("term", &[N], self.describe("term", N), self.current());
+        law(false, |draft| {
+            Expr::call(draft.helper(Function { repeat: Some(self.run_while(condition)), ..term }), [n()])
+        })
     }
 }

@@ -4,7 +4,7 @@ use mexlab_model::law::{Binary, Expr};
 use num_integer::Integer;
 
 use super::Tier;
-use super::evidence::exceptions;
+
 use super::feature::through;
 use super::measure::{triangular_root, triangular_root_expr};
 use super::modular::{Span, mul, power, reduce};
@@ -112,21 +112,23 @@ fn fit_recurrence(search: &mut Search) {
         // The recurrence may need the edges of the triangle given apart: then they must be constant.
         for edges in [false, true] {
             search.work.spend(10 * parts.len().pow(3));
-            try_recurrence(search, &parts, edges.then(|| edge_values(terms)).flatten());
+            if (!edges || has_constant_edges(terms)) && try_recurrence(search, &parts, edges).is_some() {
+                return;
+            }
         }
     }
 }
 
-/// The value down the left edge and that down the right, below the apex.
-fn edge_values(terms: &Terms) -> Option<[usize; 2]> {
+/// Whether one value runs down the left edge, and one down the right, below the apex.
+fn has_constant_edges(terms: &Terms) -> bool {
     let like_its_edge = |index: usize| match place(index) {
         (_, 0) => terms.values[index] == terms.values[1],
         (row, column) => row != column || terms.values[index] == terms.values[2],
     };
-    (1..terms.len()).all(like_its_edge).then_some([1, 2])
+    (1..terms.len()).all(like_its_edge)
 }
 
-fn try_recurrence(search: &mut Search, parts: &[Part], edges: Option<[usize; 2]>) -> Option<()> {
+fn try_recurrence(search: &mut Search, parts: &[Part], edges: bool) -> Option<()> {
     let terms = search.terms;
     let cell = |part: &Part, index: usize| {
         let (row, column) = place(index);
@@ -136,15 +138,15 @@ fn try_recurrence(search: &mut Search, parts: &[Part], edges: Option<[usize; 2]>
         });
         mul(entry, mul(power(reduce(row), part.rows as u64), power(reduce(column), part.columns as u64)))
     };
-    let is_ruled = |&index: &usize| index > 0 && (edges.is_none() || (1..place(index).0).contains(&place(index).1));
+    let is_ruled = |&index: &usize| index > 0 && (!edges || (1..place(index).0).contains(&place(index).1));
     let sample: Vec<usize> = (0..terms.len()).filter(is_ruled).take(parts.len() + 50).collect();
     (sample.len() >= parts.len() + 4).then_some(())?;
     let columns: Vec<Vec<u64>> = parts.iter().map(|part| sample.iter().map(|&i| cell(part, i)).collect()).collect();
     let sum =
         Span::of(sample.len(), &columns).express(&sample.iter().map(|&i| terms.residues()[i]).collect::<Vec<_>>())?;
     let holds = |index: usize| sum.holds(|number| cell(&parts[number], index), terms.residues()[index]);
-    exceptions(terms, |index| !is_ruled(&index) || holds(index)).filter(Vec::is_empty)?;
-    let is_formula = edges.is_none() && holds(0) && sum.weights.iter().all(|&(number, _)| parts[number].back.is_none());
+    (sum.is_confirmed(&columns) && (0..terms.len()).filter(is_ruled).all(holds)).then_some(())?;
+    let is_formula = !edges && holds(0) && sum.weights.iter().all(|&(number, _)| parts[number].back.is_none());
     let bits = BITS + 3.0 + sum.bits(|number| 3.0 + (parts[number].rows + parts[number].columns) as f64);
     let body = |draft: &mut Draft| {
         let (row, column) = place_expr(draft, terms);
@@ -159,14 +161,14 @@ fn try_recurrence(search: &mut Search, parts: &[Part], edges: Option<[usize; 2]>
             return rule;
         }
         let given = |index: usize| Expr::Int(terms.values[index].clone());
-        if let Some([left, right]) = edges {
-            rule = equals(c.clone(), 0).choose(given(left), equals(c.clone(), r.clone()).choose(given(right), rule));
+        if edges {
+            rule = equals(c.clone(), 0).choose(given(1), equals(c.clone(), r.clone()).choose(given(2), rule));
         }
         let outside = c.clone().binary(Binary::Lt, 0).binary(Binary::Or, c.binary(Binary::Gt, r.clone()));
         let body = outside.choose(0, equals(r, 0).choose(given(0), rule));
         Expr::call(draft.helper(function("entry", &["r", "c"], "", body)), [row, column])
     };
-    search.offer(bits + if edges.is_some() { 6.0 } else { 0.0 }, &[], || law(terms.boolean, body)).then_some(())
+    search.offer(bits + if edges { 6.0 } else { 0.0 }, &[], || law(terms.boolean, body)).then_some(())
 }
 
 /// Hands the array to the families for several integers.
