@@ -3,12 +3,17 @@
 use mexlab_model::law::{Binary, Expr, Function};
 use num_integer::Integer;
 
-use super::evidence::{exceptions, number_bits};
+use super::evidence::{exceptions, number_bits, slopes};
 use super::measure::times_root_expr;
 use super::phrase::{N, function, lookup, n, over, plus, sum, times};
 use super::search::Search;
 use super::sketch::{exception_bits, law};
 use super::terms::Terms;
+
+/// The bits by which the narrowness of the room for a line must outweigh the choice of it.
+const MARGIN: f64 = 2.5;
+/// A different line that fits and is no dearer than this leaves the choice open.
+const RIVAL_BITS: f64 = 1.5;
 
 /// `floor(((scale * n + shift) * alpha + offset) / scale)`, where `alpha = (whole + sign * sqrt(radicand)) / below`.
 #[derive(Clone, Copy, Debug)]
@@ -71,51 +76,36 @@ fn cheapest_line(terms: &Terms, search: &mut Search) -> Option<(Line, f64, Vec<u
     let points: Vec<(f64, f64)> = rows.map(|row| (terms.keys[row] as f64, values[row] as f64)).collect();
     let (low, high) = slopes(&points)?;
     search.work.spend(200_000);
-    // A table of a line with a rational slope allows slopes around it; so does one that merely starts that way.
     let slope_evidence = -(high - low).log2();
-    let mut best: Option<(Line, f64, Vec<usize>)> = None;
+    // Each line that fits, with its bits, those of its exceptions included, and whether the evidence pays for it.
+    let mut found: Vec<(f64, Line, Vec<usize>, bool)> = Vec::new();
     for (slope, slope_bits) in irrationals(low, high).filter(|&(_, bits)| bits <= slope_evidence) {
         let alpha = slope.alpha();
         let intercepts = points.iter().map(|(x, y)| y - alpha * x);
         let (least, most) = (intercepts.clone().fold(f64::MIN, f64::max), intercepts.fold(f64::MAX, f64::min) + 1.0);
         let evidence = slope_evidence - (most - least).max(1e-6).log2();
-        for (scale, shift) in (1..=6).flat_map(|scale| (-3..=4).map(move |shift| (scale, shift))) {
+        for (scale, shift) in (1..=6).flat_map(|scale| (-3..=5).map(move |shift| (scale, shift))) {
             let offset = ((least - 1e-6) * scale as f64 - shift as f64 * alpha).ceil();
-            let line = Line { scale, shift, offset: offset as i64, ..slope };
-            // A fraction is likely in the shift or in the offset, but not in both.
-            let fractions = [shift, line.offset].map(|above| above % scale != 0);
-            let place_bits = if fractions == [true; 2] { 5.0 } else { f64::from(fractions[1]) };
-            let shift_bits = number_bits(shift.div_euclid(scale)) + 2.2 * (scale as f64).log2();
-            let choice_bits = slope_bits + shift_bits + place_bits;
-            let bits = choice_bits + number_bits(alpha as i64) + number_bits(line.offset / scale);
-            if (shift as f64 * alpha + offset) / scale as f64 > most + 1e-6
-                || choice_bits + 2.0 > evidence
-                || best.as_ref().is_some_and(|(_, cheapest, wrong)| cheapest + exception_bits(terms, wrong) <= bits)
-            {
+            if (shift as f64 * alpha + offset) / scale as f64 > most + 1e-6 {
                 continue;
             }
+            let line = Line { scale, shift, offset: offset as i64, ..slope };
+            let choice_bits = slope_bits + line.intercept_bits();
+            let bits = choice_bits + number_bits(alpha as i64) + number_bits(line.offset / scale);
             search.work.spend(500);
-            let Some(wrong) = exceptions(terms, |row| line.value(terms.keys[row]) == values[row]) else { continue };
-            let total = |bits: f64, wrong: &[usize]| bits + exception_bits(terms, wrong);
-            if best.as_ref().is_none_or(|(_, cheapest, other)| total(bits, &wrong) < total(*cheapest, other)) {
-                best = Some((line, bits, wrong));
+            if found.iter().all(|other| bits < other.0 + RIVAL_BITS)
+                && let Some(wrong) = exceptions(terms, |row| line.value(terms.keys[row]) == values[row])
+            {
+                found.push((bits + exception_bits(terms, &wrong), line, wrong, choice_bits + MARGIN <= evidence));
             }
         }
     }
-    best
-}
-
-/// The range of slopes of the lines whose floors are these points.
-fn slopes(points: &[(f64, f64)]) -> Option<(f64, f64)> {
-    let (mut low, mut high) = (f64::MIN, f64::MAX);
-    for (i, (x, y)) in points.iter().enumerate() {
-        for (earlier_x, earlier_y) in &points[..i] {
-            low = low.max((y - earlier_y - 1.0) / (x - earlier_x));
-            high = high.min((y - earlier_y + 1.0) / (x - earlier_x));
-        }
-        (low < high).then_some(())?;
-    }
-    (low.abs() < 1e4).then_some((low, high))
+    found.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let (bits, line, wrong, is_paid_for) = found.first()?.clone();
+    let differs =
+        |other: &Line| (1..2000).any(|ahead| other.value(terms.last() + ahead) != line.value(terms.last() + ahead));
+    let has_rival = found[1..].iter().any(|other| other.0 < bits + RIVAL_BITS && differs(&other.1));
+    (is_paid_for && !has_rival).then(|| (line, bits - exception_bits(terms, &wrong), wrong))
 }
 
 /// The roots between `low` and `high` of quadratics with a small discriminant and leading coefficient.
@@ -126,7 +116,9 @@ fn irrationals(low: f64, high: f64) -> impl Iterator<Item = (Line, f64)> {
         let whole = ((low + high) * leading as f64 - sign as f64 * (radicand as f64).sqrt()).round() as i64;
         let line = Line { whole, sign, radicand, below: 2 * leading, scale: 1, shift: 0, offset: 0 };
         let is_root = (whole * whole - radicand) % (4 * leading) == 0;
-        let bits = 2.0 + 1.3 * (radicand as f64 / 5.0).log2() + 1.3 * (leading as f64).log2();
+        // The numbers [a; a, a, ...] are the ones that games of Wythoff's kind lead to.
+        let weight = if (radicand - 4).isqrt().pow(2) == radicand - 4 { 1.0 } else { 2.0 };
+        let bits = 2.0 + weight * (radicand as f64 / 5.0).log2() + 2.0 * (leading as f64).log2();
         (is_root && (low..high).contains(&line.alpha())).then(|| (line.reduced(), bits))
     })
 }
@@ -134,6 +126,16 @@ fn irrationals(low: f64, high: f64) -> impl Iterator<Item = (Line, f64)> {
 impl Line {
     fn alpha(&self) -> f64 {
         (self.whole as f64 + self.sign as f64 * (self.radicand as f64).sqrt()) / self.below as f64
+    }
+
+    /// A fraction is likely in the shift, less so in the offset, and hardly in both.
+    fn intercept_bits(&self) -> f64 {
+        let place_bits = match (self.shift, self.offset % self.scale) {
+            (_, 0) => 0.0,
+            (0, _) => 1.0,
+            _ => 5.0,
+        };
+        number_bits(self.shift.div_euclid(self.scale)) + 2.0 * (self.scale as f64).log2() + place_bits
     }
 
     fn reduced(self) -> Line {

@@ -55,8 +55,12 @@ pub fn exceptions(terms: &Terms, mut right: impl FnMut(usize) -> bool) -> Option
 /// Whether every lawless way to write the values down takes more than this many bits.
 ///
 /// The ways are adaptive codes for the values and for their first and second differences, each
-/// alone or given the one or two before it.
+/// alone or given the one or two before it; and, if they are the floors of a line, its real slope and offset.
 pub fn takes_more_than(terms: &Terms, bits: f64) -> bool {
+    let points = || terms.keys.iter().zip(&terms.values).map(|(&x, y)| (x as f64, y.to_f64())).collect::<Vec<_>>();
+    if terms.len() <= 300 && bits > 3.0 * (terms.len() as f64).log2() + 6.0 && slopes(&points()).is_some() {
+        return false;
+    }
     let value = |order: usize, row: usize| {
         let at = |back: usize| row.checked_sub(back).map_or(&Int::ZERO, |row| &terms.values[row]);
         match order {
@@ -66,6 +70,19 @@ pub fn takes_more_than(terms: &Terms, bits: f64) -> bool {
         }
     };
     (0..3).all(|order| (0..3).all(|memory| code_exceeds((0..terms.len()).map(|row| value(order, row)), memory, bits)))
+}
+
+/// The range of slopes of the lines whose floors are these points.
+pub fn slopes(points: &[(f64, f64)]) -> Option<(f64, f64)> {
+    let (mut low, mut high) = (f64::MIN, f64::MAX);
+    for (i, (x, y)) in points.iter().enumerate() {
+        for (earlier_x, earlier_y) in &points[..i] {
+            low = low.max((y - earlier_y - 1.0) / (x - earlier_x));
+            high = high.min((y - earlier_y + 1.0) / (x - earlier_x));
+        }
+        (low < high).then_some(())?;
+    }
+    (low.abs() < 1e4).then_some((low, high))
 }
 
 /// How often each symbol has come in one context.

@@ -232,7 +232,7 @@ fn value_map(terms: &Terms, modulus: i64, rows: impl Iterator<Item = usize>) -> 
 /// Maps that are linear over xor: `a(n) = factor * a(n // base) ^ table[n % base]`, perhaps also `^ n`.
 pub fn fit_xor(search: &mut Search) {
     let terms = search.terms;
-    let Some(values) = terms.small().filter(|_| suits(search) && !terms.boolean) else { return };
+    let Some(values) = terms.small().filter(|_| suits(search) && !terms.boolean && terms.len() >= 32) else { return };
     for base in [2, 3, 4, 8, 16].into_iter().filter(|base| 2 * base < terms.len() as i64) {
         for (factor, with_n) in [1, 2, 4, 8, 16].into_iter().flat_map(|factor| [(factor, 0), (factor, 1)]) {
             let rest = |row: usize| {

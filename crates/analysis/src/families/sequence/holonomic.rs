@@ -40,7 +40,7 @@ pub fn fit(search: &mut Search) {
         if !search.wants(count as f64) || (!search.work.spend(4 * count.pow(3) + 1000 * count) && count > 9) {
             return;
         }
-        let rows = terms.len().saturating_sub(count + 4).max(shape.0)..terms.len();
+        let rows = terms.len().saturating_sub(count + 2).max(shape.0)..terms.len();
         if let Some(relation) = Relation::solve(terms, rows, shape) {
             return relation.offer(search);
         }

@@ -132,6 +132,7 @@ const DIGITS: &[Notion] = &[
 const BITS: &[Notion] = &[
     notion(Flag, 3.0, NONE, |x, _| (x & (x - 1) == 0).into(), |x, _, _| is_power_of_two(x)),
     notion(Size, 6.0, NONE, |x, _| x ^ (x >> 1), |x, _, _| x.clone() ^ (x >> 1)),
+    notion(Size, 7.5, NONE, |x, _| x | (2 * x), |x, _, _| x.clone() | (Expr::int(2) * x)),
     notion(Size, 7.5, NONE, |x, _| x ^ (2 * x), |x, _, _| x.clone() ^ (Expr::int(2) * x)),
     notion(Count, 6.5, NONE, |x, _| (x ^ (x >> 1)).count_ones().into(), |x, _, _| (x.clone() ^ (x >> 1)).unary(Unary::BitCount)),
     notion(Count, 6.5, NONE, |x, _| (x & (x >> 1)).count_ones().into(), |x, _, _| (x.clone() & (x >> 1)).unary(Unary::BitCount)),

@@ -24,6 +24,8 @@ mod sketch;
 mod split;
 mod stepper;
 mod terms;
+#[cfg(test)]
+mod tests;
 mod triangle;
 
 use mexlab_model::law::{Law, Type};

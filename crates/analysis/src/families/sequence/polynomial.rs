@@ -85,10 +85,13 @@ impl Quasi {
     }
 
     /// Whether it is the floor of a line, on so few terms that a nearby irrational slope would show the same.
-    /// A slope keeps to its convergent `p / q` for about `q * q` terms.
+    ///
+    /// A slope keeps to its convergent `p / q` for about `q * q` terms, and one just below it shows as an offset.
     pub fn may_be_irrational(&self, terms: &Terms) -> bool {
-        let is_line = self.degree() == 1 && self.cycle(1).len() == 1 && self.rounded(&self.cycle(0)).is_some();
-        is_line && self.classes.len() > 4 && self.divisor.to_f64().powi(2) > terms.len() as f64 * terms.reach
+        let is_straight = self.classes.len() > 4 && self.degree() == 1 && self.cycle(1).len() == 1;
+        let Some(line) = is_straight.then(|| self.rounded(&self.cycle(0))).flatten() else { return false };
+        let caution = if line[0] == Int::Small(-1) { 3.0 } else { 1.0 };
+        caution * self.divisor.to_f64().powi(2) > terms.len() as f64 * terms.reach
     }
 
     pub fn exceptions(&self, terms: &Terms) -> Option<Vec<usize>> {
