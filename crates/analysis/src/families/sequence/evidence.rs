@@ -54,10 +54,13 @@ pub fn exceptions(terms: &Terms, mut right: impl FnMut(usize) -> bool) -> Option
 
 /// Whether every lawless way to write the values down takes more than this many bits.
 ///
-/// The ways are adaptive codes for the values and for their first and second differences, each
+/// The ways are a plain list; adaptive codes for the values and for their first and second differences, each
 /// alone or given the one or two before it; and, if they are the floors of a line, its real slope and offset.
 pub fn takes_more_than(terms: &Terms, bits: f64) -> bool {
     let points = || terms.keys.iter().zip(&terms.values).map(|(&x, y)| (x as f64, y.to_f64())).collect::<Vec<_>>();
+    if table_bits(&terms.values[..terms.len().min(5000)]) <= bits {
+        return false;
+    }
     if terms.len() <= 300 && bits > 3.0 * (terms.len() as f64).log2() + 6.0 && slopes(&points()).is_some() {
         return false;
     }

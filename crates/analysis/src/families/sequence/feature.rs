@@ -49,7 +49,11 @@ pub fn fit_function(search: &mut Search) {
         });
         search.work.spend(60 * count.get());
         let Some((inner, wrong)) = found else { continue };
-        if measure.range() == Range::Digit && inner.is_dense() && inner.first() <= 1 && inner.last() == measure.base - 1
+        if measure.range() == Range::Digit
+            && terms.len() >= 4 * inner.len()
+            && inner.is_dense()
+            && inner.first() <= 1
+            && inner.last() == measure.base - 1
         {
             let unseen_zero = (inner.first() == 1).then_some(Int::ZERO);
             let table: Vec<Int> = unseen_zero.into_iter().chain(inner.values.iter().cloned()).collect();

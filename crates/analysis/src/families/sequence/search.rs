@@ -22,6 +22,9 @@ pub struct Fit {
 /// The bits by which a fit for a part of a law must beat the lawless codes. The whole has its own margin.
 const PART_MARGIN: f64 = 3.0;
 
+/// The factor by which any fit must beat them, since they waste a share of their bits on learning.
+const COMPRESSION: f64 = 1.55;
+
 pub struct Search<'a> {
     pub terms: &'a Terms,
     pub work: &'a mut Work,
@@ -71,7 +74,7 @@ impl<'a> Search<'a> {
     pub fn offer(&mut self, bits: f64, exceptions: &[usize], law: impl FnOnce() -> Law) -> bool {
         let total = bits + exception_bits(self.terms, exceptions);
         // The unseen rows will add to the evidence, or else refute the law.
-        let needed = (total + self.margin) / self.terms.reach.min(1.3);
+        let needed = (COMPRESSION * total).max(total + self.margin) / self.terms.reach.min(1.2);
         self.wants(total) && takes_more_than(self.terms, needed) && self.vouch(bits, exceptions, law)
     }
 

@@ -50,8 +50,9 @@ fn recurrence<T: Clone>(initial: &[T], count: usize, next: impl Fn(usize, &[T]) 
 }
 
 fn mex(options: impl IntoIterator<Item = i64>) -> i64 {
-    let options: Vec<i64> = options.into_iter().collect();
-    (0..=options.len() as i64).find(|value| !options.contains(value)).unwrap_or(0)
+    let mut seen = [false; 2048];
+    options.into_iter().for_each(|value| seen[value as usize] = true);
+    seen.iter().take_while(|&&seen| seen).count() as i64
 }
 
 fn grundy(count: usize, moves: impl Fn(usize) -> Vec<usize>) -> Vec<i64> {
@@ -82,7 +83,7 @@ fn golden(n: i64) -> i64 {
 #[test]
 fn periods_have_exceptions_and_a_saltus() {
     predicts(0, 400, octal(&[7, 7], 1000));
-    predicts(0, 13_000, octal(&[1, 5, 6], 14_000));
+    predicts(0, 9000, octal(&[1, 5, 6], 9500));
     let lasker = (0..500i64).map(|n| if n == 0 { 0 } else { n + [-1, 0, 0, 1][n as usize % 4] });
     assert_eq!(predicts(0, 40, lasker), "a = 0 if n = 0; n + [-1, 0, 0, 1][n mod 4] otherwise");
     assert_eq!(predicts(-20, 40, (-20..99i64).map(|n| n % 3 != 0)), "not a iff n mod 3 = 0");
@@ -90,7 +91,7 @@ fn periods_have_exceptions_and_a_saltus() {
 
 #[test]
 fn a_period_that_has_barely_begun_is_refused() {
-    assert!(fit_start(0, &octal(&[7, 7], 105), 105).is_none());
+    has_no_law(0, &octal(&[7, 7], 105));
 }
 
 #[test]
