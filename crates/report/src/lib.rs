@@ -1,13 +1,15 @@
 //! Internal to mexlab, with no stable API: charts, pages and exported code.
 
+mod chart;
 mod export;
+mod outcome;
 mod page;
-mod sweep;
 mod terminal;
+mod text;
+mod views;
 
 pub use export::{ExportOptions, Language, export};
-pub use page::{ClaimSection, LawSection, Report, render};
-pub use sweep::{SweepMember, render_sweep};
+pub use page::{ClaimSection, LawSection, Report, SweepMember, render, render_sweep};
 pub use terminal::{Style, pretty};
 
 /// Each file's name within the report's folder, and its bytes.

@@ -3,8 +3,10 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use mexlab_model::{Column, ColumnData, Role, Table, Value};
+use mexlab_model::{ColumnData, Role, Table, Value};
 use unicode_width::UnicodeWidthStr;
+
+use crate::outcome::{Outcome, Outcomes, value_columns};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Style {
@@ -30,37 +32,6 @@ pub fn pretty(table: &Table, style: Style, out: &mut dyn Write) -> io::Result<()
         None => print_columns(table, outcomes, style, &mut out)?,
     }
     out.flush()
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Outcome {
-    Win,
-    Draw,
-    Loss,
-}
-
-/// Who wins each row, for the player about to move.
-#[derive(Clone, Copy)]
-pub(crate) struct Outcomes<'a> {
-    decides: &'a Column,
-    draw: Option<&'a Column>,
-}
-
-impl<'a> Outcomes<'a> {
-    pub(crate) fn of(table: &'a Table) -> Option<Self> {
-        let result = |name: &str| table.results().find(|column| column.name == name);
-        Some(Outcomes { decides: result("win").or_else(|| result("sg"))?, draw: result("draw") })
-    }
-
-    pub(crate) fn at(self, row: usize) -> Outcome {
-        if self.decides.data.get_i64(row) != Some(0) {
-            Outcome::Win
-        } else if self.draw.is_some_and(|draw| draw.data.get_i64(row) != Some(0)) {
-            Outcome::Draw
-        } else {
-            Outcome::Loss
-        }
-    }
 }
 
 /// Control characters would move the cursor, so they are spelled out.
@@ -134,7 +105,7 @@ impl Grid {
     fn of(table: &Table) -> Option<Grid> {
         let inputs: Vec<_> = table.inputs().map(|column| &column.data).collect();
         let [ColumnData::Int(first), ColumnData::Int(second)] = inputs[..] else { return None };
-        let values = table.results().filter(|column| !is_outcome(column)).count();
+        let values = value_columns(table).count();
         if table.with_role(Role::Derived).next().is_some() || values > 1 || table.results().next().is_none() {
             return None;
         }
@@ -161,10 +132,7 @@ impl Grid {
 
     fn print(&self, table: &Table, outcomes: Option<Outcomes>, style: Style, out: &mut impl Write) -> io::Result<()> {
         let names: Vec<_> = table.inputs().map(|column| printable(&column.name)).collect();
-        let values = table
-            .results()
-            .find(|column| !is_outcome(column))
-            .or(table.results().next().filter(|_| outcomes.is_none()));
+        let values = value_columns(table).next();
         let mut caption = match values {
             Some(column) => printable(&column.name).into_owned(),
             None => "outcome".to_owned(),
@@ -219,8 +187,4 @@ impl Grid {
         }
         Ok(())
     }
-}
-
-pub(crate) fn is_outcome(column: &Column) -> bool {
-    matches!(column.name.as_str(), "win" | "draw") && matches!(column.data, ColumnData::Bool(_))
 }

@@ -1,9 +1,20 @@
 //! A game's report.
 
-use mexlab_model::law::Law;
-use mexlab_model::{Error, Result, Table};
+mod document;
+mod markdown;
+mod sweep;
 
-use crate::Files;
+use mexlab_model::law::Law;
+use mexlab_model::{Result, Table};
+
+use crate::text::one_line;
+use crate::views::plots::extent;
+use crate::{Files, views};
+use document::{Block, Document};
+pub use sweep::{SweepMember, render_sweep};
+
+/// How many rows of a table the page shows.
+const SHOWN_ROWS: usize = 20;
 
 #[derive(Clone, Debug)]
 pub struct Report<'a> {
@@ -40,6 +51,51 @@ pub struct ClaimSection {
     pub failing_rows: Vec<usize>,
 }
 
-pub fn render(_report: &Report) -> Result<Files> {
-    Err(Error::input("reports are not available yet"))
+/// Charts, counts, `README.md` and `index.html`. The same report gives the same bytes.
+/// The pages link to a `table.csv`, which the caller writes.
+pub fn render(report: &Report) -> Result<Files> {
+    let table = report.table;
+    let mut page = Document::new(&report.title, table.names());
+    report.description.replace("\r\n", "\n").split("\n\n").for_each(|text| page.paragraph(text));
+
+    if let Some(claim) = &report.claim {
+        page.section("Claim");
+        page.code("python", &claim.text);
+        page.paragraph(&claim.verdict);
+        let failing: Vec<usize> = claim.failing_rows.iter().copied().filter(|&row| row < table.len()).collect();
+        if !failing.is_empty() {
+            page.charts(&views::failures(table, &failing))?;
+            let shown = failing.len().min(SHOWN_ROWS / 2);
+            page.paragraph(&format!("Where it fails. {}", extent(shown, failing.len())));
+            page.table(&table.names(), &failing[..shown].iter().map(|&row| table.row(row)).collect::<Vec<_>>());
+        }
+    }
+
+    if !report.laws.is_empty() {
+        page.section("Laws");
+    }
+    for section in &report.laws {
+        let status = if section.law.is_none() { "no law found".into() } else { one_line(&section.status) };
+        page.push(Block::Law { target: one_line(&section.target), status });
+        section.law.iter().for_each(|law| page.code("text", &law.text()));
+        page.paragraph(&section.evidence);
+        page.list(true, &section.proof);
+        section.notes.iter().for_each(|note| page.paragraph(note));
+    }
+
+    let views = views::results(table, &report.laws);
+    if !views.figures.is_empty() {
+        page.section("Charts");
+        page.charts(&views.figures)?;
+    }
+    if let Some(rules) = &report.rules {
+        page.section("Rules");
+        page.code("python", rules);
+    }
+    page.section("Table");
+    let shown = table.len().min(SHOWN_ROWS);
+    page.paragraph(&extent(shown, table.len()));
+    page.table(&table.names(), &(0..shown).map(|row| table.row(row)).collect::<Vec<_>>());
+    page.sheets(&[("table.csv", "the table")], &views.sheets)?;
+    page.finish()
 }

@@ -1,0 +1,195 @@
+//! Charts of a game whose position is two integers, or more.
+
+use mexlab_model::{Column, counted};
+use rustc_hash::FxHashMap;
+
+use super::Subject;
+use super::classes::{Class, Classes};
+use super::numbers::Numbers;
+use super::plots::{Plane, binning_note, extent, value_bar};
+use crate::chart::palette::Ramp;
+use crate::chart::{Figure, Mark, Panel};
+
+/// The side of the corner whose values are written out, and of the one whose classes are shown one by one.
+const WRITTEN_SIDE: usize = 20;
+const CORNER_SIDE: usize = 40;
+const MOST_SLICES: usize = 6;
+
+/// A grid over all the rows, coarse enough that scattered ones can be seen.
+fn whole<'a>(x: &'a Numbers, y: &'a Numbers, most: usize) -> Plane<'a> {
+    let plane = Plane::over(x, y, 0..x.len, [most; 2]);
+    let is_sparse = plane.bins[0].count * plane.bins[1].count > 30 * x.len;
+    if is_sparse { Plane::over(x, y, 0..x.len, [most.min(60); 2]) } else { plane }
+}
+
+/// The first `side` values each way, or those around the focus. `None` if that would show little.
+fn corner<'a>(x: &'a Numbers, y: &'a Numbers, side: usize, focus: Option<usize>) -> Option<Plane<'a>> {
+    let bins = [x, y].map(|numbers| {
+        let stride = numbers.stride();
+        let reach = stride * (side - 1) as f64;
+        let far = focus.map(|row| numbers.at(row)).filter(|&place| place > numbers.low + reach);
+        let low = far.map_or(numbers.low, |place| place - stride * (side / 2) as f64);
+        numbers.bins((low, numbers.high.min(low + reach)), side)
+    });
+    let plane = Plane { x, y, bins };
+    let seen = plane.gather(0..x.len, |seen: &mut bool, _| *seen = true);
+    (plane.is_exact() && 5 * seen.iter().filter(|&&seen| seen).count() >= seen.len()).then_some(plane)
+}
+
+pub fn values(x: &Numbers, y: &Numbers, subject: &Subject, outcomes: Option<&Classes>) -> Vec<Figure> {
+    let (values, rows) = (&subject.numbers, x.len);
+    let title = format!("{} by {} and {}", values.label, x.label, y.label);
+    let mut figures = Vec::new();
+    if let (Some(plane), Some(data)) = (corner(x, y, WRITTEN_SIDE, None), values.exact()) {
+        let cells = plane.gather(0..rows, |cell: &mut Option<usize>, row| *cell = cell.or(Some(row)));
+        let bar = value_bar(values, values.range(cells.iter().flatten().copied()), Ramp::Blues);
+        let is_lost = |row: usize| outcomes.is_some_and(|classes| classes.of[row] == Class::Marked);
+        let colour = |row: usize| if is_lost(row) { Class::Marked.fill() } else { bar.colour(values.at(row)) };
+        let text = |row: usize| data.get_i64(row).unwrap_or(0).to_string().replace('-', "−");
+        let colours = cells.iter().map(|cell| cell.map(colour)).collect();
+        let panel = plane.panel(colours, cells.iter().map(|cell| cell.map(text).unwrap_or_default()).collect());
+        let shown = cells.iter().flatten().count();
+        let key = outcomes.map(|classes| classes.key(Class::Marked, (Mark::Square, Class::Marked.fill())));
+        figures.push(Figure {
+            name: format!("{}-start", subject.stem),
+            title: title.clone(),
+            caption: if shown < rows {
+                format!("The corner of a table of {}.", counted(rows, "row"))
+            } else {
+                extent(rows, rows)
+            },
+            legend: Vec::from_iter(key),
+            colour_bar: Some(bar),
+            panels: vec![panel],
+        });
+        if shown == rows {
+            return figures;
+        }
+    }
+    let (plane, bar) = (whole(x, y, 250), value_bar(values, (values.low, values.high), Ramp::Viridis));
+    let note = if plane.is_exact() { "" } else { " Each cell shows the mean of the positions that it holds." };
+    figures.push(Figure {
+        name: format!("{}-all", subject.stem),
+        title,
+        caption: extent(rows, rows) + note,
+        panels: vec![plane.heat_map(0..rows, values, &bar)],
+        colour_bar: Some(bar),
+        ..Figure::default()
+    });
+    figures
+}
+
+pub fn classes(x: &Numbers, y: &Numbers, classes: &Classes) -> Figure {
+    let all = whole(x, y, 150);
+    let mut panels = vec![all.class_map(0..x.len, classes)];
+    if all.bins.iter().any(|bins| bins.count > 2 * CORNER_SIDE || !bins.single)
+        && let Some(plane) = corner(x, y, CORNER_SIDE, classes.focus)
+    {
+        let heading = if classes.focus.is_some() { "Around the first" } else { "The corner" };
+        panels[0].heading = "The whole table".into();
+        panels.insert(0, Panel { heading: heading.into(), ..plane.class_map(0..x.len, classes) });
+    }
+    let note = if all.is_exact() { String::new() } else { binning_note(classes) };
+    Figure {
+        name: format!("{}-map", classes.stem),
+        title: classes.title(),
+        caption: format!("{} among {}. {note}", counted(classes.marked(), classes.noun), counted(x.len, "row")),
+        legend: classes.fill_legend(),
+        colour_bar: None,
+        panels,
+    }
+}
+
+/// Planes through a table of three or more integers, along the two that vary most.
+pub struct Slices<'a> {
+    x: &'a Numbers<'a>,
+    y: &'a Numbers<'a>,
+    /// What is fixed in each, and its rows.
+    slices: Vec<(String, Vec<usize>)>,
+    count: usize,
+}
+
+impl<'a> Slices<'a> {
+    pub fn new(inputs: &'a [(&Column, Numbers)], focus: Option<usize>) -> Slices<'a> {
+        let rows = inputs[0].1.len;
+        let key = |row: usize, skipped: [usize; 2]| {
+            let fixed = inputs.iter().enumerate().filter(|(index, _)| !skipped.contains(index));
+            fixed.fold(0_u64, |key, (_, input)| {
+                (key.rotate_left(23) ^ input.1.at(row).to_bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
+            })
+        };
+        // The pair that leaves the fewest slices has the fullest ones. A sample is enough to tell.
+        let slices_left = |pair: [usize; 2]| {
+            let keys = (0..rows).step_by(rows / 50_000 * 2 + 1).map(|row| (key(row, pair), ()));
+            keys.collect::<FxHashMap<_, _>>().len()
+        };
+        let pairs = (0..inputs.len().min(12)).flat_map(|second| (0..second).map(move |first| [first, second]));
+        let axes = pairs.min_by_key(|&pair| slices_left(pair)).unwrap_or([0, 1]);
+
+        let mut sizes = FxHashMap::<u64, (usize, usize)>::default();
+        (0..rows).for_each(|row| sizes.entry(key(row, axes)).or_insert((row, 0)).1 += 1);
+        let fullest = sizes.values().map(|slice| slice.1).max().unwrap_or(0);
+        let fixed = || inputs.iter().enumerate().filter(|(index, _)| !axes.contains(index)).map(|(_, input)| input.0);
+        let values = |row: usize| fixed().map(|column| column.data.get(row)).collect::<Vec<_>>();
+        let mut firsts: Vec<usize> =
+            sizes.values().filter(|slice| 3 * slice.1 >= fullest).map(|slice| slice.0).collect();
+        firsts.sort_by_cached_key(|&row| (values(row), row));
+        if let Some(focus) = focus {
+            firsts.retain(|&row| key(row, axes) != key(focus, axes));
+            firsts.insert(0, focus);
+        }
+        firsts.truncate(MOST_SLICES);
+
+        let keys: Vec<u64> = firsts.iter().map(|&row| key(row, axes)).collect();
+        let names: Vec<&str> = fixed().map(|column| &*column.name).collect();
+        let heading = |row: usize| mexlab_model::describe_position(&names, &values(row)).replace('=', " = ");
+        let mut slices: Vec<_> = firsts.iter().map(|&row| (heading(row), Vec::new())).collect();
+        for row in 0..rows {
+            let own = key(row, axes);
+            if let Some(slice) = keys.iter().position(|&key| key == own) {
+                slices[slice].1.push(row);
+            }
+        }
+        Slices { x: &inputs[axes[0]].1, y: &inputs[axes[1]].1, slices, count: sizes.len() }
+    }
+
+    /// The panels, and a sentence on what they cover.
+    fn panels(&self, note: &str, draw: impl Fn(&Plane, &[usize]) -> Panel) -> (Vec<Panel>, String) {
+        let plane = Plane::over(self.x, self.y, self.slices.iter().flat_map(|slice| slice.1.iter().copied()), [120; 2]);
+        let panels = self.slices.iter().map(|(heading, rows)| Panel { heading: heading.clone(), ..draw(&plane, rows) });
+        let (shown, note) = (self.slices.len(), if plane.is_exact() { "" } else { note });
+        let caption = format!(
+            "{shown} of the {} through a table of {}. {note}",
+            counted(self.count, "slice"),
+            counted(self.x.len, "row")
+        );
+        (panels.collect(), caption)
+    }
+
+    pub fn values(&self, subject: &Subject) -> Figure {
+        let values = &subject.numbers;
+        let bar = value_bar(
+            values,
+            values.range(self.slices.iter().flat_map(|slice| slice.1.iter().copied())),
+            Ramp::Viridis,
+        );
+        let note = "Each cell shows the mean of the positions that it holds.";
+        let (panels, caption) = self.panels(note, |plane, rows| plane.heat_map(rows.iter().copied(), values, &bar));
+        let title = format!("{} by {} and {}", values.label, self.x.label, self.y.label);
+        Figure {
+            name: format!("{}-slices", subject.stem),
+            title,
+            caption,
+            legend: Vec::new(),
+            colour_bar: Some(bar),
+            panels,
+        }
+    }
+
+    pub fn classes(&self, classes: &Classes) -> Figure {
+        let (panels, caption) =
+            self.panels(&binning_note(classes), |plane, rows| plane.class_map(rows.iter().copied(), classes));
+        let (name, title) = (format!("{}-slices", classes.stem), classes.title());
+        Figure { name, title, caption, legend: classes.fill_legend(), colour_bar: None, panels }
+    }
+}

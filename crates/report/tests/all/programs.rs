@@ -1,0 +1,108 @@
+//! Builds the exports of many laws with one run of each compiler, and runs them.
+
+use std::collections::BTreeSet;
+use std::fmt::Write;
+use std::fs::{self, File};
+use std::path::Path;
+use std::process::{Command, Output};
+
+use mexlab_model::Value;
+use mexlab_report::Language;
+use tempfile::TempDir;
+
+pub const LANGUAGES: [Language; 3] = [Language::Cpp, Language::Rust, Language::Python];
+
+pub struct Programs {
+    language: Language,
+    folder: TempDir,
+}
+
+impl Programs {
+    /// Each source has a `main`. Any warning is an error, and so is an overflow when it runs.
+    pub fn build(language: Language, sources: &[String]) -> Programs {
+        let folder = TempDir::new().unwrap();
+        let (mut whole, mut choices) = (String::new(), String::new());
+        let mut includes = BTreeSet::from(["#include <cstdlib>"]);
+        for (index, source) in sources.iter().enumerate() {
+            match language {
+                Language::Cpp => {
+                    let (own, rest): (Vec<_>, Vec<_>) = source.lines().partition(|line| line.starts_with("#include"));
+                    includes.extend(own);
+                    writeln!(whole, "namespace p{index} {{\n{}\n}}", rest.join("\n")).unwrap();
+                    write!(choices, "p{index}::main, ").unwrap();
+                }
+                Language::Rust => {
+                    writeln!(whole, "mod p{index} {{\n{source}\npub fn run() {{ main() }}\n}}").unwrap();
+                    write!(choices, "p{index}::run as fn(), ").unwrap();
+                }
+                _ => fs::write(folder.path().join(format!("{index}.py")), source).unwrap(),
+            }
+        }
+        let (file, command) = match language {
+            Language::Cpp => {
+                whole.insert_str(0, &(Vec::from_iter(includes).join("\n") + "\n"));
+                whole += &format!("int (*all[])() = {{{choices}}};\n");
+                whole += "int main(int, char** words) { return all[std::atoi(words[1])](); }\n";
+                (
+                    "all.cpp",
+                    "g++ -std=c++17 -Wall -Wextra -Wpedantic -Werror -fsanitize=signed-integer-overflow,shift,integer-divide-by-zero -fsanitize-undefined-trap-on-error",
+                )
+            }
+            Language::Rust => {
+                whole += &format!(
+                    "fn main() {{ [{choices}][std::env::args().nth(1).unwrap().parse::<usize>().unwrap()]() }}\n"
+                );
+                ("all.rs", "rustc --edition 2021 -D warnings")
+            }
+            _ => return Programs { language, folder },
+        };
+        fs::write(folder.path().join(file), whole).unwrap();
+        let mut words = command.split(' ');
+        let mut compiler = Command::new(words.next().unwrap());
+        compiler.args(words).arg(folder.path().join(file)).arg("-o").arg(folder.path().join("all"));
+        let output = compiler.output().unwrap_or_else(|error| panic!("cannot run `{command}`: {error}"));
+        assert!(output.status.success(), "{command}:\n{}", String::from_utf8_lossy(&output.stderr));
+        Programs { language, folder }
+    }
+
+    pub fn run(&self, index: usize, input: &str) -> Output {
+        let path = |name: &str| self.folder.path().join(Path::new(name));
+        fs::write(path("input"), input).unwrap();
+        let mut command = Command::new(if self.language == Language::Python { "python3".into() } else { path("all") });
+        match self.language {
+            Language::Python => command.args(["-X", "utf8"]).arg(path(&format!("{index}.py"))),
+            _ => command.arg(index.to_string()),
+        };
+        command.stdin(File::open(path("input")).unwrap()).output().unwrap()
+    }
+
+    /// The answer at each position, or `None` where the program stopped because a value outgrew 128 bits.
+    pub fn answers(&self, index: usize, positions: &[Vec<Value>]) -> Vec<Option<String>> {
+        let mut answers = Vec::new();
+        while answers.len() < positions.len() {
+            let input: String = positions[answers.len()..].iter().flatten().map(spelled).collect();
+            let output = self.run(index, &input);
+            answers.extend(String::from_utf8_lossy(&output.stdout).lines().map(|line| Some(line.to_owned())));
+            if answers.len() < positions.len() {
+                let (complaint, position) = (String::from_utf8_lossy(&output.stderr), &positions[answers.len()]);
+                assert!(
+                    complaint.contains("outgrows 128 bits"),
+                    "{:?} {index} at {position:?}: {complaint}",
+                    self.language
+                );
+                answers.push(None);
+            }
+        }
+        answers
+    }
+}
+
+/// A value as `--main` reads it.
+fn spelled(value: &Value) -> String {
+    match value {
+        Value::Str(text) if text.is_empty() => "\"\" ".into(),
+        Value::Str(text) => format!("{text}\n"),
+        Value::Tuple(items) => format!("{} {}", items.len(), items.iter().map(spelled).collect::<String>()),
+        _ => format!("{value} "),
+    }
+}
