@@ -1,6 +1,7 @@
 //! Internal to mexlab, with no stable API: tables to and from files and data frames.
 
 mod atomic;
+mod column;
 mod json;
 mod parquet;
 mod read;

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::file::{Decoder, Encoder};
 use super::{Cell, CellType, arrays};
+use crate::column::append;
 
 /// The newest format that this build reads, and the one that it writes.
 const VERSION: u32 = 1;
@@ -106,20 +107,6 @@ impl<'a> Writer<'a> {
 
 fn stopped() -> Error {
     Error::input("cannot store the table as Parquet after an earlier error")
-}
-
-fn append(held: &mut ColumnData, more: &ColumnData) {
-    match (&mut *held, more) {
-        (_, more) if more.is_empty() => {}
-        (ColumnData::Int(held), ColumnData::Int(more)) => held.extend_from_slice(more),
-        (ColumnData::Bool(held), ColumnData::Bool(more)) => held.extend_from_slice(more),
-        (held, more) if held.is_empty() => *held = more.clone(),
-        (ColumnData::Values(held), more) => held.extend((0..more.len()).map(|row| more.get(row))),
-        (held, more) => {
-            let cells = [&*held, more].into_iter().flat_map(|data| (0..data.len()).map(|row| data.get(row)));
-            *held = cells.collect::<Vec<Value>>().into();
-        }
-    }
 }
 
 fn array_of(column: &Column, rows: std::ops::Range<usize>, kind: &CellType) -> Result<ArrayRef> {

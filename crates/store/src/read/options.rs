@@ -29,6 +29,10 @@ pub enum Layout {
     Grid,
     /// A grid whose first row and first column are its labels.
     LabelledGrid,
+    /// A grid whose first column labels its rows.
+    LabelledRows,
+    /// A grid whose first row labels its columns.
+    LabelledColumns,
     /// Each line is a column of the table.
     Transposed,
     /// Only the losing positions, all others up to the largest being wins.
@@ -38,19 +42,30 @@ pub enum Layout {
 }
 
 impl Layout {
-    const ALL: [Layout; 7] = [
+    const ALL: [Layout; 9] = [
         Layout::Rows,
         Layout::Sequence,
         Layout::Grid,
         Layout::LabelledGrid,
+        Layout::LabelledRows,
+        Layout::LabelledColumns,
         Layout::Transposed,
         Layout::Losing,
         Layout::Winning,
     ];
 
     /// The values of `--layout`.
-    pub const NAMES: [&'static str; 7] =
-        ["rows", "sequence", "grid", "labelled-grid", "transposed", "losing", "winning"];
+    pub const NAMES: [&'static str; 9] = [
+        "rows",
+        "sequence",
+        "grid",
+        "labelled-grid",
+        "labelled-rows",
+        "labelled-columns",
+        "transposed",
+        "losing",
+        "winning",
+    ];
 }
 
 impl fmt::Display for Layout {

@@ -1,0 +1,180 @@
+//! The text being read, and what has been learnt and assumed about it so far.
+
+use std::fmt::Display;
+use std::ops::Range;
+
+use mexlab_model::{Error, Limits, Result, counted, grouped};
+
+use super::ReadOptions;
+use super::context::Context;
+use super::text::{Cell, Kind, lex, number};
+
+pub struct Document<'a> {
+    pub name: &'a str,
+    /// Empty for a Parquet file.
+    pub text: &'a str,
+    pub options: &'a ReadOptions,
+    pub limits: &'a Limits,
+    pub context: Context,
+    pub notes: Vec<String>,
+    /// The data ends in an ellipsis or in the middle of a row.
+    pub cut_off: bool,
+    /// Where each line starts that was left out.
+    skipped: Vec<usize>,
+}
+
+impl<'a> Document<'a> {
+    pub fn new(name: &'a str, text: &'a str, options: &'a ReadOptions, limits: &'a Limits) -> Document<'a> {
+        let (context, notes, skipped) = Default::default();
+        Document { name, text, options, limits, context, notes, cut_off: false, skipped }
+    }
+
+    pub fn str(&self, cell: Cell) -> &'a str {
+        cell.of(self.text)
+    }
+
+    /// The text from the first of these cells to the last.
+    pub fn span(&self, cells: &[Cell]) -> &'a str {
+        cells.first().zip(cells.last()).map_or("", |(first, last)| &self.text[first.start()..last.end()])
+    }
+
+    pub fn int(&self, cell: Cell) -> Option<i64> {
+        let text = (cell.kind == Kind::Int).then(|| self.str(cell))?;
+        number::small(text).or_else(|| number::parse(text)?.to_i64())
+    }
+
+    pub fn ints<'c>(&self, cells: impl IntoIterator<Item = &'c Cell>) -> Option<Vec<i64>> {
+        cells.into_iter().map(|&cell| self.int(cell)).collect()
+    }
+
+    pub fn items(&self, tuple: Cell) -> Vec<Cell> {
+        let mut cells = Vec::new();
+        lex::items(self.text, tuple, &mut cells);
+        cells
+    }
+
+    /// The span of each line, without its ending.
+    pub fn lines(&self) -> impl Iterator<Item = Range<usize>> + use<'a> {
+        self.text.split_inclusive('\n').scan(0, |start, line| {
+            let span = *start..*start + line.trim_end_matches(['\n', '\r']).len();
+            *start += line.len();
+            Some(span)
+        })
+    }
+
+    pub fn line_start(&self, at: usize) -> usize {
+        self.text[..at].rfind('\n').map_or(0, |end| end + 1)
+    }
+
+    /// The whole line around a place.
+    pub fn line_at(&self, at: usize) -> &'a str {
+        self.text[self.line_start(at)..].lines().next().unwrap_or("")
+    }
+
+    /// Takes time linear in the text, so it is for messages only.
+    pub fn line_number(&self, at: usize) -> usize {
+        self.text.as_bytes()[..at].iter().filter(|&&byte| byte == b'\n').count() + 1
+    }
+
+    pub fn error(&self, message: impl Display) -> Error {
+        Error::input(format!("{}: {message}", self.name))
+    }
+
+    /// An error that shows the line around a place.
+    pub fn error_at(&self, at: usize, message: impl Display) -> Error {
+        let from = self.text.floor_char_boundary(at.saturating_sub(60)).max(self.line_start(at));
+        let shown = excerpt(self.text[from..].lines().next().unwrap_or("").trim_end(), 100);
+        Error::input(format!("{}, line {}: {message}", self.name, self.line_number(at))).with_note(format!("  {shown}"))
+    }
+
+    pub fn elided(&self, at: usize) -> Error {
+        self.error_at(
+            at,
+            "the table is abbreviated with '...', so values are missing and the indices after the gap may be unknown; \
+             print it in full (numpy.set_printoptions(threshold=sys.maxsize), DataFrame.to_csv)",
+        )
+    }
+
+    pub fn note(&mut self, note: impl Into<String>) {
+        let note = note.into();
+        if self.notes.len() < 64 && !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+
+    /// Leaves out the line around a place, and keeps what it says.
+    pub fn skip_line(&mut self, at: usize) {
+        self.skipped.push(at);
+        if self.skipped.len() <= 256 {
+            self.context.add(self.line_at(at));
+        }
+    }
+
+    /// Takes back `skip_line` for a line that proved to be the header.
+    pub fn use_line(&mut self, at: usize) {
+        self.skipped.retain(|&skipped| skipped != at);
+    }
+
+    pub fn drop_last_row(&mut self, at: usize) {
+        self.cut_off = true;
+        self.note(format!("left out the end of line {}, which is cut off", self.line_number(at)));
+    }
+
+    pub fn note_skipped_lines(&mut self) {
+        self.skipped.sort_unstable();
+        let show = |&at: &usize| format!("{} ({})", self.line_number(at), excerpt(self.line_at(at).trim(), 40));
+        let shown: Vec<String> = self.skipped.iter().take(3).map(show).collect();
+        match self.skipped.len() {
+            0 => {}
+            1 => self.note(format!("skipped line {}", shown[0])),
+            2 | 3 => self.note(format!("skipped lines {}", shown.join(", "))),
+            n => self.note(format!("skipped lines {} and {}", shown.join(", "), counted(n - 3, "other"))),
+        }
+    }
+
+    /// Refuses a bracket that is inside this many others, if that is too deep.
+    pub fn check_depth(&self, group: Cell, depth: u32) -> Result<()> {
+        if depth < self.limits.nesting {
+            return Ok(());
+        }
+        let message = format!("brackets nest more than {} deep; raise --max-nesting", self.limits.nesting);
+        Err(Error::limit(self.error_at(group.start(), message).message()))
+    }
+
+    /// Refuses, before any cell is stored, a text whose cells would not fit in memory.
+    pub fn check_size(&self) -> Result<()> {
+        /// Measured at the peak, on a table of two short columns, which is the worst case.
+        const BYTES_PER_CELL: u64 = 64;
+        if u32::try_from(self.text.len()).is_err() {
+            return Err(Error::limit(format!("{} has more than 4 GiB of text; store it as Parquet", self.name)));
+        }
+        let is_part = |byte: u8| byte.is_ascii_alphanumeric() || !byte.is_ascii();
+        let cells = self.text.as_bytes().windows(2).filter(|pair| is_part(pair[0]) && !is_part(pair[1])).count() as u64;
+        let Some(allowed) = self.limits.memory_bytes.or_else(free_memory) else { return Ok(()) };
+        if cells.saturating_mul(BYTES_PER_CELL) <= allowed {
+            return Ok(());
+        }
+        Err(Error::limit(format!(
+            "{} has about {} cells, and only {} fit in {} bytes of memory; take fewer rows, or raise --max-memory",
+            self.name,
+            grouped(cells),
+            grouped(allowed / BYTES_PER_CELL),
+            grouped(allowed)
+        )))
+    }
+}
+
+fn free_memory() -> Option<u64> {
+    let report = std::fs::read_to_string("/proc/meminfo").ok()?;
+    let kibibytes = report.lines().find_map(|line| line.strip_prefix("MemAvailable:"))?.trim().strip_suffix(" kB")?;
+    Some(kibibytes.parse::<u64>().ok()? * 1024)
+}
+
+/// At most `most` characters, none of which a terminal would act on.
+pub fn excerpt(text: &str, most: usize) -> String {
+    let mut shown: String = text.chars().take(most).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    if text.chars().nth(most).is_some() {
+        shown.push_str("...");
+    }
+    shown
+}

@@ -1,0 +1,361 @@
+//! CSV, TSV and tables ruled with bars, whose cells may be empty or hold any text.
+
+use std::ops::Range;
+
+use mexlab_model::{Result, Role, counted};
+
+use super::line::Line;
+use super::matrix::{self, Origin};
+use super::{records, shape};
+use crate::read::Layout;
+use crate::read::columns::names;
+use crate::read::document::Document;
+use crate::read::frame::{Evidence, Field, Frame};
+use crate::read::text::{Cell, Flag, Habits, Kind, lex, number, words};
+
+const DELIMITERS: [(u8, &str); 4] =
+    [(b'\t', "tab-separated"), (b'|', "bar-separated"), (b';', "semicolon-separated"), (b',', "comma-separated")];
+
+/// Enough lines to tell the delimiter and the header by.
+const SAMPLE: usize = 200;
+
+/// `None` unless the text has a header, empty cells or quoted cells: bare values are printed lines.
+pub fn read(doc: &mut Document) -> Result<Option<Frame>> {
+    for (delimiter, description) in DELIMITERS {
+        let Some(plan) = plan(doc, delimiter) else { continue };
+        let frame = match plan.header {
+            Some(_) if doc.options.layout.is_none_or(|layout| !is_matrix(layout)) => named_columns(doc, &plan)?,
+            _ => Some(unnamed(doc, &plan)?),
+        };
+        return Ok(frame.map(|frame| Frame { layout: format!("{description} values, {}", frame.layout), ..frame }));
+    }
+    Ok(None)
+}
+
+fn is_matrix(layout: Layout) -> bool {
+    !matches!(layout, Layout::Rows | Layout::Losing | Layout::Winning)
+}
+
+struct Plan {
+    delimiter: u8,
+    /// Where the first line of data starts.
+    start: usize,
+    header: Option<Vec<Cell>>,
+    /// Where the other lines before the data start.
+    preamble: Vec<usize>,
+}
+
+fn plan(doc: &Document, delimiter: u8) -> Option<Plan> {
+    let mut splitter = Splitter::new(doc.text, 0, delimiter);
+    let (mut sample, mut cells) = (Vec::new(), Vec::new());
+    while let Some(start) = splitter.next_line(&mut cells).filter(|_| sample.len() < SAMPLE) {
+        sample.push((start, std::mem::take(&mut cells)));
+    }
+    let is_data =
+        |(start, line): &(usize, Vec<Cell>)| !is_comment(doc, *start) && filled(line) > 1 && has_values(doc, line);
+    let mut widths: Vec<usize> = sample.iter().filter(|line| is_data(line)).map(|(_, line)| line.len()).collect();
+    widths.sort_unstable();
+    let Some(&width) = widths.get(widths.len() / 2) else { return header_only(doc, &sample, delimiter) };
+    let first =
+        sample.iter().position(|line| is_data(line) && line.1.len() + 1 >= width && !is_title(&line.1, width))?;
+    let body: Vec<&Vec<Cell>> = sample[first..].iter().filter(|line| is_data(line)).map(|(_, line)| line).collect();
+    let used = body.iter().map(|line| filled(line)).max()?;
+
+    let is_header = |(start, line): &&(usize, Vec<Cell>)| {
+        let fits = filled(line) + 1 >= used && filled(line) <= width && line.len() + 1 >= width && line.len() > 1;
+        fits && (!is_comment(doc, *start) || filled(line) == used) && !has_values(doc, line)
+    };
+    let mut headers = sample[..first].iter().rev().filter(is_header);
+    let with_result = headers.clone().find(|(_, line)| line.iter().any(|&cell| names::is_result(doc.str(cell))));
+    let header = with_result.or(headers.next());
+    let cells = || body.iter().flat_map(|line| line.iter());
+    // `n=1` and the `[1` of `[1, 2] win` show that the delimiter is only punctuation.
+    let broken = |cell: &&Cell| {
+        let text = doc.str(**cell);
+        let printed = text.contains(['=', ':', '(', ')', '[', ']', '{', '}', ';', '|', '\t']);
+        cell.kind == Kind::Word && !cell.has(Flag::WasQuoted) && printed && text.contains(char::is_numeric)
+    };
+    let first_cells = body.iter().flat_map(|line| line.iter().take(2));
+    let regular = 2 * body.iter().filter(|line| line.len() == width).count() > body.len();
+    let plain = if header.is_some() {
+        2 * first_cells.filter(broken).count() < body.len()
+    } else {
+        let gap =
+            |line: &&Vec<Cell>| line.iter().rev().skip_while(|c| c.kind == Kind::Empty).any(|c| c.kind == Kind::Empty);
+        let worded = cells().filter(|cell| matches!(cell.kind, Kind::Word | Kind::Tuple) && !cell.has(Flag::WasQuoted));
+        let special = body.iter().any(gap)
+            || cells().any(|cell| cell.has(Flag::WasQuoted))
+            || delimiter == b';' && cells().any(|cell| doc.str(*cell).contains(','));
+        special
+            && body.len() > 1
+            && worded.filter(|cell| doc.str(**cell).contains(char::is_numeric)).count() < body.len() / 2
+    };
+    if !(plain && regular && 2 * body.len() >= sample.len() - first) {
+        return None;
+    }
+    let preamble = sample[..first].iter().map(|line| line.0).filter(|&at| header.is_none_or(|line| line.0 != at));
+    Some(Plan {
+        delimiter,
+        start: sample[first].0,
+        header: header.map(|line| line.1.clone()),
+        preamble: preamble.collect(),
+    })
+}
+
+/// A header with no rows below it.
+fn header_only(doc: &Document, sample: &[(usize, Vec<Cell>)], delimiter: u8) -> Option<Plan> {
+    let [(_, line)] = sample else { return None };
+    let names = line.len() > 1 && line.iter().any(|&cell| names::is_result(doc.str(cell)));
+    (names && line.iter().all(|&cell| !doc.str(cell).contains(char::is_numeric))).then(|| Plan {
+        delimiter,
+        start: doc.text.len(),
+        header: Some(line.clone()),
+        preamble: Vec::new(),
+    })
+}
+
+fn is_comment(doc: &Document, line_start: usize) -> bool {
+    let line = doc.text[line_start..].trim_start_matches([' ', '"']);
+    line.starts_with(['#', '/']) && shape::comment_marker(line, Habits::default()) > 0
+}
+
+fn filled(line: &[Cell]) -> usize {
+    line.iter().filter(|cell| cell.kind != Kind::Empty).count()
+}
+
+/// `Take 1, 3 or 4, 2024` has numbers in it, but is prose.
+fn is_title(line: &[Cell], width: usize) -> bool {
+    let first = line[0];
+    first.kind == Kind::Word && first.len() > 8 && !first.has(Flag::WasQuoted) && filled(line) != width
+}
+
+fn has_values(doc: &Document, line: &[Cell]) -> bool {
+    let literal = |cell: &Cell| cell.kind == Kind::Bool && !doc.str(*cell).eq_ignore_ascii_case("no");
+    line.iter().any(|cell| cell.is_number() || cell.kind == Kind::Tuple || literal(cell))
+}
+
+/// The lines under a header, straight into columns. `None` if they turn out to be in blocks.
+fn named_columns(doc: &mut Document, plan: &Plan) -> Result<Option<Frame>> {
+    let header = plan.header.as_deref().unwrap_or_default();
+    let mut splitter = Splitter::new(doc.text, plan.start, plan.delimiter);
+    let (mut columns, mut line) = (Vec::<Vec<Cell>>::new(), Vec::new());
+    let (mut remarks, mut odd) = (plan.preamble.clone(), Vec::new());
+    let mut keyed_by_numbers = false;
+    while let Some(start) = splitter.next_line(&mut line) {
+        if columns.is_empty() {
+            let width = line.iter().rposition(|cell| cell.kind != Kind::Empty).map_or(0, |last| last + 1);
+            columns = vec![Vec::new(); width.max(header.len())];
+            keyed_by_numbers = line[0].is_number();
+        }
+        if line[0].kind == Kind::Ellipsis {
+            odd.push((start, line.clone()));
+            continue;
+        }
+        let worded = !line[0].is_number() && line[0].kind != Kind::Empty;
+        let repeats_header = worded && line.iter().zip(header).all(|(&a, &b)| doc.str(a) == doc.str(b));
+        let surplus = line.iter().skip(columns.len()).any(|cell| cell.kind != Kind::Empty);
+        if worded && (repeats_header || is_comment(doc, start) && (keyed_by_numbers || !has_values(doc, &line))) {
+            remarks.push(start);
+        } else if surplus
+            || filled(&line) < 2
+            || (worded && keyed_by_numbers && !doc.str(line[0]).starts_with('\'') && line[0].kind != Kind::Tuple)
+        {
+            odd.push((start, line.clone()));
+        } else if let Some((at, line)) = odd.first() {
+            return interrupted(doc, *at, line, columns.len());
+        } else {
+            let end = line[line.len() - 1].end();
+            line.resize(columns.len(), Cell::new(end, end, Kind::Empty));
+            columns.iter_mut().zip(&line).for_each(|(column, &cell)| column.push(cell));
+        }
+    }
+    if let Some((at, line)) = odd.iter().find(|(_, line)| line[0].is_number() && filled(line) > 1).or(odd.get(8)) {
+        return interrupted(doc, *at, line, columns.len());
+    }
+    if columns.first().is_none_or(Vec::is_empty) {
+        return Err(doc.error("the table has a header but no rows"));
+    }
+    remarks.into_iter().chain(odd.into_iter().map(|(at, _)| at)).for_each(|at| doc.skip_line(at));
+    Ok(Some(Frame::new("with a header", fields(doc, header, columns))))
+}
+
+fn interrupted(doc: &Document, at: usize, line: &[Cell], width: usize) -> Result<Option<Frame>> {
+    let message = match line[0].kind {
+        Kind::Ellipsis => return Err(doc.elided(at)),
+        Kind::Word if filled(line) == 1 => return Ok(None),
+        _ if filled(line) > width => {
+            format!("this line has {}, but the header has {width}", counted(filled(line), "cell"))
+        }
+        _ if filled(line) < 2 => "this row has no result; fill it in or remove the row".to_owned(),
+        _ => "this row does not start with a number, as the others do".to_owned(),
+    };
+    Err(doc.error_at(at, message))
+}
+
+fn fields(doc: &Document, header: &[Cell], mut columns: Vec<Vec<Cell>>) -> Vec<Field> {
+    // Only a writer that leaves names and numbers bare means anything by its quotation marks.
+    let is_bare = |cell: &Cell| !cell.has(Flag::WasQuoted);
+    let bare_values = columns.iter().any(|cells| is_bare(&cells[0]) && cells[0].kind != Kind::Empty);
+    let selective = bare_values && is_bare(&header[0]);
+    for cells in columns.iter_mut().filter(|cells| selective && !cells.iter().any(is_bare)) {
+        let is_text = |cell: &&mut Cell| match cell.kind {
+            Kind::Tuple => !doc.str(**cell).starts_with(['(', '[']),
+            Kind::Int => !doc.str(**cell).contains(','),
+            _ => true,
+        };
+        cells.iter_mut().filter(is_text).for_each(|cell| cell.kind = Kind::Word);
+    }
+    let marked = |cell: &Cell| selective && !is_bare(cell) && names::is_identifier(doc.str(*cell));
+    let results = header
+        .iter()
+        .position(marked)
+        .map(|first| first..first + header[first..].iter().take_while(|c| marked(c)).count());
+    // R leaves the column of row names out of the header.
+    let unheaded = columns.len() - header.len();
+    let field = |(i, cells): (usize, Vec<Cell>)| {
+        let name = i.checked_sub(unheaded).map(|i| doc.str(header[i]).trim_start_matches(['#', '/', ' ']));
+        let name = name.filter(|name| !name.is_empty()).or((i == 0).then_some(names::ROW_NUMBER));
+        let role = results.as_ref().map(|results| match i {
+            _ if i < results.start => Role::Input,
+            _ if i < results.end => Role::Result,
+            _ => Role::Derived,
+        });
+        Field { role, ..Field::read(cells).named(name.map(|name| name.replace("\"\"", "\""))) }
+    };
+    let is_used = |(_, cells): &(usize, Vec<Cell>)| cells.iter().any(|cell| cell.kind != Kind::Empty);
+    columns.into_iter().enumerate().filter(is_used).map(field).collect()
+}
+
+/// Lines with no names above them: a grid, a transposed table, or records.
+fn unnamed(doc: &mut Document, plan: &Plan) -> Result<Frame> {
+    plan.preamble.iter().for_each(|&at| doc.skip_line(at));
+    let mut splitter = Splitter::new(doc.text, plan.start, plan.delimiter);
+    let (mut cells, mut line, mut spans) = (Vec::new(), Vec::new(), Vec::<Range<usize>>::new());
+    let mut remark = None;
+    while let Some(start) = splitter.next_line(&mut line) {
+        line.truncate(line.iter().rposition(|cell| cell.kind != Kind::Empty).map_or(0, |last| last + 1));
+        if let Some(gap) = line.iter().find(|cell| cell.kind == Kind::Ellipsis) {
+            return Err(doc.elided(gap.start()));
+        }
+        if is_comment(doc, start) || (filled(&line) == 1 && line[line.len() - 1].kind == Kind::Word) {
+            doc.skip_line(start);
+            remark = remark.or(Some(start));
+        } else if let Some(at) = remark {
+            return Err(doc.error_at(at, "this line interrupts the table; remove it, or give one table at a time"));
+        } else {
+            line[0].set(Flag::StartsLine, true);
+            spans.push(cells.len()..cells.len() + line.len());
+            cells.append(&mut line);
+        }
+    }
+    // A sheet's table need not start in its first column.
+    let indent = |span: &Range<usize>| cells[span.clone()].iter().take_while(|cell| cell.kind == Kind::Empty).count();
+    let margin = spans.iter().map(indent).min().unwrap_or(0);
+    let lines: Vec<Line> = spans.into_iter().map(|span| &cells[span.start + margin..span.end]).collect();
+    if matrix::holds_records(doc, &lines, None) {
+        let frame = records::read(doc, &lines, None)?;
+        return Ok(Frame { evidence: Evidence::None, ..frame });
+    }
+    matrix::read(doc, &lines, None, Origin::Delimited)
+}
+
+/// Splits lines into cells, and passes over lines that are empty or only ruled.
+struct Splitter<'a> {
+    text: &'a str,
+    at: usize,
+    delimiter: u8,
+    /// No quotation mark closes from here on, so none is searched for again.
+    unclosed: bool,
+}
+
+impl<'a> Splitter<'a> {
+    fn new(text: &'a str, at: usize, delimiter: u8) -> Splitter<'a> {
+        Splitter { text, at, delimiter, unclosed: false }
+    }
+
+    /// Replaces `cells` with those of the next line, and returns where that line starts.
+    fn next_line(&mut self, cells: &mut Vec<Cell>) -> Option<usize> {
+        let bytes = self.text.as_bytes();
+        while self.at < bytes.len() {
+            let start = self.at;
+            cells.clear();
+            loop {
+                cells.push(self.cell());
+                self.at += 1;
+                if bytes.get(self.at - 1) != Some(&self.delimiter) {
+                    break;
+                }
+            }
+            let line = self.text[start..self.at.min(bytes.len())].trim();
+            if self.delimiter == b'|' && line.starts_with('|') {
+                cells.remove(0);
+                cells.pop_if(|last| last.kind == Kind::Empty);
+            }
+            if filled(cells) > 0 && (cells[0].is_number() || !shape::is_rule(line, Habits::default())) {
+                return Some(start);
+            }
+        }
+        None
+    }
+
+    /// Stops on the delimiter or the line break after the cell.
+    fn cell(&mut self) -> Cell {
+        let (bytes, delimiter) = (self.text.as_bytes(), self.delimiter);
+        let is_space = |byte: u8| byte != delimiter && matches!(byte, b' ' | b'\t' | b'\r');
+        let skip =
+            |from: usize, wanted: &dyn Fn(u8) -> bool| from + bytes[from..].iter().take_while(|&&b| wanted(b)).count();
+        let start = skip(self.at, &is_space);
+        if let Some(close) = self.closing_quote(start) {
+            let end = skip(close + 1, &is_space);
+            if bytes.get(end).is_none_or(|&byte| byte == delimiter || byte == b'\n') {
+                self.at = end;
+                let mut cell = Cell::new(start + 1, close, classify(self.text, start + 1..close));
+                cell.set(Flag::WasQuoted, true);
+                return cell;
+            }
+        }
+        self.at = start + bytes[start..].iter().take_while(|&&byte| byte != delimiter && byte != b'\n').count();
+        let end = self.at - bytes[start..self.at].iter().rev().take_while(|&&byte| is_space(byte)).count();
+        Cell::new(start, end, classify(self.text, start..end))
+    }
+
+    fn closing_quote(&mut self, open: usize) -> Option<usize> {
+        if self.unclosed || self.text.as_bytes().get(open) != Some(&b'"') {
+            return None;
+        }
+        let mut at = open + 1;
+        while let Some(offset) = self.text[at..].find('"') {
+            at += offset + 1;
+            if !self.text[at..].starts_with('"') {
+                return Some(at - 1);
+            }
+            at += 1;
+        }
+        self.unclosed = true;
+        None
+    }
+}
+
+fn classify(text: &str, span: Range<usize>) -> Kind {
+    let cell = text[span.clone()].trim_matches(' ');
+    let Some(&first) = cell.as_bytes().first() else { return Kind::Empty };
+    if let Some(kind) = number::kind(cell) {
+        return kind;
+    }
+    let literal = |cell: &Cell| matches!(cell.kind, Kind::Tuple | Kind::Quoted);
+    let numbers = first.is_ascii_digit() && cell.split(' ').all(|part| number::small(part).is_some());
+    if numbers {
+        return Kind::Tuple;
+    }
+    if lex::is_open(first) || first == b'\'' {
+        let mut cells = Vec::new();
+        lex::line(text, span.clone(), Habits::default(), &mut cells);
+        let whole = cells.first().filter(|only| literal(only) && only.len() == span.len());
+        return whole.map_or(Kind::Word, |only| only.kind);
+    }
+    match cell {
+        ".." | "..." | "...." | "......" => Kind::Ellipsis,
+        _ if cell.bytes().all(|byte| byte.is_ascii_punctuation()) => Kind::Mark,
+        _ => words::kind(cell),
+    }
+}

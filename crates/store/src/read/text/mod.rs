@@ -1,0 +1,16 @@
+//! Bytes to cells: decoding, cleaning and tokenising, with no opinion on layout.
+
+mod cell;
+mod clean;
+mod decode;
+mod escape;
+mod habits;
+pub mod lex;
+pub mod number;
+pub mod words;
+
+pub use cell::{Cell, Flag, Kind, Sep};
+pub use clean::clean;
+pub use decode::decode;
+pub use escape::unescape;
+pub use habits::Habits;
