@@ -7,10 +7,11 @@ use mexlab_model::law::{Binary, Expr};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bank::Bank;
-use super::column::negate;
+
 use super::conditions::{Conditions, Literal};
 use super::sample::Rows;
 use super::values::{Value, Values};
+use crate::simplify::negate;
 use crate::work::Work;
 
 /// What one unit of cost weighs against the bits of the target that a case explains.
@@ -139,7 +140,7 @@ impl Cases<'_> {
         let first = self.literal(Literal { index: first, holds: true }, &start.used);
         let second = self.literal(Literal { index: second, holds }, &start.used);
         let (cost, features) = (first.cost + second.cost + 1, [first.features, second.features].concat());
-        Some(Value { expr: agree(first.expr, second.expr), cost, features })
+        Some(Value { expr: agree(second.expr, first.expr), cost, features })
     }
 
     /// Conditions that are cheap, or that tell much about the target on the open rows.
@@ -301,14 +302,16 @@ fn is_chain(condition: &Expr, op: Binary) -> bool {
 /// Both or neither. Two parities become the parity of a sum.
 fn agree(first: Expr, second: Expr) -> Expr {
     let parity = |condition: &Expr| match condition {
-        Expr::Binary(Binary::Eq, residue, bit) => match &**residue {
-            Expr::Binary(Binary::Mod, n, m) if m.as_i64() == Some(2) => Some(((**n).clone(), bit.as_i64()?)),
+        Expr::Binary(op @ (Binary::Eq | Binary::Ne), residue, bit) => match &**residue {
+            Expr::Binary(Binary::Mod, n, m) if m.as_i64() == Some(2) => {
+                Some(((**n).clone(), bit.as_i64()? ^ i64::from(*op == Binary::Ne)))
+            }
             _ => None,
         },
         _ => None,
     };
     match (parity(&first), parity(&second)) {
         (Some((x, i)), Some((y, j))) => ((x + y) % 2).binary(Binary::Eq, i ^ j),
-        _ => first.choose(second.clone(), negate(second)),
+        _ => second.clone().choose(first.clone(), negate(first)),
     }
 }

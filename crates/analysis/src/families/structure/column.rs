@@ -145,31 +145,6 @@ fn count_prime_factors(mut n: i32) -> i32 {
     count + i32::from(n > 1)
 }
 
-/// The opposite of a condition, without a `not` where a comparison can turn round.
-pub fn negate(condition: Expr) -> Expr {
-    match condition {
-        Expr::Bool(truth) => Expr::Bool(!truth),
-        Expr::Unary(Unary::Not, inner) => *inner,
-        Expr::Binary(Binary::And, left, right) => negate(*left).binary(Binary::Or, negate(*right)),
-        Expr::Binary(Binary::Or, left, right) => negate(*left).binary(Binary::And, negate(*right)),
-        Expr::Binary(op, left, right) => {
-            let is_parity = matches!(&*left, Expr::Binary(Binary::Mod, _, m) if m.as_i64() == Some(2));
-            let opposite = match (op, right.as_i64()) {
-                (Binary::Eq, Some(bit @ (0 | 1))) if is_parity => return left.binary(op, 1 - bit),
-                (Binary::Eq, _) => Binary::Ne,
-                (Binary::Ne, _) => Binary::Eq,
-                (Binary::Lt, _) => Binary::Ge,
-                (Binary::Ge, _) => Binary::Lt,
-                (Binary::Gt, _) => Binary::Le,
-                (Binary::Le, _) => Binary::Gt,
-                _ => return !Expr::Binary(op, left, right),
-            };
-            Expr::Binary(opposite, left, right)
-        }
-        other => !other,
-    }
-}
-
 /// A list of integers for each row, end to end.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Ragged {

@@ -5,8 +5,9 @@ use mexlab_model::law::{Expr, Type};
 use rustc_hash::FxHashSet;
 
 use super::bank::Bank;
-use super::column::{a, b, negate};
+use super::column::{a, b};
 use super::sample::Rows;
+use crate::simplify::negate;
 use crate::work::Work;
 
 struct Question {
@@ -149,6 +150,11 @@ impl Conditions {
     pub fn expr(&self, literal: Literal, bank: &Bank) -> Expr {
         let [first, second] = self.features(literal);
         let expr = bank.instance(&self.questions[self.asked[literal.index].question as usize].formula, first, second);
-        if literal.holds { expr } else { negate(expr) }
+        let is_zero = self.questions[self.asked[literal.index].question as usize].formula == a().binary(Eq, 0);
+        match literal.holds {
+            true => expr,
+            false if is_zero && bank.features[first].is_count => bank.features[first].expr().binary(Gt, 0),
+            false => negate(expr),
+        }
     }
 }

@@ -1,31 +1,38 @@
 //! Invents features level by level until a short list of cases over them fits every row.
 
-use mexlab_model::Value;
-use mexlab_model::law::{Binary, Expr, Law, Type};
+use mexlab_model::law::{Law, Type};
 
 use super::bank::Bank;
 use super::cases::Cases;
 use super::conditions::Conditions;
-use super::grammar::len;
-use super::sample::{Rows, Sample, is_empty_list};
+use super::sample::{Rows, Sample};
+use super::scans;
+use super::testing::test;
 use crate::draft::Draft;
 use crate::problem::Problem;
 use crate::work::Work;
 
-const FIRST_LEVEL: u32 = 3;
+const FIRST_LEVEL: u32 = 2;
 const LAST_LEVEL: u32 = 12;
 /// No list of cases is dearer than this.
-const CEILING: u32 = 40;
-/// How many of a law's mistakes join the sample.
-const LESSONS: usize = 16;
+const CEILING: u32 = 38;
+/// A scan is hard to read, so it replaces only cases that cost more than this.
+const SCAN_COST: u32 = 18;
+/// About how many times more work a level takes than the one before.
+const GROWTH: u64 = 4;
 
 pub fn search(problem: &Problem, work: &mut Work) -> Vec<Law> {
-    let mut search =
-        Search { problem, lessons: Vec::new(), found: Vec::new(), ceiling: CEILING, last_level: LAST_LEVEL };
-    let mut level = FIRST_LEVEL;
-    while let Some(again) = search.attempt(level, work) {
-        level = again;
-    }
+    let mut search = Search {
+        problem,
+        lessons: Vec::new(),
+        found: Vec::new(),
+        ceiling: CEILING,
+        level: FIRST_LEVEL,
+        last_level: LAST_LEVEL,
+        failures: 0,
+        scanned: 0,
+    };
+    while search.attempt(work) {}
     search.found.reverse();
     search.found
 }
@@ -34,27 +41,41 @@ struct Search<'a> {
     problem: &'a Problem,
     /// Rows on which earlier laws failed.
     lessons: Vec<usize>,
-    /// Each is shorter than the one before.
+    /// Each is cheaper than the one before, and the last costs `ceiling`.
     found: Vec<Law>,
     ceiling: u32,
+    /// The next level to search, and how many laws have failed at it.
+    level: u32,
+    failures: u32,
     last_level: u32,
+    /// Scans that cost less than this have been tried.
+    scanned: u32,
 }
 
 impl Search<'_> {
-    /// Searches one sample from this level up. Gives the level at which a better sample should go on.
-    fn attempt(&mut self, first_level: u32, work: &mut Work) -> Option<u32> {
-        let sample = Sample::choose(self.problem, &self.lessons, work)?;
+    /// Searches one sample. Says whether to go on with a better one.
+    fn attempt(&mut self, work: &mut Work) -> bool {
+        let Some(sample) = Sample::choose(self.problem, &self.lessons, work) else { return false };
         let truth = (self.problem.target.kind == Type::Bool).then(|| Rows::nonzero(&sample.target));
         let mut bank = Bank::new(self.problem, &sample);
         let mut conditions = Conditions::new(sample.everything(), &bank.alphabet);
-        while bank.level < self.last_level && !work.is_out() {
-            let is_whole = work.share(0.5, |work| bank.grow(work));
-            if bank.level < first_level && is_whole {
+        let mut building = 0;
+        while self.level <= self.last_level && !work.is_out() {
+            let before = work.spent();
+            let is_whole = work.share(0.6, |work| bank.grow(work));
+            if bank.level < self.level && is_whole {
+                building += work.spent() - before;
                 continue;
             }
-            work.share(0.5, |work| conditions.grow(&bank, work));
+            // An integer's cases turn on plain conditions.
+            if truth.is_some() || bank.level <= 6 {
+                work.share(0.5, |work| conditions.grow(&bank, work));
+            }
+            building += work.spent() - before;
+            let is_last = !is_whole || GROWTH * building > work.left() || self.level == self.last_level;
             let cases = Cases { bank: &bank, conditions: &conditions, target: &sample.target, truth };
-            let found = work.share(0.8, |work| cases.search(sample.everything(), self.ceiling, work));
+            let share = if is_last { 0.8 } else { 0.3 };
+            let found = work.share(share, |work| cases.search(sample.everything(), self.ceiling, work));
             if std::env::var_os("STRUCTURE_TRACE").is_some() {
                 let law = found
                     .as_ref()
@@ -71,71 +92,49 @@ impl Search<'_> {
                     work.left() / 1_000_000
                 );
             }
+            let mut has_learnt = false;
+            let mut stays = false;
             if let Some((body, cost)) = found {
-                match test_draft(self.problem, &bank, &Draft::new(self.problem), body, work) {
-                    Ok(law) => {
-                        self.found.push(law);
-                        self.ceiling = cost;
-                        // Many cases over cheap features may stand in for one feature that is a little dearer.
-                        self.last_level = self.last_level.min(bank.level + 2).min(cost / 3);
-                    }
-                    Err(mistakes) if mistakes.iter().any(|row| !self.lessons.contains(row)) && is_whole => {
+                match test(self.problem, &bank, &Draft::new(self.problem), body, work) {
+                    Ok(law) => self.accept(law, cost),
+                    Err(mistakes) => {
+                        has_learnt = mistakes.iter().any(|row| !self.lessons.contains(row));
                         self.lessons.extend(mistakes);
-                        // A long list of cases was probably fitted to the sample, and richer features are wanted.
-                        return Some(if cost > 4 * bank.level { bank.level + 1 } else { bank.level });
+                        self.failures += 1;
+                        // Many cases that fail again and again are fitted to the sample: richer features are wanted.
+                        stays = has_learnt && (is_last || cost + 4 * self.failures <= 4 * self.level + 2);
                     }
-                    Err(_) => {}
                 }
             }
+            work.share(0.25, |work| self.scan(&sample, &bank, work));
             if !is_whole {
-                break;
+                return false;
+            }
+            if !stays {
+                (self.level, self.failures) = (self.level + 1, 0);
+            }
+            if has_learnt {
+                return self.level <= self.last_level;
             }
         }
-        None
+        false
     }
-}
 
-/// The law with this body if it fits every row, and otherwise some rows where it fails.
-/// If only rows with an empty list fail, they get a case of their own.
-pub fn test_draft(
-    problem: &Problem,
-    bank: &Bank,
-    draft: &Draft,
-    body: Expr,
-    work: &mut Work,
-) -> Result<Law, Vec<usize>> {
-    let law = bank.law(draft, body);
-    let mistakes = spread_mistakes(problem, &law, work);
-    let Some(&first) = mistakes.first() else { return Ok(law) };
-    let is_culprit = |list: &&crate::problem::Variable| mistakes.iter().all(|&row| is_empty_list(&list.get(row)));
-    let Some(list) = problem.variables().find(is_culprit) else { return Err(mistakes) };
-    let value = match problem.target.get(first) {
-        Value::Bool(truth) => Expr::Bool(truth),
-        number => number.to_int().map_or(Expr::int(0), Expr::Int),
-    };
-    let mut patched = law;
-    patched.main.body = len(list.expr()).binary(Binary::Eq, 0).choose(value, patched.main.body);
-    if spread_mistakes(problem, &patched, work).is_empty() { Ok(patched) } else { Err(mistakes) }
-}
+    fn accept(&mut self, law: Law, cost: u32) {
+        self.found.push(law);
+        self.ceiling = cost;
+        // Many cases over cheap features may stand in for one feature that is a little dearer.
+        self.last_level = self.last_level.min(self.level.max(4) + 2).min(cost / 3 + 1);
+    }
 
-/// Visits the rows in a scattered order, so that a wrong law fails early and on rows of many kinds.
-fn spread_mistakes(problem: &Problem, law: &Law, work: &mut Work) -> Vec<usize> {
-    const STRIDE: usize = 61;
-    let mut evaluator = law.evaluator();
-    let mut mistakes = Vec::new();
-    let rows = (0..STRIDE).flat_map(|start| (0..problem.rows()).rev().skip(start).step_by(STRIDE));
-    let mut stop = usize::MAX;
-    for (done, row) in rows.enumerate() {
-        let steps = evaluator.steps();
-        if evaluator.eval(&problem.arguments(row)) != Some(problem.target.get(row)) {
-            mistakes.push(row);
-            stop = stop.min(4 * done + 1000);
-        }
-        // The caller of the family tests the rest.
-        let has_work = work.spend(200 + 30 * (evaluator.steps() - steps) as usize);
-        if mistakes.len() == LESSONS || done == stop || !has_work && done > 2000 {
-            break;
+    /// Scans come late, and later still for a boolean, since a plain law can often be disguised as one.
+    fn scan(&mut self, sample: &Sample, bank: &Bank, work: &mut Work) {
+        let delay = if self.problem.target.kind == Type::Bool { 4 } else { 2 };
+        while self.scanned + delay < self.level && self.ceiling > SCAN_COST && !work.is_out() {
+            if let Some(law) = scans::search(self.problem, sample, bank, self.scanned, work) {
+                self.accept(law, SCAN_COST);
+            }
+            self.scanned += 1;
         }
     }
-    mistakes
 }

@@ -11,8 +11,9 @@ use mexlab_model::law::{Expr, Fold, Law, Type};
 
 use super::bank::{Bank, List};
 use super::column::{a, b};
-use super::invention::test_draft;
+use super::octal;
 use super::sample::Sample;
+use super::testing::{reader, spread, test};
 use crate::draft::Draft;
 use crate::families;
 use crate::problem::{Problem, Variable};
@@ -114,8 +115,9 @@ pub fn search(problem: &Problem, work: &mut Work) -> Vec<Law> {
             if solutions.contains(&solution) {
                 continue;
             }
-            if let Some(law) = work.share(0.7, |work| cut.law(problem, &bank, &solution, work)) {
-                return vec![law];
+            let laws = work.share(0.7, |work| cut.laws(problem, &bank, &solution, work));
+            if !laws.is_empty() {
+                return laws;
             }
             solutions.push(solution);
         }
@@ -158,18 +160,13 @@ impl Cut<'_> {
 
     /// The function's values on all the parts in the problem.
     fn solve(&self, problem: &Problem, bank: &Bank, work: &mut Work) -> Option<BTreeMap<Key, i64>> {
-        let reader = |body: Expr, returns: Type| {
-            let mut law = bank.law(&Draft::new(problem), body);
-            law.main.returns = returns;
-            law.evaluator()
-        };
-        let mut parts = reader(self.list.each(Expr::List(self.members()), None), Type::Seq(Box::new(Type::integers())));
-        let mut beside = reader(self.beside.map_or(Expr::int(0), |feature| bank.features[feature].expr()), Type::Int);
+        let pieces = self.list.each(Expr::List(self.members()), None);
+        let mut parts = reader(problem, bank, pieces, Type::Seq(Box::new(Type::integers())));
+        let beside = self.beside.map_or(Expr::int(0), |feature| bank.features[feature].expr());
+        let mut beside = reader(problem, bank, beside, Type::Int);
         let target = problem.target.small()?;
         let mut system = System { fold: self.fold, solved: BTreeMap::new() };
-        // The first rows and the last have every part; the finished law is tested on those between.
-        let stride = problem.rows() / 1500 + 1;
-        for row in (0..problem.rows()).filter(|&row| row < 500 || row % stride == 0 || row + 1500 >= problem.rows()) {
+        for row in spread(problem, 1500) {
             let arguments = problem.arguments(row);
             let total = self.without_beside(target[row], beside.eval(&arguments)?.to_i64()?);
             let key = |part: &Value| self.key(part.as_tuple().into_iter().flatten().filter_map(Value::to_i64), row);
@@ -180,21 +177,27 @@ impl Cut<'_> {
         Some(system.solution())
     }
 
-    fn law(&self, problem: &Problem, bank: &Bank, solution: &BTreeMap<Key, i64>, work: &mut Work) -> Option<Law> {
-        let mut draft = Draft::new(problem);
-        let members = self.members();
-        let names = ["a", "b"][..members.len()].iter().map(|wish| draft.fresh(wish));
+    fn laws(&self, problem: &Problem, bank: &Bank, solution: &BTreeMap<Key, i64>, work: &mut Work) -> Vec<Law> {
+        let draft = Draft::new(problem);
+        let names = ["a", "b"][..self.members().len()].iter().map(|wish| draft.fresh(wish));
         let names = names.chain(self.parameters.iter().map(|parameter| parameter.name.clone()));
         let column =
             |(place, name)| Variable::integers(name, Vec::from_iter(solution.keys().map(|key: &Key| key[place])));
         let values = Variable::integers(draft.fresh("g"), Vec::from_iter(solution.values().copied()));
-        let function = families::solve(&problem.derive(names.enumerate().map(column).collect(), values)?, work)?;
+        let Some(inner) = problem.derive(names.enumerate().map(column).collect(), values) else { return Vec::new() };
+        let known = (self.fold == Fold::Xor).then(|| octal::recognise(&inner, work)).flatten();
+        let functions = [work.share(0.8, |work| families::solve(&inner, work)), known];
+        functions.iter().flatten().filter_map(|function| self.law(problem, bank, function, work)).collect()
+    }
 
+    fn law(&self, problem: &Problem, bank: &Bank, function: &Law, work: &mut Work) -> Option<Law> {
+        let mut draft = Draft::new(problem);
+        let members = self.members();
         let arguments = [members, self.parameters.iter().map(|parameter| parameter.expr()).collect()].concat();
         let is_short =
             function.main.body.nodes() <= 12 && !matches!(function.main.body, Expr::If(..) | Expr::Except { .. });
         let value = if is_short {
-            draft.embed(&function, &arguments)
+            draft.embed(function, &arguments)
         } else {
             Expr::call(draft.adopt("g", &function), arguments)
         };
@@ -206,6 +209,6 @@ impl Cut<'_> {
             Some(beside) => beside + total,
             None => total,
         };
-        test_draft(problem, bank, &draft, body, work).ok()
+        test(problem, bank, &draft, body, work).ok()
     }
 }

@@ -8,13 +8,12 @@ use rustc_hash::FxHashSet;
 use super::bank::{Bank, List};
 use super::column::{A, B, Columns, a, b};
 use super::grammar::{at, reversed};
-use super::invention::test_draft;
 use super::sample::Sample;
+use super::testing::test;
 use crate::draft::Draft;
 use crate::problem::Problem;
 use crate::work::Work;
 
-const DEAREST_LIST: u32 = 4;
 const MOST_NODES: usize = 7;
 
 /// A step from the number kept, `a`, and the next item, `b`. Its children are earlier steps.
@@ -135,25 +134,15 @@ impl Walk {
     }
 }
 
-pub fn search(problem: &Problem, work: &mut Work) -> Vec<Law> {
-    let Some(sample) = Sample::choose(problem, &[], work) else { return Vec::new() };
-    let mut bank = Bank::new(problem, &sample);
-    let steps = Steps::get();
-    // Longer steps cost as dearer lists do, so each round pairs a cheap one with a dear other.
-    for budget in 0..=DEAREST_LIST + 4 {
-        if budget <= DEAREST_LIST && !bank.grow(work) {
-            break;
-        }
-        for list in bank.lists.iter().filter(|list| !list.symbols && list.pairs.is_none()) {
-            let surcharge = |nodes: usize| if nodes == MOST_NODES { 2 } else { 0 };
-            let due: Vec<usize> =
-                (0..steps.all.len()).filter(|&i| list.cost + surcharge(steps.all[i].1) == budget).collect();
-            if let Some(law) = try_list(problem, &sample, &bank, list, &due, work) {
-                return vec![law];
-            }
-        }
-    }
-    Vec::new()
+/// Tries the lists and steps that together cost exactly `cost`.
+pub fn search(problem: &Problem, sample: &Sample, bank: &Bank, cost: u32, work: &mut Work) -> Option<Law> {
+    let steps = &Steps::get().all;
+    let lists = bank.lists.iter().filter(|list| !list.symbols && list.pairs.is_none() && list.cost <= cost);
+    lists.into_iter().find_map(|list| {
+        let surcharge = |nodes: usize| if nodes == MOST_NODES { 3 } else { 0 };
+        let due: Vec<usize> = (0..steps.len()).filter(|&i| list.cost + surcharge(steps[i].1) == cost).collect();
+        try_list(problem, sample, bank, list, &due, work)
+    })
 }
 
 fn try_list(
@@ -182,7 +171,7 @@ fn try_list(
             let mut draft = Draft::new(problem);
             let result = walk.expr(list, steps.expr(step), &mut draft);
             let body = if is_boolean { result.binary(Binary::Gt, 0) } else { result };
-            if let Ok(law) = test_draft(problem, bank, &draft, body, work) {
+            if let Ok(law) = test(problem, bank, &draft, body, work) {
                 return Some(law);
             }
         }

@@ -2,10 +2,11 @@
 
 use mexlab_model::law::{Binary, Expr, Fold, Type};
 
-use super::super::column::{b, negate};
+use super::super::column::b;
 use super::super::grammar::{Formula, PICKS, REDUCTIONS, at, combinations, len, reversed};
 use super::lists::wanted_item;
 use super::{Bank, List, hash};
+use crate::simplify::negate;
 use crate::work::Work;
 
 /// The dearest feature of a position's own list that items are compared with. The `side` always is.

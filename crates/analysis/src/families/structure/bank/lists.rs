@@ -5,7 +5,7 @@ use std::rc::Rc;
 use mexlab_model::law::{Binary, Expr, Source, Unary};
 
 use super::super::column::{A, Ragged, a, b};
-use super::super::grammar::{Formula, I, PAIRINGS, Stage, Symbols, VIEWS, at, len, over};
+use super::super::grammar::{CUTS, Formula, I, PAIRINGS, Stage, Symbols, VIEWS, at, len, over};
 use super::{Bank, List, Pairs, hash};
 use crate::work::Work;
 
@@ -51,6 +51,7 @@ impl Bank {
             let size = parent.values.items.len();
             if parent.pairs.is_none() {
                 self.add_views(parent, work);
+                self.add_cuts(parent, work);
                 self.add_pairings(parent, work);
             }
             let is_due = |formula: &Formula, extra| {
@@ -91,6 +92,25 @@ impl Bank {
                 ((view.expr)(list), parent.describe(view.words))
             };
             self.add_list(parent, step, Ragged::build(parent.values.rows(), view.apply), write, work);
+        }
+    }
+
+    fn add_cuts(&mut self, parent: &List, work: &mut Work) {
+        let cost = self.level - 1;
+        let cuts = CUTS.iter().filter(|cut| parent.cost_after(Stage::Select, cut.cost) == cost);
+        for cut in cuts.filter(|cut| cut.selects || !parent.symbols) {
+            for parameter in self.parameters.clone() {
+                let k = &self.features[parameter];
+                if k.values.iter().any(|&k| k < 0) {
+                    continue;
+                }
+                let rows = parent.values.rows().zip(&k.values);
+                let values = Ragged::build(rows, |(row, &k), out| (cut.apply)(row, k as usize, out));
+                let words = parent.describe(&cut.words.replace("#K", &format!("#{}#", k.definition)));
+                let written = ((cut.expr)(parent.expr(), k.expr()), words);
+                let step = Step { stage: Stage::Select, wish: "part", kin: hash("part"), symbols: parent.symbols };
+                self.add_list(parent, step, values, |_| written, work);
+            }
         }
     }
 
@@ -159,7 +179,7 @@ impl Bank {
             let lengths = len(a()).each(Source::Items(A.into(), list.unary(Unary::Runs)), Some(filter));
             (lengths, words("the lengths of the runs of"))
         };
-        self.add_list(parent, step("lengths"), runs, write, work);
+        self.add_list(parent, Step { stage: Stage::Reshape, ..step("lengths") }, runs, write, work);
     }
 
     fn add_list(

@@ -9,17 +9,17 @@ use std::hash::{BuildHasher, Hash};
 use std::ops::Range;
 use std::rc::Rc;
 
-use mexlab_model::law::{Expr, Source, Type};
+use mexlab_model::law::{Binary, Expr, Fold, Source, Type};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::column::{A, B, Columns, K, Ragged};
-use super::grammar::{self, Formula};
+use super::column::{A, B, Columns, K, Ragged, a, b};
+use super::grammar::{self, Anchor, Formula};
 use super::sample::Sample;
 use crate::problem::Problem;
 use crate::work::Work;
 
 /// The bank stops growing when it holds this many numbers, of four bytes each.
-const MOST_NUMBERS: usize = 120_000_000;
+const MOST_NUMBERS: usize = 64_000_000;
 
 /// How a list or a feature is written. It refers to earlier ones as `#0#`, `#1#`, ...
 #[derive(Clone)]
@@ -75,7 +75,9 @@ impl List {
     fn describe(&self, words: &str) -> String {
         match &self.pairs {
             Some(pairs) => words.replace("items of #L", "#L").replace("#L", &pairs.words),
-            None if self.symbols => words.replace("items", "characters").replace("#L", &self.expr().to_string()),
+            None if self.symbols => {
+                words.replace("items", "characters").replace("#L", &format!("#{}#", self.definition))
+            }
             None => words.replace("#L", &format!("#{}#", self.definition)),
         }
     }
@@ -91,6 +93,10 @@ pub struct Feature {
     /// An integer, a boolean or a character.
     pub kind: Type,
     pub values: Vec<i32>,
+    /// Whether it is an xor, whose size means nothing: it is neither ordered nor added to others.
+    pub is_nimber: bool,
+    /// Whether it counts something, so that it is never negative.
+    pub is_count: bool,
 }
 
 impl Feature {
@@ -115,6 +121,8 @@ pub struct Bank {
     relatives: Vec<Vec<(usize, usize)>>,
     maps: Vec<Rc<Formula>>,
     tests: Vec<Rc<Formula>>,
+    /// The features that are integers of the position.
+    parameters: Vec<usize>,
     numbers: usize,
 }
 
@@ -136,6 +144,7 @@ impl Bank {
             relatives: Vec::new(),
             maps: grammar::maps(&alphabet).into_iter().map(Rc::new).collect(),
             tests: grammar::tests(&alphabet).into_iter().map(Rc::new).collect(),
+            parameters: Vec::new(),
             numbers: 0,
         };
         bank.add_inputs(problem, sample, &alphabet);
@@ -145,8 +154,8 @@ impl Bank {
     /// Adds a level, or the part of it that the work and the memory allow. Says whether it was whole.
     pub fn grow(&mut self, work: &mut Work) -> bool {
         self.level += 1;
+        work.share(0.4, |work| self.combine_features(work));
         self.reduce_older_lists(work);
-        self.combine_features(work);
         self.add_lists(work);
         self.may_go_on(0, work)
     }
@@ -177,6 +186,13 @@ impl Bank {
 
     /// The values of a formula of `a` and `b` at these features.
     pub fn apply(&self, formula: &Expr, first: usize, second: usize) -> Option<Vec<i32>> {
+        let suits_nimbers = || match formula {
+            Expr::Binary(Binary::Eq | Binary::BitXor, left, right) if (&**left, &**right) == (&a(), &b()) => true,
+            _ => first == second,
+        };
+        if (self.features[first].is_nimber || self.features[second].is_nimber) && !suits_nimbers() {
+            return None;
+        }
         Columns { a: &self.features[first].values, b: &self.features[second].values, k: &[] }.evaluate(formula)
     }
 
@@ -201,7 +217,14 @@ impl Bank {
     /// Lets later maps and tests compare items with this feature.
     fn add_anchor(&mut self, anchor: usize, is_parameter: bool) {
         let feature = &self.features[anchor];
-        let (maps, tests) = grammar::anchored(feature.kind == Type::Char, is_parameter);
+        let role = match () {
+            () if is_parameter => Anchor::Parameter,
+            () if feature.kind == Type::Char => Anchor::Symbol,
+            () if feature.is_nimber => Anchor::Nimber,
+            () => Anchor::Number,
+        };
+        let (maps, tests) = grammar::anchored(role);
+        self.parameters.extend(is_parameter.then_some(anchor));
         let bind = |formula: Formula| {
             let words = formula.words.replace("#K", &format!("#{}#", feature.definition));
             Rc::new(Formula { cost: formula.cost + feature.cost, words, anchor: Some(anchor), ..formula })
@@ -228,7 +251,10 @@ impl Bank {
         let (index, cost) = (self.features.len(), self.level.max(1));
         let definition = self.define(wish, false, write(self));
         self.numbers += values.len();
-        self.features.push(Feature { definition, cost, kind, values });
+        let expr = &self.definitions[definition].expr;
+        let is_nimber = matches!(expr, Expr::Fold(Fold::Xor, _) | Expr::Binary(Binary::BitXor, ..));
+        let is_count = ["", "n", "head", "tail"].contains(&wish);
+        self.features.push(Feature { definition, cost, kind, values, is_nimber, is_count });
         if let Some(family) = kin.map(|kin| self.kin.entry(kin).or_default()).filter(|family| family.len() < 4) {
             self.relatives.resize_with(cost as usize + 1, Vec::new);
             self.relatives[cost as usize].extend(family.iter().map(|&earlier| (earlier, index)));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use mexlab_model::law::{Binary, Driver, Expr, Law, Name, Source};
+use mexlab_model::law::{Binary, Driver, Expr, Law, Name, Source, Unary};
 
 use super::super::column::{A, B};
 use super::super::grammar::{I, helpers};
@@ -105,8 +105,32 @@ fn resolve(mut expr: Expr, written: &BTreeMap<usize, (Expr, String)>) -> Expr {
         if let Some(index) = referent(e) {
             *e = written[&index].0.clone();
         }
+        if let Some(plainer) = plainer(e) {
+            *e = plainer;
+        }
     });
     expr
+}
+
+/// Drops an order that a length ignores, and merges a comprehension with one that only selects.
+fn plainer(expr: &Expr) -> Option<Expr> {
+    match expr {
+        Expr::Unary(Unary::Len, list) => match &**list {
+            Expr::Unary(Unary::Sorted, inner) | Expr::Slice { of: inner, start: None, stop: None, step: -1 } => {
+                let length = (**inner).clone().unary(Unary::Len);
+                Some(plainer(&length).unwrap_or(length))
+            }
+            _ => None,
+        },
+        Expr::Each { item, source, filter: None } if !has_comprehension(item) => match &**source {
+            Source::Items(name, Expr::Each { item: chosen, source, filter }) if matches!(**chosen, Expr::Var(_)) => {
+                let item = (**item).clone().substitute(&[(name.clone(), (**chosen).clone())]);
+                Some(Expr::Each { item: Box::new(item), source: source.clone(), filter: filter.clone() })
+            }
+            _ => None,
+        },
+        _ => None,
+    }
 }
 
 /// Gives the variables of comprehensions names that hide nothing.

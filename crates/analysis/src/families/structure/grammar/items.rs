@@ -47,7 +47,7 @@ pub fn maps(alphabet: &[char]) -> Vec<Formula> {
         each(3, "a % 3", a() % 3),
         each(4, "a % 4", a() % 4),
         each(4, "a // 3", a() / 3),
-        each(4, "max(a - 2, 0)", (a() - 2).binary(Max, 0)),
+        each(3, "max(a - 2, 0)", (a() - 2).binary(Max, 0)),
         each(4, "|a|", a().unary(Unary::Abs)),
         each(5, "a * a", a() * a()),
         each(5, "the number of binary ones in a", a().unary(Unary::BitCount)),
@@ -85,9 +85,11 @@ pub fn tests(alphabet: &[char]) -> Vec<Formula> {
         on_anything(formula(1, "same", "are equal", a().binary(Eq, b()))),
         formula(2, "slope", "rise", a().binary(Lt, b())),
         formula(2, "slope", "fall", a().binary(Gt, b())),
+        formula(3, "next", "rise by 1", (a() + 1).binary(Eq, b())),
+        formula(3, "parities", "have the same parity", ((a() + b()) % 2).binary(Eq, 0)),
     ];
     for residue in 0..3 {
-        tests.push(formula(3, "third", format!("are {residue} modulo 3"), (a() % 3).binary(Eq, residue)));
+        tests.push(formula(2, "third", format!("are {residue} modulo 3"), (a() % 3).binary(Eq, residue)));
     }
     for residue in 0..4 {
         tests.push(formula(4, "fourth", format!("are {residue} modulo 4"), (a() % 4).binary(Eq, residue)));
@@ -106,15 +108,26 @@ pub fn tests(alphabet: &[char]) -> Vec<Formula> {
     tests
 }
 
+/// What kind of value items are compared with.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Anchor {
+    Parameter,
+    Number,
+    Nimber,
+    Symbol,
+}
+
 /// The maps and the tests that involve another value, `k`. Their costs leave out that of `k`.
-pub fn anchored(k_is_symbol: bool, k_is_parameter: bool) -> (Vec<Formula>, Vec<Formula>) {
+pub fn anchored(anchor: Anchor) -> (Vec<Formula>, Vec<Formula>) {
     let compare = |cost, group, words, op| formula(cost, group, words, a().binary(op, k()));
     let mut tests = vec![compare(1, "is k", "equal #K", Eq), compare(2, "is not k", "differ from #K", Ne)];
-    if k_is_symbol {
-        return (
-            Vec::new(),
-            tests.into_iter().map(|test| Formula { on_numbers: false, ..on_anything(test) }).collect(),
-        );
+    if anchor == Anchor::Symbol {
+        tests.iter_mut().for_each(|test| (test.on_numbers, test.on_symbols) = (false, true));
+        return (Vec::new(), tests);
+    }
+    if anchor == Anchor::Nimber {
+        tests.push(formula(2, "top bit", "have the highest bit of #K", (a() ^ k()).binary(Lt, a())));
+        return (Vec::new(), tests);
     }
     tests.extend([
         compare(2, "versus k", "exceed #K", Gt),
@@ -124,7 +137,7 @@ pub fn anchored(k_is_symbol: bool, k_is_parameter: bool) -> (Vec<Formula>, Vec<F
     ]);
     let each = |cost, words: &str, expr| formula(cost, "mapped", format!("{words} for each a in #L"), expr);
     let mut maps = vec![each(3, "a - #K", a() - k()), each(3, "a // #K", a() / k())];
-    if k_is_parameter {
+    if anchor == Anchor::Parameter {
         tests.push(formula(2, "divides", "are multiples of #K", (a() % k()).binary(Eq, 0)));
         maps.extend([
             each(1, "a % #K", a() % k()),
@@ -150,8 +163,8 @@ pub fn combinations() -> Vec<(u32, Expr, bool)> {
         (4, a() % (b() + 1), true),
         (4, a() * b(), false),
         (4, a() ^ b(), false),
-        (3, a() / 2, false),
-        (3, (a() + 1) / 2, false),
+        (2, a() / 2, false),
+        (2, (a() + 1) / 2, false),
         (3, a() % 2, false),
         (4, a() % 3, false),
         (4, a() % 4, false),

@@ -8,9 +8,9 @@ mod items;
 mod reductions;
 mod views;
 
-pub use items::{Formula, anchored, combinations, maps, tests};
+pub use items::{Anchor, Formula, anchored, combinations, maps, tests};
 pub use reductions::{PICKS, REDUCTIONS};
-pub use views::{PAIRINGS, Symbols, VIEWS, helpers};
+pub use views::{CUTS, PAIRINGS, Symbols, VIEWS, helpers};
 
 use mexlab_model::law::{Binary, Expr, Source, Unary};
 
@@ -61,4 +61,8 @@ fn sorted(items: &[i32]) -> Vec<i32> {
     let mut items = items.to_vec();
     items.sort_unstable();
     items
+}
+
+fn total<'a>(items: impl Iterator<Item = &'a i32>) -> i32 {
+    items.fold(0, |sum, &item| sum.wrapping_add(item))
 }

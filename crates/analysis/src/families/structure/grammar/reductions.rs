@@ -4,7 +4,7 @@ use mexlab_model::law::{Binary, Expr, Fold, Source};
 use num_integer::Integer;
 
 use super::super::column::{A, a};
-use super::{I, descending, len, sorted, starting};
+use super::{I, descending, len, sorted, starting, total};
 
 pub struct Reduction {
     pub cost: u32,
@@ -61,10 +61,6 @@ pub const REDUCTIONS: &[Reduction] = &[
         },
     ),
 ];
-
-fn total<'a>(items: impl Iterator<Item = &'a i32>) -> i32 {
-    items.fold(0, |sum, &item| sum.wrapping_add(item))
-}
 
 fn alternating_sum(items: &[i32]) -> i32 {
     items.iter().rev().fold(0, |rest, item| item.wrapping_sub(rest))

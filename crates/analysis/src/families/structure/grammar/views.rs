@@ -3,7 +3,7 @@
 use mexlab_model::law::{Binary, Driver, Expr, Fold, Function, Loop, Source, Type, Unary};
 
 use super::super::column::{A, B, a, b, bit_length};
-use super::{I, Stage, at, before, descending, len, over, reversed, sorted, starting};
+use super::{I, Stage, at, before, descending, len, over, reversed, sorted, starting, total};
 
 /// What a view does with the characters of a string.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -122,6 +122,18 @@ pub const VIEWS: &[View] = {
             l.unary(Unary::PrefixSums)
         }),
         view(
+            (4, Reshape, Refuses),
+            ("records", "the running maxima of #L"),
+            |s, out| out.extend((1..=s.len()).filter_map(|n| s[..n].iter().max())),
+            |l| of_each_prefix(l, Fold::Max),
+        ),
+        view(
+            (4, Reshape, Refuses),
+            ("records", "the running minima of #L"),
+            |s, out| out.extend((1..=s.len()).filter_map(|n| s[..n].iter().min())),
+            |l| of_each_prefix(l, Fold::Min),
+        ),
+        view(
             (2, Reshape, Refuses),
             ("steps", "the steps from 0 through #L"),
             |s, out| gaps(s, 0, 0, out),
@@ -142,7 +154,7 @@ pub const VIEWS: &[View] = {
         view((2, Reshape, Refuses), ("columns", "the column sums of #L written in binary"), bit_columns, |l| {
             let width = l.clone().fold(Fold::Max).unary(Unary::BitLength);
             let ones = over(l, (a() >> Expr::var(I)) & 1).fold(Fold::Sum);
-            ones.each(Source::Items(I.into(), Expr::int(0).binary(Binary::Range, width)), None)
+            for_indices(ones, width)
         }),
         view((4, Reshape, Encodes), ("left", "what is left of #L when equal neighbours cancel"), cancel, |l| {
             Expr::call("cancel", [l])
@@ -175,6 +187,15 @@ fn running_totals(items: &[i32], out: &mut Vec<i32>) {
         total = total.wrapping_add(item);
         total
     }));
+}
+
+/// `[item for i in range(count)]`
+fn for_indices(item: Expr, count: Expr) -> Expr {
+    item.each(Source::Items(I.into(), Expr::int(0).binary(Binary::Range, count)), None)
+}
+
+fn of_each_prefix(list: Expr, fold: Fold) -> Expr {
+    for_indices(before(list.clone(), Expr::var(I) + 1).fold(fold), len(list))
 }
 
 fn gaps(items: &[i32], mut last: i32, width: i32, out: &mut Vec<i32>) {
@@ -244,6 +265,64 @@ pub fn helpers() -> [Function; 3] {
         scan("fuse", Expr::call("push", [stack(), x()])),
     ]
 }
+
+/// A view that depends on an integer of the position, `k`, which is not negative.
+pub struct Cut {
+    pub cost: u32,
+    /// Whether it gives items of the list, so that they may be characters.
+    pub selects: bool,
+    pub words: &'static str,
+    pub apply: fn(&[i32], usize, &mut Vec<i32>),
+    pub expr: fn(Expr, Expr) -> Expr,
+}
+
+pub const CUTS: &[Cut] = &[
+    Cut {
+        cost: 2,
+        selects: true,
+        words: "the first #K items of #L",
+        apply: |s, k, out| out.extend(s.iter().take(k)),
+        expr: before,
+    },
+    Cut {
+        cost: 2,
+        selects: true,
+        words: "all but the first #K items of #L",
+        apply: |s, k, out| out.extend(s.iter().skip(k)),
+        expr: |l, k| starting(l, k, 1),
+    },
+    Cut {
+        cost: 2,
+        selects: true,
+        words: "the last #K items of #L, from the end",
+        apply: |s, k, out| out.extend(s.iter().rev().take(k)),
+        expr: |l, k| before(reversed(l), k),
+    },
+    Cut {
+        cost: 3,
+        selects: true,
+        words: "all but the last #K items of #L, from the end",
+        apply: |s, k, out| out.extend(s.iter().rev().skip(k)),
+        expr: |l, k| starting(reversed(l), k, 1),
+    },
+    Cut {
+        cost: 3,
+        selects: true,
+        words: "the items of #L after index #K",
+        apply: |s, k, out| out.extend(s.iter().skip(k + 1)),
+        expr: |l, k| starting(l, k + 1, 1),
+    },
+    Cut {
+        cost: 3,
+        selects: false,
+        words: "the sums of #K neighbours in #L",
+        apply: |s, k, out| out.extend((k..=s.len()).map(|end| total(s[end - k..end].iter()))),
+        expr: |l, k| {
+            let window = l.clone().slice(Some(Expr::var(I)), Some(Expr::var(I) + k.clone()), 1);
+            for_indices(window.fold(Fold::Sum), len(l) - k + 1)
+        },
+    },
+];
 
 pub struct Pairing {
     pub cost: u32,
