@@ -11,8 +11,6 @@ use crate::work::Work;
 
 const MOST_STATES: usize = 12;
 const MOST_LETTERS: usize = 4;
-/// An automaton is a table, so it waits for a round in which plainer laws have had their chance.
-const LEAST_WORK: u64 = 40 * Work::MILLISECOND;
 
 /// The rows' words, sharing their prefixes. Node 0 is the empty word, and is no node's child.
 struct Trie {
@@ -101,17 +99,13 @@ fn spellings(kind: &Type, lists: &[Vec<i32>]) -> Vec<(Expr, usize)> {
     Vec::from_iter(terms.reduce(|sum, term| sum + term).map(|spelling| (spelling, symbols.len())))
 }
 
-pub fn applies(problem: &Problem) -> bool {
-    matches!(&problem.inputs[..], [only] if only.kind == Type::string() || only.kind == Type::integers())
-}
-
 pub fn search(problem: &Problem, work: &mut Work) -> Vec<Law> {
-    let list = &problem.inputs[0];
+    let ([list], Some(target)) = (&problem.inputs[..], problem.target.small()) else { return Vec::new() };
     let numbers = |cell: Value| match cell.as_str() {
         Some(text) => Some(text.chars().map(|c| c as i32).collect()),
         None => cell.as_tuple()?.iter().map(|item| item.to_i64()?.try_into().ok()).collect(),
     };
-    let Some(target) = problem.target.small().filter(|_| work.left() >= LEAST_WORK) else { return Vec::new() };
+    
     let lists: Option<Vec<Vec<i32>>> = (0..problem.rows()).map(|row| numbers(list.get(row))).collect();
     let lists = lists.unwrap_or_default();
     let mut laws = Vec::new();

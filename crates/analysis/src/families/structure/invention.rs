@@ -21,11 +21,11 @@ const SCAN_COST: u32 = 18;
 /// About how many times more work a level takes than the one before.
 const GROWTH: u64 = 4;
 
-pub fn search(problem: &Problem, work: &mut Work) -> Vec<Law> {
+pub fn search(problem: &Problem, work: &mut Work) -> Option<Law> {
     let mut search = Search {
         problem,
         lessons: Vec::new(),
-        found: Vec::new(),
+        found: None,
         ceiling: CEILING,
         level: FIRST_LEVEL,
         last_level: LAST_LEVEL,
@@ -33,7 +33,7 @@ pub fn search(problem: &Problem, work: &mut Work) -> Vec<Law> {
         scanned: 0,
     };
     while search.attempt(work) {}
-    search.found.reverse();
+    
     search.found
 }
 
@@ -41,8 +41,8 @@ struct Search<'a> {
     problem: &'a Problem,
     /// Rows on which earlier laws failed.
     lessons: Vec<usize>,
-    /// Each is cheaper than the one before, and the last costs `ceiling`.
-    found: Vec<Law>,
+    /// The cheapest law so far, and its cost.
+ found: Option<Law>,
     ceiling: u32,
     /// The next level to search, and how many laws have failed at it.
     level: u32,
@@ -121,7 +121,7 @@ impl Search<'_> {
     }
 
     fn accept(&mut self, law: Law, cost: u32) {
-        self.found.push(law);
+        self.found = Some(law);
         self.ceiling = cost;
         // Many cases over cheap features may stand in for one feature that is a little dearer.
         self.last_level = self.last_level.min(self.level.max(4) + 2).min(cost / 3 + 1);

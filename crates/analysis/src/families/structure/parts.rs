@@ -199,7 +199,7 @@ impl Cut<'_> {
         let value = if is_short {
             draft.embed(function, &arguments)
         } else {
-            Expr::call(draft.adopt("g", &function), arguments)
+            Expr::call(draft.adopt("g", function), arguments)
         };
         let total =
             if value == a() && self.list.pairs.is_none() { self.list.expr() } else { self.list.each(value, None) }

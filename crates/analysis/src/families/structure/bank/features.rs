@@ -41,7 +41,7 @@ impl Bank {
             let added = self.add_feature(about, list.values.rows().map(reduction.apply).collect(), write);
             if let Some(index) = added
                 && list.cost == 0
-                && (cost <= MOST_FOR_AN_ANCHOR || reduction.group == "side")
+                && (cost <= MOST_FOR_AN_ANCHOR && reduction.group != "total" || reduction.group == "side")
             {
                 self.add_anchor(index, false);
             }

@@ -25,7 +25,7 @@ const fn reduction(
 
 /// The length comes first, and is the only one that suits a string.
 pub const REDUCTIONS: &[Reduction] = &[
-    reduction((1, "n", "the number of #L"), |s| s.len() as i32, len),
+    reduction((1, "n", "the length of #L"), |s| s.len() as i32, len),
     reduction((1, "most", "the largest of #L"), |s| s.iter().copied().max().unwrap_or(0), |l| l.fold(Fold::Max)),
     reduction((1, "least", "the least of #L"), |s| s.iter().copied().min().unwrap_or(0), |l| l.fold(Fold::Min)),
     reduction((1, "total", "the sum of #L"), |s| total(s.iter()), |l| l.fold(Fold::Sum)),

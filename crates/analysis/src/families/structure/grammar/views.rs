@@ -159,7 +159,7 @@ pub const VIEWS: &[View] = {
         view((4, Reshape, Encodes), ("left", "what is left of #L when equal neighbours cancel"), cancel, |l| {
             Expr::call("cancel", [l])
         }),
-        view((4, Reshape, Refuses), ("fused", "#L with each peak a <= b >= c fused into a - b + c"), fuse, |l| {
+        view((3, Reshape, Refuses), ("fused", "#L with each peak a <= b >= c fused into a - b + c"), fuse, |l| {
             Expr::call("fuse", [l])
         }),
     ]
