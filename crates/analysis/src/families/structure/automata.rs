@@ -105,7 +105,7 @@ pub fn search(problem: &Problem, work: &mut Work) -> Vec<Law> {
         Some(text) => Some(text.chars().map(|c| c as i32).collect()),
         None => cell.as_tuple()?.iter().map(|item| item.to_i64()?.try_into().ok()).collect(),
     };
-    
+
     let lists: Option<Vec<Vec<i32>>> = (0..problem.rows()).map(|row| numbers(list.get(row))).collect();
     let lists = lists.unwrap_or_default();
     let mut laws = Vec::new();

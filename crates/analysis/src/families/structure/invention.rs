@@ -33,7 +33,7 @@ pub fn search(problem: &Problem, work: &mut Work) -> Option<Law> {
         scanned: 0,
     };
     while search.attempt(work) {}
-    
+
     search.found
 }
 
@@ -42,7 +42,7 @@ struct Search<'a> {
     /// Rows on which earlier laws failed.
     lessons: Vec<usize>,
     /// The cheapest law so far, and its cost.
- found: Option<Law>,
+    found: Option<Law>,
     ceiling: u32,
     /// The next level to search, and how many laws have failed at it.
     level: u32,

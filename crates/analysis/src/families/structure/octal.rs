@@ -53,7 +53,11 @@ pub fn recognise(problem: &Problem, work: &mut Work) -> Option<Law> {
                 let all = values(code, HORIZON + shift).split_off(shift);
                 // The value of a part of no size is never asked for.
                 if agreed.get_or_insert_with(|| all.clone())[1..] != all[1..] {
-                    if std::env::var_os("STRUCTURE_TRACE").is_some() { eprintln!("{code:o} {shift} {largest}"); } return None; } } } }
+                    return None;
+                }
+            }
+        }
+    }
     let all = agreed.filter(|all| all.iter().all(|&value| value < 127))?;
     // By the theorem of Guy and Smith, a period that lasts this long lasts for ever.
     let (preperiod, period) = (1..HORIZON / 2).find_map(|period| {

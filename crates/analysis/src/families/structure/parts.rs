@@ -13,7 +13,7 @@ use super::bank::{Bank, List};
 use super::column::{a, b};
 use super::octal;
 use super::sample::Sample;
-use super::testing::{reader, spread, test};
+use super::testing::{is_supported, reader, spread, test};
 use crate::draft::Draft;
 use crate::families;
 use crate::problem::{Problem, Variable};
@@ -166,7 +166,7 @@ impl Cut<'_> {
         let mut beside = reader(problem, bank, beside, Type::Int);
         let target = problem.target.small()?;
         let mut system = System { fold: self.fold, solved: BTreeMap::new() };
-        for row in spread(problem, 1500) {
+        for row in spread(problem, work) {
             let arguments = problem.arguments(row);
             let total = self.without_beside(target[row], beside.eval(&arguments)?.to_i64()?);
             let key = |part: &Value| self.key(part.as_tuple().into_iter().flatten().filter_map(Value::to_i64), row);
@@ -186,7 +186,8 @@ impl Cut<'_> {
         let values = Variable::integers(draft.fresh("g"), Vec::from_iter(solution.values().copied()));
         let Some(inner) = problem.derive(names.enumerate().map(column).collect(), values) else { return Vec::new() };
         let known = (self.fold == Fold::Xor).then(|| octal::recognise(&inner, work)).flatten();
-        let functions = [work.share(0.8, |work| families::solve(&inner, work)), known];
+        let fitted = work.share(0.8, |work| families::solve(&inner, work));
+        let functions = [fitted.filter(|law| is_supported(law, &inner.inputs[..self.members().len()])), known];
         functions.iter().flatten().filter_map(|function| self.law(problem, bank, function, work)).collect()
     }
 

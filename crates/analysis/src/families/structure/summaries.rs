@@ -6,7 +6,7 @@ use mexlab_model::law::{Expr, Law, Type};
 
 use super::bank::Bank;
 use super::sample::Sample;
-use super::testing::{reader, spread, test};
+use super::testing::{is_supported, reader, spread, test};
 use crate::draft::Draft;
 use crate::families;
 use crate::problem::{Problem, Variable};
@@ -36,7 +36,8 @@ pub fn search(problem: &Problem, work: &mut Work) -> Vec<Law> {
         }
         let Some(inner) = restate(problem, &bank, &features, work) else { continue };
         handed_on += 1;
-        if let Some(law) = work.share(0.6, |work| families::solve(&inner, work)) {
+        let law = work.share(0.6, |work| families::solve(&inner, work));
+        if let Some(law) = law.filter(|law| is_supported(law, &inner.inputs)) {
             let mut draft = Draft::new(problem);
             let body = draft.embed(&law, &Vec::from_iter(features.iter().map(|&f| bank.features[f].expr())));
             if let Ok(law) = test(problem, &bank, &draft, body, work) {
@@ -50,7 +51,7 @@ pub fn search(problem: &Problem, work: &mut Work) -> Vec<Law> {
 
 /// Whether rows that agree in these features agree in the target, and there are many such rows.
 fn settle(bank: &Bank, features: &[usize], target: &[i32], work: &mut Work) -> bool {
-    if features.iter().any(|&feature| bank.features[feature].kind == Type::Char) {
+    if features.iter().any(|&feature| bank.features[feature].kind == Type::Char || bank.features[feature].is_nimber) {
         return false;
     }
     let same = |x: usize, y: usize| features.iter().all(|&f| bank.features[f].values[x] == bank.features[f].values[y]);
@@ -78,7 +79,7 @@ fn settle(bank: &Bank, features: &[usize], target: &[i32], work: &mut Work) -> b
 fn restate(problem: &Problem, bank: &Bank, features: &[usize], work: &mut Work) -> Option<Problem> {
     let exprs = features.iter().map(|&feature| bank.features[feature].expr());
     let mut evaluator = reader(problem, bank, Expr::List(exprs.collect()), Type::integers());
-    let rows: Vec<usize> = spread(problem, (work.left() / 40_000).clamp(1000, 16_000) as usize).collect();
+    let rows: Vec<usize> = spread(problem, work).collect();
     work.spend(1000 * rows.len());
     let cells: Vec<Value> = rows.iter().map(|&row| evaluator.eval(&problem.arguments(row))).collect::<Option<_>>()?;
     let draft = Draft::new(problem);

@@ -2,10 +2,12 @@
 
 use mexlab_model::Value;
 use mexlab_model::law::{Binary, Evaluator, Expr, Law, Type};
+use rustc_hash::FxHashSet;
 
 use super::bank::Bank;
 use super::grammar::len;
 use super::sample::is_empty_list;
+use crate::cost::law_bits;
 use crate::draft::Draft;
 use crate::problem::{Problem, Variable};
 use crate::work::Work;
@@ -19,9 +21,22 @@ pub fn reader(problem: &Problem, bank: &Bank, body: Expr, returns: Type) -> Eval
     law.evaluator()
 }
 
-/// The first rows, the last, and about `count` of those between.
-pub fn spread(problem: &Problem, count: usize) -> impl Iterator<Item = usize> {
-    let rows = problem.rows();
+/// Whether a law for some features is short enough to be believed.
+///
+/// A table of tuples has many rows but few values of any one feature, and its unseen rows add only one
+/// or two more. So the values that each feature takes are the evidence, and the rows are not.
+pub fn is_supported(law: &Law, inputs: &[Variable]) -> bool {
+    const FREE_BITS: f64 = 25.0;
+    const BITS_FOR_VALUE: f64 = 4.0;
+    let is_read = |input: &&Variable| law.main.expressions().iter().any(|e| e.mentions(&input.name));
+    let values = |input: &Variable| (0..input.rows()).map(|row| input.get(row)).collect::<FxHashSet<_>>().len();
+    let fewest = inputs.iter().filter(is_read).map(values).filter(|&count| count > 2).min();
+    fewest.is_none_or(|count| law_bits(law) <= FREE_BITS + BITS_FOR_VALUE * count as f64)
+}
+
+/// The first rows, the last, and as many of those between as suit the work that is left.
+pub fn spread(problem: &Problem, work: &Work) -> impl Iterator<Item = usize> + use<> {
+    let (rows, count) = (problem.rows(), (work.left() / 8000).clamp(1000, 1 << 16) as usize);
     let stride = (rows / count) | 1;
     (0..rows).filter(move |&row| row < count / 2 || row % stride == 0 || row + count / 2 >= rows)
 }

@@ -2,8 +2,8 @@
 
 use mexlab_model::law::{Binary, Expr, Fold, Type};
 
-use super::super::column::b;
-use super::super::grammar::{Formula, PICKS, REDUCTIONS, at, combinations, len, reversed};
+use super::super::column::{a, b};
+use super::super::grammar::{Anchor, Formula, PICKS, REDUCTIONS, at, combinations, len, reversed};
 use super::lists::wanted_item;
 use super::{Bank, List, hash};
 use crate::simplify::negate;
@@ -43,7 +43,7 @@ impl Bank {
                 && list.cost == 0
                 && (cost <= MOST_FOR_AN_ANCHOR && reduction.group != "total" || reduction.group == "side")
             {
-                self.add_anchor(index, false);
+                self.add_anchor(index, self.features[index].role());
             }
         }
         for pick in PICKS.iter().filter(|pick| pick.cost == cost) {
@@ -62,7 +62,7 @@ impl Bank {
             let about = (pick.group, kind, Some(hash((list.kin, pick.group))));
             let added = self.add_feature(about, list.values.rows().map(item).collect(), write);
             if let Some(index) = added.filter(|_| list.cost == 0 && cost <= MOST_FOR_AN_ANCHOR) {
-                self.add_anchor(index, false);
+                self.add_anchor(index, self.features[index].role());
             }
         }
         if list.cost <= 2 && !list.symbols && cost >= 3 {
@@ -171,7 +171,12 @@ impl Bank {
             let are_numbers = [first, second].iter().all(|&index| self.features[index].kind != Type::Char);
             if let Some(values) = are_numbers.then(|| self.apply(formula, first, second)).flatten() {
                 let write = |bank: &Bank| (bank.instance(formula, first, second), String::new());
-                self.add_feature(("d", Type::Int, None), values, write);
+                let added = self.add_feature(("d", Type::Int, None), values, write);
+                // Two amounts that the players take in turn make one round.
+                let are_parameters = [first, second].iter().all(|index| self.parameters.contains(index));
+                if let Some(round) = added.filter(|_| are_parameters && *formula == a() + b()) {
+                    self.add_anchor(round, Anchor::Round);
+                }
             }
             if !self.may_go_on(2000, work) {
                 return;

@@ -7,7 +7,7 @@ use mexlab_model::Value;
 use mexlab_model::law::{Binary, Expr, Source, Type, Unary};
 
 use super::super::column::{A, B, Ragged, a, b};
-use super::super::grammar::{REDUCTIONS, at, len, over};
+use super::super::grammar::{Anchor, REDUCTIONS, at, len, over};
 use super::super::sample::Sample;
 use super::{Bank, List, Pairs, hash};
 use crate::problem::Problem;
@@ -59,7 +59,10 @@ impl Bank {
                 kind => {
                     let about = ("k", kind.clone(), Some(hash(kind)));
                     let index = self.add_feature(about, cells.iter().map(number).collect(), |_| written);
-                    index.into_iter().filter(|_| *kind == Type::Int).for_each(|index| self.add_anchor(index, true));
+                    index
+                        .into_iter()
+                        .filter(|_| *kind == Type::Int)
+                        .for_each(|index| self.add_anchor(index, Anchor::Parameter));
                 }
             }
         }

@@ -5,13 +5,13 @@ use std::rc::Rc;
 use mexlab_model::law::{Binary, Expr, Source, Unary};
 
 use super::super::column::{A, Ragged, a, b};
-use super::super::grammar::{CUTS, Formula, I, PAIRINGS, Stage, Symbols, VIEWS, at, len, over};
+use super::super::grammar::{CUTS, Formula, I, PAIRINGS, Stage, Symbols, VIEWS, at, from_each_before, len, over};
 use super::{Bank, List, Pairs, hash};
 use crate::work::Work;
 
 /// What a second step of the same stage costs on top.
 const REPEAT: u32 = 2;
-/// The dearest list whose items are compared with another feature.
+/// The dearest list whose items are compared with another feature. The plainest comparisons go one further.
 const MOST_FOR_ANCHORS: u32 = 3;
 
 /// How a list comes from its parent.
@@ -30,7 +30,8 @@ impl List {
     }
 
     pub(super) fn takes(&self, formula: &Formula) -> bool {
-        self.suits(formula) && (formula.anchor.is_none() || self.cost <= MOST_FOR_ANCHORS)
+        self.suits(formula)
+            && (formula.anchor.is_none() || self.cost <= MOST_FOR_ANCHORS + u32::from(formula.cost <= 2))
     }
 }
 
@@ -101,7 +102,7 @@ impl Bank {
         for cut in cuts.filter(|cut| cut.selects || !parent.symbols) {
             for parameter in self.parameters.clone() {
                 let k = &self.features[parameter];
-                if k.values.iter().any(|&k| k < 0) {
+                if k.values.iter().any(|&k| k < cut.least) {
                     continue;
                 }
                 let rows = parent.values.rows().zip(&k.values);
@@ -143,7 +144,7 @@ impl Bank {
         }
     }
 
-    /// The items that pass a test, their indices, and the lengths of their runs.
+    /// The items that pass a test, their indices, and the lengths of the pieces between them and of their runs.
     fn add_filters(&mut self, parent: &List, test: &Formula, work: &mut Work) {
         work.spend(6 * parent.values.items.len());
         let Some(passes) = self.run(test, parent) else { return };
@@ -165,8 +166,19 @@ impl Bank {
             out.extend((0..).zip(passes).filter(|(_, pass)| **pass != 0).map(|(index, _)| index));
         });
         let source = Source::Enumerate(I.into(), A.into(), parent.expr());
-        let write = |_: &Bank| (Expr::var(I).each(source, Some(written.clone())), words("the indices of the"));
-        self.add_list(parent, step("places"), places, write, work);
+        let indices = || Expr::var(I).each(source.clone(), Some(written.clone()));
+        self.add_list(parent, step("places"), places, |_| (indices(), words("the indices of the")), work);
+
+        if wanted.is_some() {
+            let pieces = Ragged::build(rows(), |(_, passes), out| {
+                out.extend(passes.split(|&pass| pass != 0).map(|piece| piece.len() as i32));
+            });
+            let write = |_: &Bank| {
+                let stops = indices().binary(Binary::Concat, Expr::List(vec![len(parent.expr())]));
+                (from_each_before(stops, -1, b() - a() - 1), words("the lengths of the pieces left by cutting out the"))
+            };
+            self.add_list(parent, Step { stage: Stage::Reshape, ..step("pieces") }, pieces, write, work);
+        }
 
         let runs = Ragged::build(rows(), |(_, passes), out| {
             out.extend(passes.chunk_by(i32::eq).filter(|run| run[0] != 0).map(|run| run.len() as i32));

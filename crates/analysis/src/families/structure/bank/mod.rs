@@ -100,6 +100,14 @@ pub struct Feature {
 }
 
 impl Feature {
+    fn role(&self) -> Anchor {
+        match self.kind {
+            Type::Char => Anchor::Symbol,
+            _ if self.is_nimber => Anchor::Nimber,
+            _ => Anchor::Number,
+        }
+    }
+
     pub fn expr(&self) -> Expr {
         reference(self.definition)
     }
@@ -215,16 +223,10 @@ impl Bank {
     }
 
     /// Lets later maps and tests compare items with this feature.
-    fn add_anchor(&mut self, anchor: usize, is_parameter: bool) {
+    fn add_anchor(&mut self, anchor: usize, role: Anchor) {
         let feature = &self.features[anchor];
-        let role = match () {
-            () if is_parameter => Anchor::Parameter,
-            () if feature.kind == Type::Char => Anchor::Symbol,
-            () if feature.is_nimber => Anchor::Nimber,
-            () => Anchor::Number,
-        };
         let (maps, tests) = grammar::anchored(role);
-        self.parameters.extend(is_parameter.then_some(anchor));
+        self.parameters.extend((role == Anchor::Parameter).then_some(anchor));
         let bind = |formula: Formula| {
             let words = formula.words.replace("#K", &format!("#{}#", feature.definition));
             Rc::new(Formula { cost: formula.cost + feature.cost, words, anchor: Some(anchor), ..formula })
@@ -261,5 +263,67 @@ impl Bank {
             family.push(index);
         }
         Some(index)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use mexlab_model::{ColumnData, Value};
+
+    use super::super::testing::reader;
+    use super::*;
+    use crate::problem::Variable;
+
+    /// Checks every feature up to the level against the exact evaluator, and gives how many there are.
+    fn check(level: u32, cells: &[fn(&mut fastrand::Rng) -> Value]) -> usize {
+        let mut random = fastrand::Rng::with_seed(5);
+        let mut column = |(name, cell): (&str, &fn(&mut fastrand::Rng) -> Value)| {
+            Variable::from_column(name, ColumnData::from(Vec::from_iter((0..24).map(|_| cell(&mut random)))))
+        };
+        let inputs = ["a", "x", "i"].into_iter().zip(cells).map(&mut column).collect();
+        let problem = Problem::new(inputs, Variable::integers("sg", Vec::from_iter(0..24)));
+        let mut work = Work::new(u64::MAX, None);
+        let sample = Sample::choose(&problem, &[], &mut work).unwrap();
+        let mut bank = Bank::new(&problem, &sample);
+        (0..level).for_each(|_| assert!(bank.grow(&mut work)));
+        for feature in bank.features.iter().filter(|feature| feature.kind != Type::Char) {
+            let mut evaluator = reader(&problem, &bank, feature.expr(), Type::Int);
+            for (&row, &value) in sample.rows.iter().zip(&feature.values) {
+                let position = problem.arguments(row);
+                let law = || bank.law(&crate::draft::Draft::new(&problem), feature.expr()).python();
+                assert_eq!(evaluator.eval(&position), Some(i64::from(value).into()), "at {position:?}:\n{}", law());
+            }
+        }
+        bank.features.len()
+    }
+
+    fn tuple(random: &mut fastrand::Rng, least: i64) -> Value {
+        (0..random.usize(1..7)).map(|_| Value::from(random.i64(least..9))).collect()
+    }
+
+    fn text(random: &mut fastrand::Rng) -> Value {
+        String::from_iter((0..random.usize(1..9)).map(|_| random.char('0'..='2'))).as_str().into()
+    }
+
+    #[test]
+    fn features_of_tuples_are_what_their_expressions_say() {
+        assert!(check(6, &[|random| tuple(random, 0)]) > 2000);
+        assert!(check(5, &[|random| tuple(random, -3), |random| random.i64(1..4).into()]) > 1000);
+    }
+
+    #[test]
+    fn features_of_strings_are_what_their_expressions_say() {
+        assert!(check(5, &[text, |random| random.i64(1..4).into()]) > 1000);
+        assert!(check(3, &[text, text]) > 100);
+    }
+
+    #[test]
+    fn features_of_nested_tuples_are_what_their_expressions_say() {
+        fn pair(random: &mut fastrand::Rng) -> Value {
+            (0..2).map(|_| Value::from(random.i64(0..9))).collect()
+        }
+        assert!(check(4, &[|random| (0..random.usize(1..5)).map(|_| pair(random)).collect()]) > 100);
+        assert!(check(3, &[|random| (0..random.usize(1..5)).map(|_| tuple(random, 0)).collect()]) > 100);
+        assert!(check(3, &[|random| (0..random.usize(1..5)).map(|_| text(random)).collect()]) > 100);
     }
 }

@@ -78,7 +78,8 @@ impl Bank {
             } else if definition.is_list {
                 (expr, words)
             } else {
-                let text = expr.to_string();
+                let text =
+                    if matches!(expr, Expr::Binary(Binary::Add, ..)) { format!("({expr})") } else { expr.to_string() };
                 (expr, text)
             };
             written.insert(index, entry);

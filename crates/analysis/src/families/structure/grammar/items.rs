@@ -112,6 +112,8 @@ pub fn tests(alphabet: &[char]) -> Vec<Formula> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Anchor {
     Parameter,
+    /// The sum of two parameters.
+    Round,
     Number,
     Nimber,
     Symbol,
@@ -124,6 +126,9 @@ pub fn anchored(anchor: Anchor) -> (Vec<Formula>, Vec<Formula>) {
     if anchor == Anchor::Symbol {
         tests.iter_mut().for_each(|test| (test.on_numbers, test.on_symbols) = (false, true));
         return (Vec::new(), tests);
+    }
+    if anchor == Anchor::Round {
+        return (vec![formula(1, "mapped", "a % #K for each a in #L", a() % k())], Vec::new());
     }
     if anchor == Anchor::Nimber {
         tests.push(formula(2, "top bit", "have the highest bit of #K", (a() ^ k()).binary(Lt, a())));
@@ -138,7 +143,7 @@ pub fn anchored(anchor: Anchor) -> (Vec<Formula>, Vec<Formula>) {
     let each = |cost, words: &str, expr| formula(cost, "mapped", format!("{words} for each a in #L"), expr);
     let mut maps = vec![each(3, "a - #K", a() - k()), each(3, "a // #K", a() / k())];
     if anchor == Anchor::Parameter {
-        tests.push(formula(2, "divides", "are multiples of #K", (a() % k()).binary(Eq, 0)));
+        tests.push(formula(1, "divides", "are multiples of #K", (a() % k()).binary(Eq, 0)));
         maps.extend([
             each(1, "a % #K", a() % k()),
             each(1, "a % (#K + 1)", a() % (k() + 1)),
@@ -165,6 +170,7 @@ pub fn combinations() -> Vec<(u32, Expr, bool)> {
         (4, a() ^ b(), false),
         (2, a() / 2, false),
         (2, (a() + 1) / 2, false),
+        (3, a() / 3, false),
         (3, a() % 2, false),
         (4, a() % 3, false),
         (4, a() % 4, false),

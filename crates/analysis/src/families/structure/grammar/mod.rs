@@ -10,7 +10,7 @@ mod views;
 
 pub use items::{Anchor, Formula, anchored, combinations, maps, tests};
 pub use reductions::{PICKS, REDUCTIONS};
-pub use views::{CUTS, PAIRINGS, Symbols, VIEWS, helpers};
+pub use views::{CUTS, PAIRINGS, Symbols, VIEWS, from_each_before, helpers};
 
 use mexlab_model::law::{Binary, Expr, Source, Unary};
 

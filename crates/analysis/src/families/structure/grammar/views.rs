@@ -202,7 +202,8 @@ fn gaps(items: &[i32], mut last: i32, width: i32, out: &mut Vec<i32>) {
     out.extend(items.iter().map(|&item| item.wrapping_sub(std::mem::replace(&mut last, item)).wrapping_sub(width)));
 }
 
-fn from_each_before(list: Expr, first: i64, item: Expr) -> Expr {
+/// A formula of each item, `b`, and the one before it, `a`, which at the start is `first`.
+pub fn from_each_before(list: Expr, first: i64, item: Expr) -> Expr {
     let earlier = Expr::List(vec![first.into()]).binary(Binary::Concat, list.clone());
     item.each(Source::Zip(A.into(), B.into(), earlier, list), None)
 }
@@ -266,11 +267,13 @@ pub fn helpers() -> [Function; 3] {
     ]
 }
 
-/// A view that depends on an integer of the position, `k`, which is not negative.
+/// A view that depends on an integer of the position, `k`.
 pub struct Cut {
     pub cost: u32,
     /// Whether it gives items of the list, so that they may be characters.
     pub selects: bool,
+    /// The least `k` for which it is defined.
+    pub least: i32,
     pub words: &'static str,
     pub apply: fn(&[i32], usize, &mut Vec<i32>),
     pub expr: fn(Expr, Expr) -> Expr,
@@ -280,6 +283,7 @@ pub const CUTS: &[Cut] = &[
     Cut {
         cost: 2,
         selects: true,
+        least: 0,
         words: "the first #K items of #L",
         apply: |s, k, out| out.extend(s.iter().take(k)),
         expr: before,
@@ -287,6 +291,7 @@ pub const CUTS: &[Cut] = &[
     Cut {
         cost: 2,
         selects: true,
+        least: 0,
         words: "all but the first #K items of #L",
         apply: |s, k, out| out.extend(s.iter().skip(k)),
         expr: |l, k| starting(l, k, 1),
@@ -294,6 +299,7 @@ pub const CUTS: &[Cut] = &[
     Cut {
         cost: 2,
         selects: true,
+        least: 0,
         words: "the last #K items of #L, from the end",
         apply: |s, k, out| out.extend(s.iter().rev().take(k)),
         expr: |l, k| before(reversed(l), k),
@@ -301,6 +307,7 @@ pub const CUTS: &[Cut] = &[
     Cut {
         cost: 3,
         selects: true,
+        least: 0,
         words: "all but the last #K items of #L, from the end",
         apply: |s, k, out| out.extend(s.iter().rev().skip(k)),
         expr: |l, k| starting(reversed(l), k, 1),
@@ -308,13 +315,26 @@ pub const CUTS: &[Cut] = &[
     Cut {
         cost: 3,
         selects: true,
+        least: 0,
         words: "the items of #L after index #K",
         apply: |s, k, out| out.extend(s.iter().skip(k + 1)),
         expr: |l, k| starting(l, k + 1, 1),
     },
     Cut {
         cost: 3,
+        selects: true,
+        least: 1,
+        words: "the items of #L whose place, counted from 1, is a multiple of #K",
+        apply: |s, k, out| out.extend(s.iter().skip(k - 1).step_by(k)),
+        expr: |l, k| {
+            let is_due = ((Expr::var(I) + 1) % k).binary(Binary::Eq, 0);
+            a().each(Source::Enumerate(I.into(), A.into(), l), Some(is_due))
+        },
+    },
+    Cut {
+        cost: 3,
         selects: false,
+        least: 1,
         words: "the sums of #K neighbours in #L",
         apply: |s, k, out| out.extend((k..=s.len()).map(|end| total(s[end - k..end].iter()))),
         expr: |l, k| {
