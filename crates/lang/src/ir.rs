@@ -1,5 +1,7 @@
 //! The structured program. Names are resolved, and `for`, `if` and `yield` keep their shape.
 
+use std::ops::Range;
+
 use mexlab_model::{Error, Int};
 
 use crate::{Builtin, Method, Span};
@@ -34,6 +36,8 @@ pub struct Function {
     pub parameters: Vec<Parameter>,
     /// `*rest`.
     pub rest: Option<VariableId>,
+    /// The indices of the variables that belong to it or to the scopes inside it.
+    pub variables: Range<usize>,
     /// Without the docstring.
     pub body: Vec<Stmt>,
     /// It has a `yield`.
@@ -48,7 +52,17 @@ impl Function {
     /// With no parameters and an empty body.
     pub(crate) fn new(name: &str, span: Span) -> Function {
         let (name, parameters, body) = (name.to_owned(), Vec::new(), Vec::new());
-        Function { name, span, parameters, rest: None, body, generator: false, cached: false, refusal: None }
+        Function {
+            name,
+            span,
+            parameters,
+            rest: None,
+            variables: 0..0,
+            body,
+            generator: false,
+            cached: false,
+            refusal: None,
+        }
     }
 }
 

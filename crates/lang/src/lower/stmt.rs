@@ -239,6 +239,7 @@ impl Lowering<'_> {
         let is_claim = name == "claim" && !outer.in_function && self.top_scopes > 1;
         let function = self.scoped(|this| {
             let mut function = Function::new(name, this.span(range));
+            function.variables.start = this.program.variables.len();
             for (i, (parameter, default)) in listed.iter().zip(defaults).enumerate() {
                 let variable = this.declare(parameter.name(), parameter.name().range());
                 if this.program.variable(variable).bindings > 1 {
@@ -274,7 +275,8 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn add_function(&mut self, function: Function) -> FunctionId {
+    pub(super) fn add_function(&mut self, mut function: Function) -> FunctionId {
+        function.variables.end = self.program.variables.len();
         self.program.functions.push(function);
         FunctionId(self.program.functions.len() - 1)
     }

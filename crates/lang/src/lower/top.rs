@@ -37,6 +37,7 @@ pub(crate) fn claim(
     }
     let tree = syntax::expression(this.current(), limits)?;
     let mut function = Function::new("claim", this.span(tree.range()));
+    function.variables.start = this.program.variables.len();
     let mut read = Vec::new();
     this.scoped(|this| {
         let variables: Vec<_> = columns.iter().map(|column| this.declare(column, tree.range())).collect();

@@ -1,0 +1,255 @@
+//! Calls. Small helpers and the commonest built-ins are generated in place.
+
+use cranelift_codegen::ir::InstBuilder;
+use cranelift_codegen::ir::condcodes::IntCC;
+use mexlab_lang::{
+    Arguments, BinaryOp, Builtin, Collection, CompareOp, Expr, ExprKind, Function, FunctionId, Method, Node, UnaryOp,
+};
+
+use super::exprs::are_plain;
+use super::variables::{self, Key, Type};
+use super::{Generator, Val};
+use crate::routines::Routine;
+use crate::runtime::builtin::NO_NEXT;
+use crate::runtime::{Kind, V, abi, call};
+
+/// A helper is inlined if it has at most this many nodes, and the caller at most this many blocks so far.
+const SMALL_HELPER: usize = 150;
+const SMALL_CALLER: usize = 1_500;
+
+fn is_generator(expr: &Expr) -> bool {
+    matches!(&expr.kind, ExprKind::Comprehension(it) if it.kind == Collection::Generator)
+}
+
+impl<'a> Generator<'a, '_> {
+    pub(super) fn call_expr(&mut self, callee: &'a Expr, arguments: &'a Arguments) -> Val {
+        let plain = are_plain(&arguments.positional);
+        if let ExprKind::Builtin(builtin) = callee.kind
+            && plain
+        {
+            return self.builtin(builtin, arguments);
+        }
+        let function = self.expr(callee);
+        if !plain {
+            return self.apply(function, arguments);
+        }
+        let mut values = self.exprs(&arguments.positional);
+        if arguments.keywords.is_empty()
+            && let Some((id, defaults)) = self.inlinable(callee, &function, values.len())
+        {
+            values.extend(defaults);
+            return self.inline(id, values);
+        }
+        values.insert(0, function);
+        values.extend(self.keywords(arguments));
+        self.call(abi::call_value, abi::call_word(0, arguments.keywords.len()), &values)
+    }
+
+    /// Names and values in turn.
+    fn keywords(&mut self, arguments: &'a Arguments) -> Vec<Val> {
+        arguments.keywords.iter().flat_map(|(name, value)| [Val::Known(V::borrowed(name)), self.expr(value)]).collect()
+    }
+
+    /// A call whose number of arguments is known only when it runs.
+    fn apply(&mut self, function: Val, arguments: &'a Arguments) -> Val {
+        let mut values = vec![function, self.tuple(&arguments.positional)];
+        values.extend(self.keywords(arguments));
+        self.call(abi::apply, 0, &values)
+    }
+
+    /// The function to inline, and the defaults that complete `count` arguments.
+    fn inlinable(&self, callee: &Expr, value: &Val, count: usize) -> Option<(FunctionId, Vec<Val>)> {
+        let (id, defaults) = match value.known() {
+            Some(closure) if closure.is(Kind::Closure) => {
+                let bare = closure.size() == call::CAPTURES && closure.get(call::CACHE).is(Kind::None);
+                (
+                    self.engine.function_of(closure).filter(|_| bare)?.0,
+                    closure.get(call::DEFAULTS).values().get(count..)?,
+                )
+            }
+            _ => (self.program.callee(callee)?, &[][..]),
+        };
+        let function = self.program.function(id);
+        let fits = count + defaults.len() == function.parameters.len()
+            && defaults.iter().all(|default| !default.is(Kind::Unbound))
+            && function.parameters[..count].iter().all(|parameter| !parameter.keyword_only);
+        let in_reach = || Routine::Function(function).captures(self.program).iter().all(|v| self.homes.contains_key(v));
+        let has_room = self.b.func.dfg.num_blocks() <= SMALL_CALLER && self.inlined.len() < 8;
+        (fits && has_room && self.is_inlinable(id, function) && in_reach())
+            .then(|| (id, defaults.iter().copied().map(Val::Known).collect()))
+    }
+
+    fn is_inlinable(&self, id: FunctionId, function: &Function) -> bool {
+        let mut size = 0;
+        function.body.iter().for_each(|stmt| Node::Stmt(stmt).walk(&mut |_| size += 1));
+        // Inside the function itself, its variables are taken.
+        let entered = self.root == Some(id) || self.inlined.iter().any(|(outer, _)| *outer == id);
+        let ordinary = !function.generator && !function.cached && function.rest.is_none() && function.refusal.is_none();
+        ordinary && !entered && size <= SMALL_HELPER
+    }
+
+    fn inline(&mut self, id: FunctionId, arguments: Vec<Val>) -> Val {
+        let (function, merge) = (self.program.function(id), self.merge());
+        let (live, assigned, homes) = (self.live.len(), self.assigned.clone(), self.homes.clone());
+        self.inlined.push((id, merge));
+        self.enter_function(function, arguments, false);
+        self.block(&function.body);
+        let (_, mut merge) = self.inlined.pop().expect("it was pushed above");
+        if self.assigned.unreachable {
+            // No path comes here, but the block needs an end.
+            self.b.ins().jump(self.exit, &[]);
+        } else {
+            self.bring(&mut merge, &Val::NONE);
+        }
+        self.live.truncate(live);
+        (self.assigned, self.homes) = (assigned, homes);
+        self.merged(merge)
+    }
+
+    /// `values` ends with `keywords` pairs of a name and a value.
+    pub(super) fn call_builtin(&mut self, builtin: Builtin, values: &[Val], keywords: usize) -> Val {
+        use Builtin::*;
+        let ty = match builtin {
+            Abs | Int | Pow | Round | Comb | Factorial | Gcd | Isqrt | Lcm | Perm => self.integer_type(),
+            Len | Ord | BisectLeft | BisectRight => variables::Type::Int,
+            Bool | Isinstance | Any | All => variables::Type::Bool,
+            _ => variables::Type::Any,
+        };
+        self.call(abi::call_builtin, abi::call_word(builtin as u8, keywords), values).assume(ty)
+    }
+
+    fn builtin(&mut self, builtin: Builtin, arguments: &'a Arguments) -> Val {
+        use Builtin::*;
+        let (given, bare) = (&arguments.positional[..], arguments.keywords.is_empty());
+        match (builtin, given) {
+            (Sum, [items, start @ ..]) if bare => return self.sum(items, start.first()),
+            (Any | All, [items]) => return self.any_or_all(items, builtin == Any),
+            (Next, [items, default @ ..]) if is_generator(items) => return self.first(items, default.first()),
+            (Tuple | List, [items]) if is_generator(items) => {
+                let list = self.consumed(items);
+                return if builtin == List { list } else { self.items_of(&list) };
+            }
+            _ => {}
+        }
+        let reads_all = match builtin {
+            Sorted | Set | Frozenset | Dict | Counter | Deque | Prod | Sum => Some(0),
+            Min | Max if given.len() == 1 => Some(0),
+            Reduce => Some(1),
+            _ => None,
+        };
+        let value = |(i, argument)| if reads_all == Some(i) { self.consumed(argument) } else { self.expr(argument) };
+        let mut values: Vec<Val> = given.iter().enumerate().map(value).collect();
+        match (builtin, &values[..]) {
+            (Len, [value]) => self.len(value.clone()),
+            (Abs, [value]) => self.abs(value.clone()),
+            (Int, [value]) if bare && value.is_small() => Val::Int(self.words(value).1),
+            (Bool, [value]) => {
+                let negation = self.unary(UnaryOp::Not, value.clone());
+                self.unary(UnaryOp::Not, negation)
+            }
+            (Divmod, [a, b]) => {
+                let parts =
+                    [BinaryOp::FloorDiv, BinaryOp::Mod].map(|op| self.binary(op, a.clone(), b.clone(), abi::binary));
+                Val::Tuple(parts.into())
+            }
+            (Min | Max, [first, rest @ ..]) if bare && !rest.is_empty() => {
+                rest.iter().fold(first.clone(), |best, other| self.extreme(builtin == Min, best, other.clone()))
+            }
+            _ => {
+                values.extend(self.keywords(arguments));
+                self.call_builtin(builtin, &values, arguments.keywords.len())
+            }
+        }
+    }
+
+    fn extreme(&mut self, least: bool, best: Val, other: Val) -> Val {
+        let [best, other] = [best, other].map(|value| self.allocated(value));
+        let better =
+            self.comparison(if least { CompareOp::Less } else { CompareOp::Greater }, other.clone(), best.clone());
+        let (better, (tag, bits), (other_tag, other_bits)) =
+            (self.truth(&better), self.words(&best), self.words(&other));
+        let chosen =
+            Val::Any(self.b.ins().select(better, other_tag, tag), self.b.ins().select(better, other_bits, bits));
+        chosen.assume(if best.ty() == other.ty() { best.ty() } else { Type::Any })
+    }
+
+    fn sum(&mut self, items: &'a Expr, start: Option<&'a Expr>) -> Val {
+        let (start, live) = (start.map_or(Val::int(0), |start| self.expr(start)), self.live.len());
+        let total = self.slot(Key::Total(items.span), &start);
+        self.stream(items, true, &mut |this, item| {
+            let (item, before) = (this.item(item), this.get(total));
+            let after = this.binary(BinaryOp::Add, before, item, abi::binary);
+            this.set(total, &after);
+        });
+        self.live.truncate(live);
+        self.get(total)
+    }
+
+    fn any_or_all(&mut self, items: &'a Expr, decisive: bool) -> Val {
+        let (mut merge, decided) = (self.merge(), self.next_block());
+        self.for_each(items, false, &mut |this, item| {
+            let item = this.item(item);
+            let truth = this.truth(&item);
+            let undecided = this.compare_with(if decisive { IntCC::Equal } else { IntCC::NotEqual }, truth, 0);
+            this.require(undecided, decided);
+        });
+        self.bring(&mut merge, &Val::Known(V::bool(!decisive)));
+        self.enter(decided);
+        self.bring(&mut merge, &Val::Known(V::bool(decisive)));
+        self.merged(merge)
+    }
+
+    /// `next` of a generator expression.
+    fn first(&mut self, items: &'a Expr, default: Option<&'a Expr>) -> Val {
+        let (default, mut merge) = (default.map(|default| self.expr(default)), self.merge());
+        self.for_each(items, false, &mut |this, item| {
+            let item = this.item(item);
+            this.bring(&mut merge, &item);
+            this.unreachable();
+        });
+        let default = default.unwrap_or_else(|| self.failed(NO_NEXT.to_owned()));
+        self.bring(&mut merge, &default);
+        self.merged(merge)
+    }
+
+    pub(super) fn method(&mut self, receiver: &'a Expr, method: Method, arguments: &'a Arguments) -> Val {
+        let receiver = self.expr(receiver);
+        let mut values = vec![self.allocated(receiver)];
+        if !are_plain(&arguments.positional) {
+            values.insert(0, Val::int(method as i64));
+            let bound = self.call(abi::record, Kind::Method as i64, &values);
+            return self.apply(bound, arguments);
+        }
+        let value = |argument| if method == Method::Join { self.consumed(argument) } else { self.expr(argument) };
+        values.extend(arguments.positional.iter().map(value));
+        values.extend(self.keywords(arguments));
+        let ty = match method {
+            Method::BitLength | Method::BitCount | Method::Count | Method::Index | Method::Rindex => Type::Int,
+            Method::Find | Method::Rfind => Type::Int,
+            Method::Startswith | Method::Endswith => Type::Bool,
+            _ => Type::Any,
+        };
+        let word = abi::call_word(method as u8, arguments.keywords.len());
+        let general = |this: &mut Self| this.call(abi::call_method, word, &values).assume(ty);
+        match method {
+            Method::Append => {
+                self.append(&values[0], values[1].clone());
+                Val::NONE
+            }
+            Method::BitLength | Method::BitCount => {
+                let quick = |this: &mut Self, escape| {
+                    let n = this.small_or(&values[0], escape);
+                    let size = this.b.ins().iabs(n);
+                    let (zeros, all) = (this.b.ins().clz(size), this.number(64));
+                    Val::Int(if method == Method::BitCount {
+                        this.b.ins().popcnt(size)
+                    } else {
+                        this.b.ins().isub(all, zeros)
+                    })
+                };
+                self.either(quick, general)
+            }
+            _ => general(self),
+        }
+    }
+}

@@ -1,0 +1,262 @@
+//! Expressions, and the collections that they build.
+
+use mexlab_lang::{BinaryOp, Builtin, Collection, Comprehension, Expr, ExprKind};
+use mexlab_model::Int;
+
+use super::access::ItemPlace;
+use super::loops::Item;
+use super::{Generator, Val};
+use crate::routines::Routine;
+use crate::runtime::fault::OVERFLOW;
+use crate::runtime::{Heap, Kind, V, abi, list, number};
+
+/// A call of the runtime takes at most this many values from one list in the source.
+const MOST_AT_ONCE: usize = 64;
+
+/// Few enough to hand over at once, and none of them starred.
+pub fn are_plain(items: &[Expr]) -> bool {
+    items.len() <= MOST_AT_ONCE && !items.iter().any(|item| matches!(item.kind, ExprKind::Starred(_)))
+}
+
+/// The value of an expression that needs no code. It points into `heap` and into the program.
+pub fn literal(heap: &mut Heap, expr: &Expr, unbounded: bool) -> Option<V> {
+    match &expr.kind {
+        ExprKind::None => Some(V::NONE),
+        ExprKind::Bool(truth) => Some(V::bool(*truth)),
+        ExprKind::Int(Int::Small(n)) => Some(V::int(*n)),
+        ExprKind::Int(Int::Big(n)) if unbounded => heap.big(n).ok(),
+        ExprKind::Str(text) => Some(V::borrowed(text)),
+        ExprKind::Builtin(builtin) => Some(V::builtin(*builtin)),
+        ExprKind::Tuple(items) => literals(heap, items, unbounded),
+        ExprKind::Binary(op, a, b) => {
+            let mut operand = |expr: &Expr| mexlab_lang::with_stack(|| literal(heap, expr, unbounded));
+            let b = operand(b)?;
+            number::quick(*op, operand(a)?, b)
+        }
+        _ => None,
+    }
+}
+
+fn literals(heap: &mut Heap, items: &[Expr], unbounded: bool) -> Option<V> {
+    let items = items.iter().map(|item| mexlab_lang::with_stack(|| literal(heap, item, unbounded)));
+    let items: Vec<V> = items.collect::<Option<_>>()?;
+    heap.tuple(&items).ok()
+}
+
+/// Whether the expression is surely not a number.
+fn looks_like_sequence(expr: &Expr) -> bool {
+    matches!(expr.kind, ExprKind::Slice { .. } | ExprKind::Tuple(_) | ExprKind::List(_) | ExprKind::Str(_))
+}
+
+impl<'a> Generator<'a, '_> {
+    pub(super) fn expr(&mut self, expr: &'a Expr) -> Val {
+        if self.is_too_large() {
+            return Val::int(0);
+        }
+        if let Some(constant) = literal(self.literals, expr, self.engine.unbounded) {
+            return Val::Known(constant);
+        }
+        self.pending += 1;
+        let value = self.at(expr.span, |this| this.computed(expr));
+        self.pending -= 1;
+        value
+    }
+
+    pub(super) fn exprs(&mut self, exprs: &'a [Expr]) -> Vec<Val> {
+        exprs.iter().map(|expr| self.expr(expr)).collect()
+    }
+
+    fn computed(&mut self, expr: &'a Expr) -> Val {
+        match &expr.kind {
+            ExprKind::Int(_) => self.failed(OVERFLOW.to_owned()),
+            ExprKind::None | ExprKind::Bool(_) | ExprKind::Str(_) | ExprKind::Builtin(_) => unreachable!("a literal"),
+            ExprKind::Starred(_) => unreachable!("a star stands only in a collection or a call"),
+            ExprKind::Variable(variable) => self.read(*variable),
+            ExprKind::Named(variable, value) => {
+                let value = self.expr(value);
+                self.write(*variable, &value);
+                value
+            }
+            ExprKind::BoundMethod { receiver, method } => {
+                let receiver = receiver.as_ref().map_or(Val::Known(V::UNBOUND), |receiver| self.expr(receiver));
+                self.call(abi::record, Kind::Method as i64, &[Val::int(*method as i64), receiver])
+            }
+            ExprKind::Function(id) => {
+                let function = self.program.function(*id);
+                let defaults = function.parameters.iter().map(|parameter| parameter.default.as_ref());
+                let defaults =
+                    defaults.map(|default| default.map_or(Val::Known(V::UNBOUND), |default| self.expr(default)));
+                let defaults = Val::Tuple(defaults.collect());
+                let closure = self.closure(id.0, Routine::Function(function), defaults);
+                if function.cached { self.call_builtin(Builtin::Cache, &[closure], 0) } else { closure }
+            }
+            ExprKind::Tuple(items) => self.tuple(items),
+            ExprKind::List(items) => self.list(items),
+            ExprKind::Set(items) => {
+                // CPython builds a longer display of constants from a frozenset, which shows in its order.
+                let mut source = self.tuple(items);
+                if source.known().is_some() && items.len() > 2 {
+                    source = self.call_builtin(Builtin::Frozenset, &[source], 0);
+                }
+                self.call_builtin(Builtin::Set, &[source], 0)
+            }
+            ExprKind::Dict(entries) => self.dict(entries),
+            ExprKind::Unary(op, operand) => {
+                let operand = self.expr(operand);
+                self.unary(*op, operand)
+            }
+            ExprKind::Binary(op, a, b) => self.concatenation(expr).unwrap_or_else(|| {
+                let (a, b) = (self.expr(a), self.expr(b));
+                self.binary(*op, a, b, abi::binary)
+            }),
+            ExprKind::And(parts) => self.short_circuit(parts.len(), true, |this, i| this.expr(&parts[i])),
+            ExprKind::Or(parts) => self.short_circuit(parts.len(), false, |this, i| this.expr(&parts[i])),
+            ExprKind::Compare { first, rest } => {
+                let mut left = self.expr(first);
+                self.short_circuit(rest.len(), true, |this, i| {
+                    let right = this.expr(&rest[i].1);
+                    this.comparison(rest[i].0, std::mem::replace(&mut left, right.clone()), right)
+                })
+            }
+            ExprKind::If { test, then, otherwise } => {
+                let (mut merge, other) = (self.merge(), self.next_block());
+                self.require_true(test, other);
+                let value = self.expr(then);
+                self.bring(&mut merge, &value);
+                self.enter(other);
+                let value = self.expr(otherwise);
+                self.bring(&mut merge, &value);
+                self.merged(merge)
+            }
+            ExprKind::Index { .. } | ExprKind::Slice { .. } => {
+                let place = self.item_place(expr);
+                self.load_item(&place)
+            }
+            ExprKind::Call { callee, arguments } => self.call_expr(callee, arguments),
+            ExprKind::Method { receiver, method, arguments } => self.method(receiver, *method, arguments),
+            ExprKind::Column { name, arguments } => {
+                let position = self.tuple(arguments);
+                self.call(abi::column, 0, &[Val::Known(V::borrowed(name)), position])
+            }
+            ExprKind::Comprehension(it) => match it.kind {
+                Collection::List => self.list_of(it),
+                Collection::Set | Collection::Dict => {
+                    let items = self.list_of(it);
+                    self.call_builtin(
+                        if it.kind == Collection::Set { Builtin::Set } else { Builtin::Dict },
+                        &[items],
+                        0,
+                    )
+                }
+                Collection::Generator => {
+                    let first = self.expr(&it.clauses[0].iterable);
+                    let first = self.call(abi::iter, 0, &[first]);
+                    let number = self.engine.routines.number_of_lazy(expr.span);
+                    let closure = self.closure(number, Routine::Lazy(it, expr.span), Val::Known(V::EMPTY));
+                    self.call(abi::call_value, 0, &[closure, first])
+                }
+            },
+        }
+    }
+
+    /// `a[:i] + x + a[i:]` as one call, if `expr` is a sum of that sort.
+    fn concatenation(&mut self, expr: &'a Expr) -> Option<Val> {
+        let (mut terms, mut rest) = (Vec::new(), expr);
+        while let ExprKind::Binary(BinaryOp::Add, left, right) = &rest.kind
+            && terms.len() < MOST_AT_ONCE
+        {
+            terms.push(&**right);
+            rest = left;
+        }
+        terms.push(rest);
+        if terms.len() < 2 || !terms.iter().any(|term| looks_like_sequence(term)) {
+            return None;
+        }
+        let terms: Vec<Val> = terms.into_iter().rev().map(|term| self.expr(term)).collect();
+        Some(self.call(abi::sum, 0, &terms))
+    }
+
+    fn closure(&mut self, number: usize, routine: Routine, defaults: Val) -> Val {
+        let mut fields = vec![Val::int(number as i64), Val::NONE, defaults];
+        fields.extend(routine.captures(self.program).into_iter().map(|variable| self.capture(variable)));
+        self.call(abi::record, Kind::Closure as i64, &fields)
+    }
+
+    pub(super) fn tuple(&mut self, items: &'a [Expr]) -> Val {
+        if let Some(constant) = literals(self.literals, items, self.engine.unbounded) {
+            return Val::Known(constant);
+        }
+        if are_plain(items) {
+            return Val::Tuple(self.exprs(items));
+        }
+        let list = self.list(items);
+        self.items_of(&list)
+    }
+
+    /// As a tuple, the items of a list that nothing else has seen.
+    pub(super) fn items_of(&mut self, list: &Val) -> Val {
+        let (_, record) = self.words(list);
+        self.field(record, list::ITEMS)
+    }
+
+    fn list(&mut self, items: &'a [Expr]) -> Val {
+        if are_plain(items) {
+            let items = self.exprs(items);
+            return self.call(abi::new_list, 0, &items);
+        }
+        if let Some(constant) = literals(self.literals, items, self.engine.unbounded) {
+            return self.call_builtin(Builtin::List, &[Val::Known(constant)], 0);
+        }
+        let list = self.call(abi::new_list, 0, &[]);
+        for item in items {
+            if let ExprKind::Starred(iterable) = &item.kind {
+                let iterable = self.consumed(iterable);
+                self.at(item.span, |this| this.call(abi::extend, 0, &[list.clone(), iterable]));
+            } else if !self.is_too_large() {
+                let item = self.expr(item);
+                self.append(&list, item);
+            }
+        }
+        list
+    }
+
+    pub(super) fn list_of(&mut self, comprehension: &'a Comprehension) -> Val {
+        let list = self.call(abi::new_list, 0, &[]);
+        self.comprehend(comprehension, None, true, &mut |this, element: Item<'a>| {
+            let element = this.item(element);
+            this.append(&list, element);
+        });
+        list
+    }
+
+    /// An iterable that is about to be read to its end, so that a generator expression may as well be a list.
+    pub(super) fn consumed(&mut self, iterable: &'a Expr) -> Val {
+        match &iterable.kind {
+            ExprKind::Comprehension(it) if it.kind == Collection::Generator => self.list_of(it),
+            _ => self.expr(iterable),
+        }
+    }
+
+    fn dict(&mut self, entries: &'a [(Option<Expr>, Expr)]) -> Val {
+        let dict = self.call(abi::new_dict, 0, &[]);
+        let mut pair = |(key, value): &(Option<Expr>, Expr)| {
+            let pair = [key.as_ref()?, value].map(|part| literal(self.literals, part, self.engine.unbounded));
+            self.literals.tuple(&[pair[0]?, pair[1]?]).ok()
+        };
+        let pairs: Option<Vec<V>> = entries.iter().map(&mut pair).collect();
+        if let Some(constant) = pairs.and_then(|pairs| self.literals.tuple(&pairs).ok()) {
+            self.call(abi::update_dict, 0, &[dict.clone(), Val::Known(constant)]);
+            return dict;
+        }
+        for (key, value) in entries {
+            match (key.as_ref().map(|key| self.expr(key)), self.expr(value)) {
+                _ if self.is_too_large() => break,
+                (Some(index), value) => {
+                    self.store_item(ItemPlace::Element { container: dict.clone(), index }, Some(value))
+                }
+                (None, other) => drop(self.call(abi::update_dict, 0, &[dict.clone(), other])),
+            }
+        }
+        dict
+    }
+}

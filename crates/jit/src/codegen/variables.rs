@@ -1,0 +1,276 @@
+//! Where variables live, and assignment to them.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::{InstBuilder, Value};
+use cranelift_frontend::Variable;
+use mexlab_lang::{Function, Span, Target, VariableId};
+use rustc_hash::FxHashSet;
+
+use super::{Generator, Val};
+use crate::engine::Globals;
+use crate::routines;
+use crate::runtime::{Kind, V, abi, tag};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Type {
+    Int,
+    Bool,
+    Any,
+}
+
+/// Under what name a slot's type is kept from one round to the next.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Key {
+    Variable(VariableId),
+    /// The running total of the expression there.
+    Total(Span),
+    Always(Type),
+}
+
+/// Something that can be assigned. The tag is always written, but costs nothing unless it is read.
+#[derive(Clone, Copy)]
+pub struct Slot {
+    pub tag: Variable,
+    pub bits: Variable,
+    key: Key,
+}
+
+#[derive(Clone)]
+pub enum Home {
+    /// A parameter that never changes.
+    Fixed(Val),
+    Slot(Slot),
+    /// The slot holds the record `[value, frozen]`, which closures share.
+    Cell(Slot),
+}
+
+/// The variables that surely have a value at this point of the code.
+#[derive(Clone, Default)]
+pub struct Assigned {
+    variables: FxHashSet<VariableId>,
+    /// No path leads here.
+    pub unreachable: bool,
+}
+
+impl Assigned {
+    /// Where another path joins this one.
+    pub fn meet(&mut self, other: Assigned) {
+        if self.unreachable {
+            *self = other;
+        } else if !other.unreachable {
+            self.variables.retain(|variable| other.variables.contains(variable));
+        }
+    }
+}
+
+impl<'a> Generator<'a, '_> {
+    /// A slot that a suspended generator keeps, until `live` is cut back.
+    fn empty_slot(&mut self, key: Key) -> Slot {
+        let slot = Slot { tag: self.b.declare_var(I64), bits: self.b.declare_var(I64), key };
+        self.slots_made += 1;
+        self.live.push(slot);
+        let zero = self.number(0);
+        self.set_words(slot, (zero, zero));
+        slot
+    }
+
+    pub(super) fn slot(&mut self, key: Key, value: &Val) -> Slot {
+        let slot = self.empty_slot(key);
+        self.set(slot, value);
+        slot
+    }
+
+    pub(super) fn counter(&mut self, value: Value) -> Slot {
+        self.slot(Key::Always(Type::Int), &Val::Int(value))
+    }
+
+    pub(super) fn set_words(&mut self, slot: Slot, (tag, bits): (Value, Value)) {
+        self.b.def_var(slot.tag, tag);
+        self.b.def_var(slot.bits, bits);
+    }
+
+    fn type_of(&self, key: Key) -> Type {
+        match key {
+            Key::Always(ty) => ty,
+            _ if self.facts.pessimistic => Type::Any,
+            _ => self.facts.types.get(&key).copied().unwrap_or(Type::Any),
+        }
+    }
+
+    pub(super) fn set(&mut self, slot: Slot, value: &Val) {
+        if !matches!(slot.key, Key::Always(_)) && !self.facts.pessimistic {
+            let ty = self.facts.types.entry(slot.key).or_insert(value.ty());
+            if *ty != value.ty() && *ty != Type::Any {
+                (*ty, self.facts.changed) = (Type::Any, true);
+            }
+        }
+        let words = self.words(value);
+        self.set_words(slot, words);
+    }
+
+    pub(super) fn get(&mut self, slot: Slot) -> Val {
+        let (ty, bits) = (self.type_of(slot.key), self.b.use_var(slot.bits));
+        let tag = if ty == Type::Any { self.b.use_var(slot.tag) } else { bits };
+        Val::Any(tag, bits).assume(ty)
+    }
+
+    /// Makes room for a variable that has no value yet.
+    pub(super) fn declare(&mut self, variable: VariableId) {
+        self.assigned.variables.remove(&variable);
+        let home = if self.facts.cells.contains(&variable) {
+            let cell = self.call(abi::record, Kind::Cell as i64, &[Val::Known(V::UNBOUND), Val::int(0)]);
+            Home::Cell(self.slot(Key::Always(Type::Any), &cell))
+        } else if self.facts.maybe_unset.contains(&variable) {
+            Home::Slot(self.slot(Key::Always(Type::Any), &Val::Known(V::UNBOUND)))
+        } else {
+            Home::Slot(self.empty_slot(Key::Variable(variable)))
+        };
+        self.homes.insert(variable, home);
+    }
+
+    /// Gives the parameters their values, and makes room for the other variables.
+    pub(super) fn enter_function(&mut self, function: &Function, arguments: Vec<Val>, suspends: bool) {
+        for (variable, argument) in routines::parameters(function).zip(arguments) {
+            if self.engine.routines.is_fixed(variable) && !suspends {
+                self.homes.insert(variable, Home::Fixed(argument));
+            } else {
+                self.declare(variable);
+                self.assign_variable(variable, &argument);
+            }
+        }
+        routines::locals(self.program, function).into_iter().for_each(|variable| self.declare(variable));
+    }
+
+    /// What a closure holds for `variable`.
+    pub(super) fn capture(&mut self, variable: VariableId) -> Val {
+        match self.homes.get(&variable).cloned() {
+            Some(Home::Cell(slot)) => self.get(slot),
+            _ if self.engine.routines.is_fixed(variable) => self.read(variable),
+            _ => {
+                self.facts.changed |= self.facts.cells.insert(variable);
+                Val::NONE
+            }
+        }
+    }
+
+    pub(super) fn receive_capture(&mut self, variable: VariableId, captured: Val) {
+        let slot = self.slot(Key::Always(Type::Any), &captured);
+        self.homes.insert(
+            variable,
+            if self.engine.routines.is_fixed(variable) { Home::Slot(slot) } else { Home::Cell(slot) },
+        );
+        self.assigned.variables.insert(variable);
+    }
+
+    /// The address of a top-level variable while the top level runs.
+    fn global_address(&mut self, variable: VariableId) -> Option<Value> {
+        let Globals::Changing(cells) = self.engine.globals() else { return None };
+        Some(self.number(cells[variable.0].get().expose_provenance() as i64))
+    }
+
+    pub(super) fn read(&mut self, variable: VariableId) -> Val {
+        let unset = || format!("`{}` is used before it is given a value", self.program.variable(variable).name);
+        let message = unset();
+        let value = match self.homes.get(&variable).cloned() {
+            Some(Home::Fixed(value)) => return value,
+            Some(Home::Slot(slot)) if self.facts.maybe_unset.contains(&variable) => self.get(slot),
+            Some(Home::Slot(slot)) => {
+                if !self.assigned.unreachable && !self.assigned.variables.contains(&variable) {
+                    self.facts.changed |= self.facts.maybe_unset.insert(variable);
+                }
+                return self.get(slot);
+            }
+            Some(Home::Cell(slot)) => {
+                let cell = self.b.use_var(slot.bits);
+                self.field(cell, 0)
+            }
+            None => match (self.engine.global(variable), self.global_address(variable)) {
+                (Some(constant), _) => return Val::Known(constant),
+                (None, Some(address)) => self.field(address, 0),
+                (None, None) => return self.failed(message),
+            },
+        };
+        let (tag, _) = self.words(&value);
+        let set = self.compare_with(IntCC::NotEqual, tag, Kind::Unbound as i64);
+        self.guard(set, &message);
+        value
+    }
+
+    /// Leaves it open whether the variable has a value afterwards, as `:=` may be skipped.
+    pub(super) fn write(&mut self, variable: VariableId, value: &Val) {
+        let address = match self.homes.get(&variable).cloned() {
+            Some(Home::Slot(slot)) => return self.set(slot, value),
+            Some(Home::Cell(slot)) => {
+                let cell = self.b.use_var(slot.bits);
+                let (_, frozen) = self.load_value(cell, 1);
+                let free = self.compare_with(IntCC::Equal, frozen, 0);
+                self.guard(free, "the rules change a variable that was made while the top level ran");
+                Some(cell)
+            }
+            Some(Home::Fixed(_)) | None => self.global_address(variable),
+        };
+        let words = self.words(value);
+        address.into_iter().for_each(|address| self.store_value(address, 0, words));
+    }
+
+    fn assign_variable(&mut self, variable: VariableId, value: &Val) {
+        self.write(variable, value);
+        self.assigned.variables.insert(variable);
+    }
+
+    pub(super) fn assign(&mut self, target: &'a Target, value: Val) {
+        match target {
+            Target::Variable(variable) => self.assign_variable(*variable, &value),
+            Target::Item(item) => self.at(item.span, |this| {
+                let place = this.item_place(item);
+                this.store_item(place, Some(value));
+            }),
+            Target::Unpack { targets, star, span } => self.at(*span, |this| {
+                let items = this.unpack(value, targets.len(), *star);
+                targets.iter().zip(items).for_each(|(target, item)| this.assign(target, item));
+            }),
+        }
+    }
+
+    fn unpack(&mut self, value: Val, count: usize, star: Option<usize>) -> Vec<Val> {
+        if let Some(items) = value.items().filter(|items| items.len() == count && star.is_none()) {
+            return items;
+        }
+        let value = self.allocated(value);
+        let request = [value.clone(), Val::int(count as i64), star.map_or(Val::NONE, |star| Val::int(star as i64))];
+        let quick = |this: &mut Self, escape| {
+            let (found, _) = this.words(&value);
+            let fits = this.compare_with(IntCC::Equal, found, tag(Kind::Tuple, count) as i64);
+            this.require(fits, escape);
+            value.clone()
+        };
+        let slow = |this: &mut Self| this.call(abi::unpack, 0, &request);
+        let tuple = if star.is_some() { slow(self) } else { self.either(quick, slow) };
+        let (_, array) = self.words(&tuple);
+        (0..count).map(|i| self.field(array, i)).collect()
+    }
+
+    pub(super) fn delete(&mut self, target: &'a Target) {
+        match target {
+            Target::Variable(variable) => {
+                self.facts.changed |= self.facts.maybe_unset.insert(*variable);
+                self.read(*variable);
+                self.write(*variable, &Val::Known(V::UNBOUND));
+            }
+            Target::Unpack { targets, .. } => targets.iter().for_each(|target| self.delete(target)),
+            Target::Item(item) => {
+                let place = self.item_place(item);
+                self.store_item(place, None);
+            }
+        }
+    }
+
+    /// Adds to a counter, and gives what it held.
+    pub(super) fn bump(&mut self, counter: Slot, by: Value) -> Value {
+        let before = self.b.use_var(counter.bits);
+        let after = self.b.ins().iadd(before, by);
+        self.b.def_var(counter.bits, after);
+        before
+    }
+}

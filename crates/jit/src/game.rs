@@ -1,0 +1,241 @@
+//! A game file as a [`Game`].
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use mexlab_lang::{Program, with_stack};
+use mexlab_model::{
+    Booleans, Dense, DenseOutcome, Error, Game, GameInfo, Limits, Options, Result, Value, Worker, describe_position,
+    packed,
+};
+
+use crate::codegen::{Code, DenseState, Unit};
+use crate::engine::Engine;
+use crate::rules::{self, Rules};
+use crate::runtime::emit::{SAW_BOOL, Shape};
+use crate::runtime::fault::Place;
+use crate::runtime::{Context, Fault, Kind, Run, V, call, convert, format};
+
+type LazyCode = OnceLock<Result<Code>>;
+
+/// A game file whose top level has run. Each function is compiled when it is first needed.
+pub struct CompiledGame {
+    engine: Engine,
+    rules: Rules,
+    /// By which parameters are integers.
+    moves: Mutex<BTreeMap<Vec<bool>, Arc<LazyCode>>>,
+    dense: LazyCode,
+    rows: LazyCode,
+}
+
+impl CompiledGame {
+    /// `name` is the file's name in messages. Each setting is a constant's name and its new value in Python.
+    pub fn compile(name: &str, text: &str, settings: &[(String, String)], limits: &Limits) -> Result<CompiledGame> {
+        let mut engine = Engine::start(Arc::new(Program::parse(name, text, settings, limits)?), limits, false)?;
+        let rules;
+        (rules, engine.info) = rules::read(&engine, name)?;
+        Ok(CompiledGame { engine, rules, moves: Mutex::default(), dense: OnceLock::new(), rows: OnceLock::new() })
+    }
+
+    pub fn program(&self) -> &Program {
+        self.engine.program()
+    }
+
+    /// A top-level constant. Lists, ranges and sets come back as tuples; a dict or a function as `None`.
+    pub fn constant(&self, name: &str) -> Option<Value> {
+        let value = self.engine.global(self.program().global(name)?)?;
+        convert::export(&mut Context::new(&self.engine), value).ok()
+    }
+
+    /// The names of the helpers in `FEATURES`.
+    pub fn features(&self) -> Vec<String> {
+        self.rules.features.clone()
+    }
+}
+
+impl Game for CompiledGame {
+    fn info(&self) -> &GameInfo {
+        &self.engine.info
+    }
+
+    fn worker(&self) -> Box<dyn Worker + '_> {
+        Box::new(Player { game: self, cx: Context::new(&self.engine), parts: Vec::new(), moves: None, steps: 0 })
+    }
+}
+
+struct Player<'a> {
+    game: &'a CompiledGame,
+    cx: Context<'a>,
+    /// The position being played.
+    parts: Vec<V>,
+    /// The code for the last position, and which of its parts were integers.
+    moves: Option<(Vec<bool>, Arc<LazyCode>)>,
+    steps: u64,
+}
+
+impl Player<'_> {
+    /// Starts afresh at a packed position.
+    #[inline]
+    fn load(&mut self, mut position: &[u8]) -> Result<()> {
+        self.cx.begin();
+        self.parts.clear();
+        self.cx.output.shapes.clear();
+        while let Some(part) = convert::unpack(&mut self.cx, &mut position) {
+            self.parts.push(part);
+            self.cx.output.shapes.extend(Shape::of(part));
+        }
+        if position.is_empty() {
+            self.check_arity()
+        } else {
+            Err(Error::limit("a position is too large for the rules to hold"))
+        }
+    }
+
+    #[inline]
+    fn check_arity(&self) -> Result<()> {
+        let names = &self.game.engine.info.parameters;
+        if self.parts.len() == names.len() {
+            return Ok(());
+        }
+        let parts = mexlab_model::counted(names.len(), "part");
+        Err(Error::input(format!("a position has {parts} ({}), not {}", names.join(", "), self.parts.len())))
+    }
+
+    /// Counts the steps of a run, and words its fault.
+    #[inline]
+    fn finish<T>(&mut self, subject: &str, result: Run<T>) -> Result<T> {
+        self.steps = self.steps.saturating_add(self.cx.refuel());
+        result.map_err(|fault| {
+            let parts: Vec<Value> =
+                self.parts.iter().filter_map(|&part| convert::export(&mut self.cx, part).ok()).collect();
+            let position = format::shortened(describe_position(&self.game.engine.info.parameters, &parts), 200);
+            fault.explain(self.game.program(), subject, &format!(" at position {position}"))
+        })
+    }
+
+    /// Runs `code` on the position, with `out` to receive its moves.
+    #[inline]
+    fn play(cx: &mut Context, code: &Code, word: i64, parts: &[V], out: &mut Options) -> Run<V> {
+        out.clear();
+        std::mem::swap(out, &mut cx.output.options);
+        let result = with_stack(|| code.run(cx, word, parts));
+        std::mem::swap(out, &mut cx.output.options);
+        result
+    }
+
+    fn rows(&mut self, closure: V, size: i64, row: &mut dyn FnMut(&[u8]) -> ControlFlow<()>) -> Run<()> {
+        let (cx, engine) = (&mut self.cx, &self.game.engine);
+        let code = engine.compiled(&self.game.rows, Unit::Rows { closure })?;
+        let arguments = call::arranged(cx, closure, &[V::int(size)], &[])?;
+        let mut generator = call::generator(cx, code, closure, &arguments)?;
+        while let Some(item) = call::resume_in(cx, code, generator)? {
+            if !item.is(Kind::Pause) {
+                self.steps = self.steps.saturating_add(cx.refuel());
+                if row(&cx.output.options.bytes).is_break() {
+                    break;
+                }
+            }
+            if cx.heap.crowded {
+                cx.collect(Some(&mut generator))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Every parameter over `0..=size`, the last fastest.
+fn whole_box(arity: usize, size: i64, row: &mut dyn FnMut(&[u8]) -> ControlFlow<()>) {
+    let (mut position, mut bytes) = (vec![0; arity], Vec::new());
+    loop {
+        bytes.clear();
+        position.iter().for_each(|&part| packed::push_int(&mut bytes, part));
+        let mut step = |part: &mut i64| {
+            *part = if *part < size { *part + 1 } else { 0 };
+            *part > 0
+        };
+        if row(&bytes).is_break() || !position.iter_mut().rev().any(&mut step) {
+            return;
+        }
+    }
+}
+
+impl Worker for Player<'_> {
+    fn positions(&mut self, size: u64, row: &mut dyn FnMut(&[u8]) -> ControlFlow<()>) -> Result<Booleans> {
+        let (size, arity) = (i64::try_from(size).unwrap_or(i64::MAX), self.game.engine.info.parameters.len());
+        self.cx.output.numbers = vec![0; arity];
+        if let Some(closure) = self.game.rules.positions {
+            self.cx.begin();
+            self.cx.output.shapes.clear();
+            let result = self.rows(closure, size, row);
+            self.steps = self.steps.saturating_add(self.cx.refuel());
+            result.map_err(|fault| {
+                fault.explain(self.game.program(), "the search for a row", &format!(" in positions({size})"))
+            })?;
+        } else {
+            whole_box(arity, size, row);
+        }
+        Ok(self.cx.output.numbers.iter().map(|&seen| seen == SAW_BOOL).collect())
+    }
+
+    fn options(&mut self, position: &[u8], out: &mut Options) -> Result<()> {
+        self.load(position)?;
+        let (game, integers) = (self.game, self.parts.iter().map(|part| part.is(Kind::Int)));
+        self.moves.take_if(|(known, _)| !known.iter().copied().eq(integers.clone()));
+        let (integers, code) = self.moves.get_or_insert_with(|| {
+            let mut all = game.moves.lock().unwrap_or_else(PoisonError::into_inner);
+            (integers.clone().collect(), all.entry(integers.collect()).or_default().clone())
+        });
+        let code = game.engine.compiled(code, Unit::Moves { closure: game.rules.moves, integers });
+        let result = code.and_then(|code| Self::play(&mut self.cx, code, 0, &self.parts, out));
+        self.finish("moves", result).map(drop)
+    }
+
+    fn dense(&mut self, position: &[i64], dense: &mut Dense<'_>) -> Result<DenseOutcome> {
+        self.cx.begin();
+        self.parts.clear();
+        self.parts.extend(position.iter().copied().map(V::int));
+        self.check_arity()?;
+        self.cx.output.shapes.clear();
+        self.cx.output.shapes.resize(position.len(), Shape::Number);
+        // The code trusts these, and reads and writes without further checks.
+        let cells = dense.axes.iter().try_fold(1u64, |cells, axis| cells.checked_mul(axis.length));
+        if dense.axes.len() != position.len()
+            || dense.seen.is_empty()
+            || cells.is_none_or(|n| n > dense.cells.len() as u64)
+        {
+            return Ok(DenseOutcome::Unsupported);
+        }
+        let mut state = DenseState {
+            axes: dense.axes.as_ptr(),
+            cells: dense.cells.as_ptr().cast(),
+            seen: dense.seen.as_mut_ptr(),
+            last_seen: dense.seen.len() as u64 - 1,
+            stamp: dense.stamp.into(),
+            best: i64::MIN,
+            folded: 0,
+        };
+        let word = (&raw mut state).expose_provenance() as i64;
+        let code = self.game.engine.compiled(&self.game.dense, Unit::Dense { closure: self.game.rules.moves });
+        let result = code.and_then(|code| Self::play(&mut self.cx, code, word, &self.parts, dense.missed));
+        self.finish("moves", result)?;
+        Ok(DenseOutcome::Folded { best: state.best, moves: state.folded + dense.missed.moves.len() as u64 })
+    }
+
+    fn ending(&mut self, position: &[u8]) -> Result<i64> {
+        let Some(ending) = self.game.rules.ending else { return Err(Error::input("the game has no `ending`")) };
+        self.load(position)?;
+        let result = call::call(&mut self.cx, ending, &self.parts).and_then(|result| {
+            result.small().ok_or_else(|| {
+                let span = self.game.engine.function_of(ending).map(|(_, function)| function.span).unwrap_or_default();
+                Fault::mistake(format!("`ending` must give an integer, but gives {}", result.described()))
+                    .at(Place { span, repeat: None })
+            })
+        });
+        self.finish("ending", result)
+    }
+
+    fn steps(&self) -> u64 {
+        self.steps
+    }
+}

@@ -1,0 +1,201 @@
+//! The functions that compiled code calls. All of them, and all compiled functions, have one signature.
+
+use mexlab_lang::{BinaryOp, Builtin, CompareOp, Method};
+use mexlab_model::Value;
+
+use super::call::Arguments;
+use super::fault::Place;
+use super::{
+    Cause, Context, Fault, Kind, Run, V, builtin, call, compare, convert, dict, emit, fail, format, iterate, list,
+    method, number, operator, string,
+};
+
+/// Takes a word and an array of values with its length. Returns a tag, and leaves the payload in the context.
+pub type Entry = unsafe extern "C" fn(&mut Context, i64, *const V, usize) -> u64;
+
+/// A place in compiled code that can fail.
+pub struct Site {
+    pub place: Place,
+    pub trouble: Trouble,
+}
+
+pub enum Trouble {
+    /// A call has left its fault in the context.
+    Reported,
+    Steps,
+    Message(String),
+}
+
+impl Context<'_> {
+    /// What a call of an [`Entry`] gave.
+    #[inline]
+    pub fn outcome(&mut self, tag: u64) -> Run<V> {
+        match tag == Kind::Fault as u64 {
+            true => Err(self.fault.take().unwrap_or_else(|| Fault::mistake("the rules failed"))),
+            false => Ok(V { tag, bits: self.result }),
+        }
+    }
+
+    #[inline]
+    fn deliver(&mut self, result: Run<V>) -> u64 {
+        match result {
+            Ok(value) => {
+                self.result = value.bits;
+                value.tag
+            }
+            Err(fault) => {
+                self.fault = Some(fault);
+                Kind::Fault as u64
+            }
+        }
+    }
+}
+
+/// A call costs about as much as this many turns of a compiled loop.
+const CALL_STEPS: i64 = 8;
+
+macro_rules! entries {
+    ($($(#[$doc:meta])* fn $name:ident($cx:ident, $word:pat, $values:pat) $body:block)*) => {$(
+        $(#[$doc])*
+        ///
+        /// # Safety
+        /// `values` points at `count` values, and `word` is what the code generator passes for this entry.
+        pub unsafe extern "C" fn $name(cx: &mut Context, word: i64, values: *const V, count: usize) -> u64 {
+            #[inline(always)]
+            fn run($cx: &mut Context, $word: i64, $values: &[V]) -> Run<V> $body
+            cx.fuel -= CALL_STEPS;
+            // SAFETY: the caller's promise.
+            let result = run(cx, word, unsafe { std::slice::from_raw_parts(values, count) });
+            cx.deliver(result)
+        }
+    )*};
+}
+
+fn binary_op(word: i64) -> BinaryOp {
+    use BinaryOp::*;
+    [Add, Sub, Mul, FloorDiv, Mod, Pow, ShiftLeft, ShiftRight, BitAnd, BitOr, BitXor][word as usize]
+}
+
+fn compare_op(word: i64) -> CompareOp {
+    use CompareOp::*;
+    [Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual, Is, IsNot, In, NotIn][word as usize]
+}
+
+/// Gives back the cost of this call. Handing over a move is free, so that a position takes the same steps
+/// whether or not its moves are found in a dense table.
+fn free<'a, 'b>(cx: &'a mut Context<'b>) -> &'a mut Context<'b> {
+    cx.fuel += CALL_STEPS;
+    cx
+}
+
+fn done(result: Run<()>) -> Run<V> {
+    result.map(|()| V::NONE)
+}
+
+/// The word of a call: which built-in or method, and how many of the last values are keywords and their values.
+pub fn call_word(which: u8, keywords: usize) -> i64 {
+    i64::from(which) | (2 * keywords as i64) << 8
+}
+
+fn split_keywords(word: i64, values: &[V]) -> (&[V], &[V]) {
+    values.split_at(values.len() - (word >> 8) as usize)
+}
+
+entries! {
+    /// Raises, or passes on, the fault of the site at `word`.
+    fn fault(cx, word, _) {
+        // SAFETY: the code that passes this address owns the site.
+        let site = unsafe { &*std::ptr::with_exposed_provenance::<Site>(word as usize) };
+        let fault = match &site.trouble {
+            Trouble::Reported => return cx.outcome(Kind::Fault as u64).map_err(|fault| fault.at(site.place)),
+            Trouble::Steps => cx.out_of_steps(),
+            Trouble::Message(message) => Fault::mistake(message),
+        };
+        Err(fault.at(site.place))
+    }
+
+    fn assertion(cx, _, v) {
+        let message = v.first().map(|&message| format::str(cx, message).and_then(string::text)).transpose()?;
+        let message = message.map(|message| format!(": {}", format::shortened(message.to_owned(), 300)));
+        fail!("an assertion fails{}", message.unwrap_or_default())
+    }
+
+    fn not_small(_cx, _, v) { number::small(v[0]).map(V::int) }
+    fn mismatch(_cx, word, v) { Err(operator::mismatch(binary_op(word), v[0], v[1])) }
+    fn binary(cx, word, v) { operator::binary(cx, binary_op(word), v[0], v[1]) }
+    fn update(cx, word, v) { operator::update(cx, binary_op(word), v[0], v[1]) }
+    fn sum(cx, _, v) { operator::sum(cx, v) }
+    fn percent(cx, _, v) { format::percent(cx, string::text(v[0])?, v[1]) }
+    fn comparison(cx, word, v) { compare::compare(cx, compare_op(word), v[0], v[1]).map(V::bool) }
+    fn truth(cx, _, v) { Ok(V::bool(compare::truth(cx, v[0]))) }
+    fn len(cx, _, v) { operator::len_value(cx, v[0]) }
+    fn index(cx, _, v) { operator::index(cx, v[0], v[1]) }
+    fn slice(cx, _, v) { operator::slice(cx, v[0], [v[1], v[2], v[3]]) }
+    /// Without a last value, deletes.
+    fn store(cx, _, v) { done(operator::store(cx, v[0], v[1], v.get(2).copied())) }
+    /// Without a last value, deletes.
+    fn store_slice(cx, _, v) { done(operator::store_slice(cx, v[0], [v[1], v[2], v[3]], v.get(4).copied())) }
+
+    /// A tuple or a record of the kind `word`.
+    fn record(cx, word, v) { cx.heap.record(V { tag: word as u64, bits: 0 }.kind(), v) }
+    fn new_list(cx, _, v) { if v.is_empty() { list::with_capacity(cx, 8) } else { list::copied(cx, v) } }
+    fn extend(cx, _, v) { done(list::extend(cx, v[0], v[1])) }
+    fn new_dict(cx, _, _) { dict::new(cx, dict::PLAIN) }
+    fn update_dict(cx, _, v) { done(dict::update(cx, v[0], v[1])) }
+    fn iter(cx, _, v) { iterate::iter(cx, v[0]) }
+    fn next(cx, _, v) { Ok(iterate::next(cx, v[0])?.unwrap_or(V::DONE)) }
+    /// Takes the value, the number of targets, and the index of the starred one or `None`.
+    fn unpack(cx, _, v) { iterate::unpack(cx, v[0], v[1].bits as usize, v[2].small().map(|star| star as usize)) }
+
+    fn call_builtin(cx, word, v) {
+        let (which, (positional, keywords)) = (Builtin::ALL[word as u8 as usize], split_keywords(word, v));
+        builtin::call(cx, which, &Arguments::new(which.signature(), positional, keywords))
+    }
+
+    fn call_method(cx, word, v) {
+        let (which, (positional, keywords)) = (Method::ALL[word as u8 as usize], split_keywords(word, &v[1..]));
+        method::call(cx, which, v[0], &Arguments::new(which.signature(), positional, keywords))
+    }
+
+    fn call_value(cx, word, v) {
+        let (positional, keywords) = split_keywords(word, &v[1..]);
+        call::call_with(cx, v[0], positional, keywords)
+    }
+
+    /// Takes the callee, a tuple of arguments, and the keywords.
+    fn apply(cx, _, v) { call::call_with(cx, v[0], v[1].values(), &v[2..]) }
+
+    /// Takes the name of a column and a tuple that is a position.
+    fn column(cx, _, v) {
+        let position: smallvec::SmallVec<[Value; 4]> =
+            v[1].values().iter().map(|&part| convert::export(cx, part)).collect::<Run<_>>()?;
+        let Some(mut lookup) = cx.lookup else { fail!("a column can be called only inside the claim") };
+        // SAFETY: the evaluator lends its look-up for as long as the formula runs, and uses it for nothing else.
+        let value = unsafe { lookup.as_mut() }(string::text(v[0])?, &position).map_err(Cause::Passed)?;
+        convert::import(cx, &value)
+    }
+
+    fn emit_move(cx, _, v) { done(emit::whole_move(free(cx), v[0])) }
+    /// Takes the gain, and a position or a list of them.
+    fn emit_option(cx, _, v) { done(emit::option(free(cx), v[0], v[1])) }
+
+    /// Takes the gain, and then the parts of each component in turn.
+    fn emit_parts(cx, _, v) {
+        v[1..].chunks_exact(cx.output.shapes.len()).try_for_each(|parts| emit::component(cx, parts))?;
+        done(emit::end_move(free(cx), v[0]))
+    }
+
+    fn emit_row(cx, _, v) { done(emit::row(cx, v[0])) }
+
+    /// What `moves` returned, if it is worth iterating over, and otherwise an empty tuple.
+    fn returned_moves(cx, _, v) {
+        match v[0] {
+            moves if !compare::truth(cx, moves) => Ok(V::EMPTY),
+            moves if moves.is_number() => {
+                let fault = Fault::mistake("`moves` returns one number, not a collection of moves");
+                Err(fault.help("write `yield` in place of `return`, or return a list"))
+            }
+            moves => Ok(moves),
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! Truth, equality, order and hashes, as in Python.
+
+use std::cmp::Ordering;
+use std::hash::BuildHasher;
+
+use mexlab_lang::CompareOp;
+use mexlab_model::Int;
+
+use super::range::Range;
+use super::{Context, Fault, Kind, Run, V, dict, fail, iterate, number, set};
+
+pub fn truth(cx: &Context, value: V) -> bool {
+    match value.kind() {
+        Kind::Int | Kind::Bool => value.bits != 0,
+        Kind::None => false,
+        Kind::Str | Kind::Tuple => value.size() > 0,
+        Kind::List => value.get(super::list::ITEMS).size() > 0,
+        Kind::Range => Range::of(value).len() > 0,
+        Kind::Set | Kind::Frozenset => set::len(value) > 0,
+        Kind::Dict => dict::len(cx, value) > 0,
+        _ => true,
+    }
+}
+
+#[inline]
+pub fn equal(cx: &mut Context, a: V, b: V) -> Run<bool> {
+    match (a.small(), b.small()) {
+        (Some(a), Some(b)) => Ok(a == b),
+        (None, None) => equal_objects(cx, a, b),
+        _ => Ok(false),
+    }
+}
+
+fn equal_objects(cx: &mut Context, a: V, b: V) -> Run<bool> {
+    if a.is_set() && b.is_set() {
+        return Ok(set::len(a) == set::len(b) && cx.deeper(|cx| set::is_subset(cx, a, b))?);
+    }
+    if a.tag != b.tag || a.bits == b.bits {
+        return Ok(a.tag == b.tag);
+    }
+    match (a.kind(), a.sequence(), b.sequence()) {
+        (_, Some(a), Some(b)) => Ok(a.len() == b.len() && first_difference(cx, a, b)?.is_none()),
+        (Kind::Str | Kind::Wide | Kind::Big, ..) => cx.spend(a.size() / 32).map(|()| a.bytes() == b.bytes()),
+        (Kind::Range, ..) => Ok(Range::of(a).normalised() == Range::of(b).normalised()),
+        (Kind::Dict, ..) => cx.deeper(|cx| dict::equal(cx, a, b)),
+        _ => Ok(false),
+    }
+}
+
+fn first_difference(cx: &mut Context, a: &[V], b: &[V]) -> Run<Option<(V, V)>> {
+    for (&x, &y) in a.iter().zip(b) {
+        cx.fuel -= 1;
+        if !if x.has_values() { cx.deeper(|cx| equal(cx, x, y))? } else { equal(cx, x, y)? } {
+            return Ok(Some((x, y)));
+        }
+    }
+    Ok(None)
+}
+
+/// `None` for two sets of which neither holds the other.
+fn order(cx: &mut Context, a: V, b: V) -> Run<Option<Ordering>> {
+    if let (Some(a), Some(b)) = (a.small(), b.small()) {
+        return Ok(Some(a.cmp(&b)));
+    }
+    if let (Some(a), Some(b)) = (a.text(), b.text()) {
+        return cx.spend(a.len().min(b.len()) / 32).map(|()| Some(a.cmp(b)));
+    }
+    if let (Some(x), Some(y), true) = (a.sequence(), b.sequence(), a.kind() == b.kind()) {
+        return match first_difference(cx, x, y)? {
+            Some((x, y)) if x.has_values() => cx.deeper(|cx| order(cx, x, y)),
+            Some((x, y)) => order(cx, x, y),
+            None => Ok(Some(x.len().cmp(&y.len()))),
+        };
+    }
+    if a.is_set() && b.is_set() {
+        let ordering = set::len(a).cmp(&set::len(b));
+        let (small, large) = if ordering.is_le() { (a, b) } else { (b, a) };
+        return Ok(set::is_subset(cx, small, large)?.then_some(ordering));
+    }
+    if a.is_number() && b.is_number() {
+        return Ok(Some(number::int(a)?.cmp(&number::int(b)?)));
+    }
+    fail!("{} and {} have no order between them", a.described(), b.described())
+}
+
+#[inline]
+pub fn less(cx: &mut Context, a: V, b: V) -> Run<bool> {
+    match (a.small(), b.small()) {
+        (Some(a), Some(b)) => Ok(a < b),
+        _ => Ok(order(cx, a, b)?.is_some_and(Ordering::is_lt)),
+    }
+}
+
+/// Lists, sets and dicts have an identity. Of anything else Python promises none, so `is` compares values,
+/// and a position's `flag is True` holds although packing has turned the flag into 1.
+fn identical(cx: &mut Context, a: V, b: V) -> Run<bool> {
+    if a.kind() > Kind::Tuple { Ok(a.tag == b.tag && a.bits == b.bits) } else { equal(cx, a, b) }
+}
+
+pub fn compare(cx: &mut Context, op: CompareOp, a: V, b: V) -> Run<bool> {
+    Ok(match op {
+        CompareOp::Equal => equal(cx, a, b)?,
+        CompareOp::NotEqual => !equal(cx, a, b)?,
+        CompareOp::Less => less(cx, a, b)?,
+        CompareOp::LessOrEqual => order(cx, a, b)?.is_some_and(Ordering::is_le),
+        CompareOp::Greater => order(cx, a, b)?.is_some_and(Ordering::is_gt),
+        CompareOp::GreaterOrEqual => order(cx, a, b)?.is_some_and(Ordering::is_ge),
+        CompareOp::Is => identical(cx, a, b)?,
+        CompareOp::IsNot => !identical(cx, a, b)?,
+        CompareOp::In => contains(cx, b, a)?,
+        CompareOp::NotIn => !contains(cx, b, a)?,
+    })
+}
+
+pub fn position(cx: &mut Context, items: &[V], wanted: V) -> Run<Option<usize>> {
+    let mut found = None;
+    for (i, &item) in items.iter().enumerate() {
+        if equal(cx, item, wanted)? {
+            found = Some(i);
+            break;
+        }
+    }
+    cx.spend(found.unwrap_or(items.len())).map(|()| found)
+}
+
+pub fn contains(cx: &mut Context, container: V, item: V) -> Run<bool> {
+    if let Some(items) = container.sequence() {
+        return Ok(position(cx, items, item)?.is_some());
+    }
+    if let Some(text) = container.text() {
+        cx.spend(text.len() / 8)?;
+        return match item.text().map(|part| (part, part.as_bytes())) {
+            Some((_, [byte])) => Ok(text.as_bytes().contains(byte)),
+            Some((part, _)) => Ok(text.contains(part)),
+            None => fail!("`in` a string needs a string on its left, not {}", item.described()),
+        };
+    }
+    match container.kind() {
+        Kind::Set | Kind::Frozenset => set::contains(cx, container, item),
+        Kind::Dict => Ok(dict::get(cx, container, item)?.is_some()),
+        Kind::Range => Ok(item.small().is_some_and(|n| Range::of(container).position(n).is_some())),
+        _ => {
+            let items = iterate::iter(cx, container)?;
+            while let Some(next) = iterate::next(cx, items)? {
+                if equal(cx, next, item)? {
+                    return Ok(true);
+                }
+            }
+            Ok(false)
+        }
+    }
+}
+
+const MODULUS: i64 = (1 << 61) - 1;
+
+/// CPython's hash of integers, tuples and frozensets. Its hash of a string changes with each run.
+#[inline]
+pub fn hash(cx: &mut Context, value: V) -> Run<i64> {
+    let hash = match value.small() {
+        Some(n) if (0..MODULUS).contains(&n) => n,
+        Some(n) => n % MODULUS,
+        None => hash_object(cx, value)?,
+    };
+    Ok(if hash == -1 { -2 } else { hash })
+}
+
+fn hash_object(cx: &mut Context, value: V) -> Run<i64> {
+    Ok(match value.kind() {
+        Kind::Str | Kind::Wide => {
+            cx.spend(value.size() / 16)?;
+            rustc_hash::FxBuildHasher.hash_one(value.bytes()) as i64
+        }
+        Kind::Big => {
+            let n = number::int(value)?;
+            let rest = n.abs().floor_mod(&Int::Small(MODULUS)).and_then(|rest| rest.to_i64()).unwrap_or(0);
+            if n.is_negative() { -rest } else { rest }
+        }
+        Kind::Tuple => {
+            const PRIMES: [u64; 3] =
+                [11_400_714_785_074_694_791, 14_029_467_366_897_019_727, 2_870_177_450_012_600_261];
+            cx.spend(value.size())?;
+            let mut state = PRIMES[2];
+            for &item in value.values() {
+                let lane = if item.has_values() { cx.deeper(|cx| hash(cx, item))? } else { hash(cx, item)? } as u64;
+                state = state.wrapping_add(lane.wrapping_mul(PRIMES[1])).rotate_left(31).wrapping_mul(PRIMES[0]);
+            }
+            state.wrapping_add(value.size() as u64 ^ (PRIMES[2] ^ 3_527_539)) as i64
+        }
+        Kind::Frozenset => {
+            cx.spend(set::len(value))?;
+            let shuffled = |hash: u64| (hash ^ 89_869_747 ^ (hash << 16)).wrapping_mul(3_644_798_167);
+            let mut state = set::entries(value).fold(0, |state, (_, hash)| state ^ shuffled(hash.bits as u64));
+            state ^= (set::len(value) as u64 + 1).wrapping_mul(1_927_868_237);
+            state ^= (state >> 11) ^ (state >> 25);
+            state.wrapping_mul(69_069).wrapping_add(907_133_923) as i64
+        }
+        Kind::List | Kind::Set | Kind::Dict => {
+            let message = format!(
+                "{} cannot be in a set, a key of a dict, or an argument of a cached function",
+                value.described()
+            );
+            return Err(Fault::mistake(message).help("make it a tuple"));
+        }
+        // An address would not outlast a collection.
+        other => other as i64,
+    })
+}

@@ -1,0 +1,81 @@
+//! Between the runtime's values and those of tables.
+
+use mexlab_model::{Value, grouped, packed};
+
+use super::{Context, Fault, Kind, Run, V, fail, iterate, number};
+
+#[inline]
+pub fn import(cx: &mut Context, value: &Value) -> Run<V> {
+    match value {
+        Value::Int(mexlab_model::Int::Small(n)) => Ok(V::int(*n)),
+        Value::Bool(truth) => Ok(V::bool(*truth)),
+        _ => import_object(cx, value),
+    }
+}
+
+fn import_object(cx: &mut Context, value: &Value) -> Run<V> {
+    match value {
+        Value::Str(text) => cx.heap.text(text),
+        Value::Tuple(items) => {
+            let tuple = cx.heap.generated(Kind::Tuple, items.len(), |_| V::NONE)?;
+            items.iter().enumerate().try_for_each(|(i, item)| import(cx, item).map(|item| tuple.set(i, item)))?;
+            Ok(tuple)
+        }
+        Value::Int(_) | Value::Bool(_) => number::value(cx, value.to_int().unwrap_or(mexlab_model::Int::ZERO)),
+    }
+}
+
+/// Every collection but a dict becomes a tuple.
+#[inline]
+pub fn export(cx: &mut Context, value: V) -> Run<Value> {
+    match value.kind() {
+        Kind::Int => Ok(value.bits.into()),
+        Kind::Bool => Ok(Value::Bool(value.bits == 1)),
+        _ => export_within(cx, value, 0),
+    }
+}
+
+pub fn too_nested(cx: &Context) -> Fault {
+    let message = format!("tuples are nested more than {} deep", grouped(cx.engine.nesting()));
+    Fault::too_large(message).help("flatten them, or raise --max-nesting")
+}
+
+fn export_within(cx: &mut Context, value: V, depth: u32) -> Run<Value> {
+    match value.kind() {
+        Kind::Int | Kind::Bool => export(cx, value),
+        Kind::Big => number::int(value).map(Value::Int),
+        _ if depth > cx.engine.nesting() => Err(too_nested(cx)),
+        Kind::Str | Kind::Wide => {
+            cx.heap.reserve::<u8>(value.size())?;
+            Ok(value.text().unwrap_or_default().into())
+        }
+        Kind::Tuple | Kind::List | Kind::Range | Kind::Set | Kind::Frozenset | Kind::Iterator | Kind::Generator => {
+            let items = iterate::collect(cx, value)?.values();
+            // The copy is outside the heap, but counts against its limit.
+            cx.heap.reserve::<[Value; 2]>(items.len())?;
+            items.iter().map(|&item| cx.deeper(|cx| export_within(cx, item, depth + 1))).collect()
+        }
+        _ => fail!("an integer, a boolean, a string or a tuple is needed, not {}", value.described()),
+    }
+}
+
+/// Reads one part of a packed position and moves past it. `None` if the bytes are not one.
+#[inline]
+pub fn unpack(cx: &mut Context, bytes: &mut &[u8]) -> Option<V> {
+    packed::take_int(bytes).map(V::int).or_else(|| unpack_object(cx, bytes))
+}
+
+fn unpack_object(cx: &mut Context, bytes: &mut &[u8]) -> Option<V> {
+    let mark = *bytes.split_off_first()?;
+    let length = usize::try_from(packed::take_int(bytes)?).ok().filter(|&length| length <= bytes.len())?;
+    if mark == packed::STR {
+        let text = bytes.split_off(..length)?;
+        let kind = if text.is_ascii() { Kind::Str } else { std::str::from_utf8(text).ok().map(|_| Kind::Wide)? };
+        return cx.heap.joined(kind, [text].into_iter()).ok();
+    }
+    let tuple = cx.heap.generated(Kind::Tuple, length, |_| V::NONE).ok()?;
+    for item in tuple.values_mut() {
+        *item = unpack(cx, bytes)?;
+    }
+    Some(tuple)
+}

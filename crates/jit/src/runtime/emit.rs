@@ -1,0 +1,216 @@
+//! Checks what `moves` and `positions` yield, and packs it.
+
+use mexlab_model::{Options, Play, counted, packed};
+
+use super::{Cause, Context, Fault, Kind, Run, V, convert, fail, format, iterate};
+
+/// What a parameter holds. It is the same in every position.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    Number,
+    Text,
+    Tuple,
+}
+
+impl Shape {
+    #[inline]
+    pub fn of(value: V) -> Option<Shape> {
+        match value.kind() {
+            Kind::Int | Kind::Bool => Some(Shape::Number),
+            Kind::Str | Kind::Wide => Some(Shape::Text),
+            Kind::Tuple => Some(Shape::Tuple),
+            _ => None,
+        }
+    }
+
+    fn described(self) -> &'static str {
+        ["an integer", "a string", "a tuple"][self as usize]
+    }
+}
+
+#[derive(Default)]
+pub struct Output {
+    /// Lent by the caller for the length of a call.
+    pub options: Options,
+    /// One for each parameter; none before the first row.
+    pub shapes: Vec<Shape>,
+    /// For each parameter, the kinds of number that the rows have held, as bits.
+    pub numbers: Vec<u8>,
+}
+
+pub const SAW_INT: u8 = 1 << Kind::Int as u8;
+pub const SAW_BOOL: u8 = 1 << Kind::Bool as u8;
+
+/// One move as it was yielded.
+pub fn whole_move(cx: &mut Context, value: V) -> Run<()> {
+    if cx.engine.info.play != Play::Scoring {
+        return option(cx, V::ZERO, value);
+    }
+    match value.sequence() {
+        Some(&[gain, after]) => option(cx, gain, after),
+        _ => {
+            let message = format!("a scoring move is a gain and a position, but this is {}", format::brief(cx, value));
+            let names = cx.engine.info.parameters.join(", ");
+            let position = if cx.engine.info.parameters.len() == 1 { names } else { format!("({names})") };
+            Err(Fault::mistake(message).help(format!("write `yield gain, {position}`")))
+        }
+    }
+}
+
+/// A move to a position, or to a list of them.
+#[inline]
+pub fn option(cx: &mut Context, gain: V, after: V) -> Run<()> {
+    if !after.is(Kind::List) {
+        return position(cx, after).and_then(|()| end_move(cx, gain));
+    }
+    let (rules, components) = (&cx.engine.info, after.sequence().unwrap_or_default());
+    if components.len() != 1 && (rules.play == Play::Scoring || rules.has_ending) {
+        let game = if rules.play == Play::Scoring { "a scoring game" } else { "a game with `ending`" };
+        let message =
+            format!("{game} cannot split, but this move is a list of {}", counted(components.len(), "position"));
+        return Err(Fault::mistake(message).help("a list means independent components; one position is a tuple"));
+    }
+    for &component in components {
+        position(cx, component).map_err(|fault| match component.sequence() {
+            None if rules.parameters.len() > 1 => {
+                fault.help("a list means independent components; one position is a tuple")
+            }
+            _ => fault,
+        })?;
+    }
+    end_move(cx, gain)
+}
+
+#[inline]
+pub fn end_move(cx: &mut Context, gain: V) -> Run<()> {
+    let Some(gain) = gain.small() else { fail!("the gain of a move must be an integer, not {}", gain.described()) };
+    let options = &mut cx.output.options;
+    options.end_move(gain);
+    afford(cx)
+}
+
+/// The buffers double as they grow, and the offsets in them are 32-bit.
+#[inline]
+fn afford(cx: &Context) -> Run<()> {
+    let (options, limit) = (&cx.output.options, (cx.heap.limit / 2).min(1 << 31));
+    let size = options.bytes.len() + size_of_val(&options.moves[..]) + size_of_val(&options.component_ends[..]);
+    if size > limit { Err(Cause::Memory(limit).into()) } else { Ok(()) }
+}
+
+/// The parts of a position that is given as one value.
+#[inline]
+fn parts_of<'a>(cx: &mut Context, value: &'a V) -> Run<&'a [V]> {
+    let names = &cx.engine.info.parameters;
+    if names.len() == 1 {
+        return Ok(std::slice::from_ref(value));
+    }
+    let parts = match value.sequence() {
+        Some(parts) => parts,
+        None if value.has_values() || value.is_text() => iterate::collect(cx, *value)?.values(),
+        None => std::slice::from_ref(value),
+    };
+    if parts.len() != names.len() {
+        fail!("this yields {}, but moves takes {} ({})", counted(parts.len(), "value"), names.len(), names.join(", "));
+    }
+    Ok(parts)
+}
+
+#[inline]
+fn position(cx: &mut Context, value: V) -> Run<()> {
+    let parts = parts_of(cx, &value)?;
+    component(cx, parts)
+}
+
+/// `parts` has one value for each parameter.
+#[inline]
+pub fn component(cx: &mut Context, parts: &[V]) -> Run<()> {
+    for (i, &part) in parts.iter().enumerate() {
+        if Shape::of(part) != Some(cx.output.shapes[i]) {
+            return Err(wrong_shape(cx, i, part));
+        }
+        pack(cx, part, 0)?;
+    }
+    cx.output.options.end_component();
+    Ok(())
+}
+
+/// Leaves one row of `positions` as the bytes of the options.
+pub fn row(cx: &mut Context, value: V) -> Run<()> {
+    fn numbers(value: V) -> u8 {
+        match value.kind() {
+            Kind::Int => SAW_INT,
+            Kind::Bool => SAW_BOOL,
+            Kind::Tuple => value.values().iter().fold(0, |seen, &item| seen | numbers(item)),
+            _ => 0,
+        }
+    }
+    let parts = parts_of(cx, &value)?;
+    if cx.output.shapes.is_empty() {
+        cx.output.shapes =
+            parts.iter().map(|&part| Shape::of(part).ok_or_else(|| not_a_part(part))).collect::<Run<_>>()?;
+    }
+    cx.output.options.clear();
+    component(cx, parts)?;
+    for (seen, &part) in cx.output.numbers.iter_mut().zip(parts).filter(|(seen, _)| **seen & SAW_INT == 0) {
+        *seen |= numbers(part);
+    }
+    Ok(())
+}
+
+#[cold]
+fn wrong_shape(cx: &mut Context, index: usize, part: V) -> Fault {
+    let Some(shape) = Shape::of(part) else { return not_a_part(part) };
+    let (names, expected) = (&cx.engine.info.parameters, cx.output.shapes[index]);
+    let (name, shown) = (&names[index], format::brief(cx, part));
+    let fault = Fault::mistake(format!(
+        "`{name}` is {}, but this gives it {}: {shown}",
+        expected.described(),
+        shape.described()
+    ));
+    fault.help(match (expected, shape) {
+        _ if !cx.engine.info.has_positions => "without `positions` every parameter is an integer",
+        (_, Shape::Tuple) if names.len() == 1 => "moves takes one value; to split into components, yield a list",
+        _ => "each parameter keeps one type",
+    })
+}
+
+#[cold]
+fn not_a_part(value: V) -> Fault {
+    Fault::mistake(format!("a position cannot hold {}", value.described())).help(match value.kind() {
+        Kind::Set | Kind::Frozenset => "write tuple(sorted(...))",
+        Kind::Dict => "write tuple(sorted(d.items()))",
+        Kind::List | Kind::Range | Kind::Iterator | Kind::Generator => "write tuple(...)",
+        _ => "its parts are integers, booleans, strings, and tuples of those",
+    })
+}
+
+#[inline]
+fn pack(cx: &mut Context, value: V, depth: u32) -> Run<()> {
+    let out = &mut cx.output.options.bytes;
+    match value.kind() {
+        Kind::Int | Kind::Bool => packed::push_int(out, value.bits),
+        Kind::Str | Kind::Wide => packed::push_str(out, value.bytes()),
+        Kind::Tuple => return pack_tuple(cx, value.values(), depth),
+        _ => return Err(not_a_part(value)),
+    }
+    Ok(())
+}
+
+fn pack_tuple(cx: &mut Context, items: &[V], depth: u32) -> Run<()> {
+    let out = &mut cx.output.options.bytes;
+    packed::push_tuple_header(out, items.len());
+    // Most tuples hold only numbers that pack as one byte: write those on trust, and check afterwards.
+    let (start, mut plain) = (out.len(), true);
+    out.extend(items.iter().map(|item| {
+        plain &= (item.tag <= Kind::Bool as u64) & ((item.bits as u64) < u64::from(packed::I16));
+        item.bits as u8
+    }));
+    if plain {
+        return Ok(());
+    }
+    out.truncate(start);
+    if depth >= cx.engine.nesting() {
+        return Err(convert::too_nested(cx));
+    }
+    items.iter().try_for_each(|&item| pack(cx, item, depth + 1).and_then(|()| afford(cx)))
+}

@@ -1,0 +1,184 @@
+//! The methods of integers and collections.
+
+use mexlab_lang::{BinaryOp, Builtin, Method};
+
+use super::call::{self, Arguments};
+use super::range::Range;
+use super::{
+    Context, Fault, Kind, Run, V, builtin, compare, dict, fail, format, iterate, list, number, operator, set, string,
+};
+
+pub fn call(cx: &mut Context, method: Method, this: V, arguments: &Arguments) -> Run<V> {
+    match (method, this.kind()) {
+        (Method::Contains, _) => compare::contains(cx, this, arguments.at(0)).map(V::bool),
+        (Method::Getitem, _) => operator::index(cx, this, arguments.at(0)),
+        (Method::Copy, Kind::List | Kind::Set | Kind::Frozenset | Kind::Dict) => builtin::copy(cx, this, false),
+        (Method::BitLength, _) if this.is_number() => Ok(V::int(number::int(this)?.bit_length() as i64)),
+        (Method::BitCount, _) if this.is_number() => Ok(V::int(number::int(this)?.bit_count() as i64)),
+        (Method::Count | Method::Index, Kind::Tuple | Kind::List | Kind::Range) => search(cx, method, this, arguments),
+        (_, Kind::Str | Kind::Wide) => string::method(cx, method, this, arguments),
+        (_, Kind::List) => of_list(cx, method, this, arguments),
+        (_, Kind::Set | Kind::Frozenset) => of_set(cx, method, this, arguments),
+        (_, Kind::Dict) => of_dict(cx, method, this, arguments),
+        _ => Err(unknown(method, this)),
+    }
+}
+
+pub fn unknown(method: Method, this: V) -> Fault {
+    let fault = Fault::mistake(format!("{} has no method `{}`", this.described(), method.name()));
+    match (this.kind(), method) {
+        (Kind::Tuple, _) => fault.help("a tuple cannot be changed: work on list(...) of it"),
+        (Kind::None, _) => fault.help("sort, append and their like change the list and give None"),
+        (Kind::List, Method::Add) => fault.help("write append"),
+        (Kind::Set, Method::Append) => fault.help("write add"),
+        _ => fault,
+    }
+}
+
+fn absent(cx: &mut Context, item: V, from: V) -> Run<V> {
+    fail!("{} is not in {}", format::brief(cx, item), format::brief(cx, from))
+}
+
+fn search(cx: &mut Context, method: Method, this: V, arguments: &Arguments) -> Run<V> {
+    let wanted = arguments.at(0);
+    let found = match this.sequence() {
+        Some(items) if method == Method::Count => {
+            cx.spend(items.len())?;
+            let count = |count: i64, &item: &V| Ok(count + i64::from(compare::equal(cx, item, wanted)?));
+            return items.iter().try_fold(0, count).map(V::int);
+        }
+        Some(items) => {
+            let within = Range::sliced(items.len() as u64, [arguments.at(1), arguments.at(2), V::NONE])?;
+            let part = &items[within.start as usize..][..within.len() as usize];
+            compare::position(cx, part, wanted)?.map(|i| within.start + i as i64)
+        }
+        None => wanted.small().and_then(|n| Range::of(this).position(n)).map(|i| i as i64),
+    };
+    match found {
+        _ if method == Method::Count => Ok(V::int(found.is_some().into())),
+        Some(index) => Ok(V::int(index)),
+        None => absent(cx, wanted, this),
+    }
+}
+
+fn of_list(cx: &mut Context, method: Method, this: V, arguments: &Arguments) -> Run<V> {
+    let (first, items) = (arguments.at(0), this.get(list::ITEMS));
+    match method {
+        Method::Append => list::push(cx, this, first)?,
+        Method::Appendleft => list::splice(cx, this, 0, 0, &[first])?,
+        Method::Extend => list::extend(cx, this, first)?,
+        Method::Extendleft => {
+            let new = iterate::collect_fresh(cx, first)?.values_mut();
+            new.reverse();
+            list::splice(cx, this, 0, 0, new)?;
+        }
+        Method::Insert => {
+            let place = Range::sliced(items.size() as u64, [first, V::NONE, V::NONE])?.start;
+            list::splice(cx, this, place as usize, 0, &[arguments.at(1)])?;
+        }
+        Method::Pop | Method::Popleft if items.size() == 0 => fail!("pop from an empty list"),
+        Method::Pop | Method::Popleft => {
+            let index = arguments.get(0).unwrap_or(V::int(if method == Method::Pop { -1 } else { 0 }));
+            let place = operator::offset(cx, this, index)?;
+            let item = items.get(place);
+            return list::splice(cx, this, place, 1, &[]).map(|()| item);
+        }
+        Method::Remove => match compare::position(cx, items.values(), first)? {
+            Some(place) => list::splice(cx, this, place, 1, &[])?,
+            None => return absent(cx, first, this),
+        },
+        Method::Clear => list::splice(cx, this, 0, items.size(), &[])?,
+        Method::Reverse => cx.spend(items.size()).and(list::writable(this))?.reverse(),
+        Method::Rotate => {
+            let turn = arguments.get(0).map_or(Ok(1), number::small)?.rem_euclid(items.size().max(1) as i64);
+            cx.spend(items.size()).and(list::writable(this))?.rotate_right(turn as usize);
+        }
+        Method::Sort => {
+            let sorted = builtin::sorted(cx, this, arguments.given(0), arguments.at(1))?;
+            list::splice(cx, this, 0, this.get(list::ITEMS).size(), sorted.values())?;
+        }
+        _ => return Err(unknown(method, this)),
+    }
+    Ok(V::NONE)
+}
+
+fn of_set(cx: &mut Context, method: Method, this: V, arguments: &Arguments) -> Run<V> {
+    let (first, others) = (arguments.at(0), arguments.positional);
+    let op = match method {
+        Method::Union | Method::Update => BinaryOp::BitOr,
+        Method::Difference | Method::DifferenceUpdate => BinaryOp::Sub,
+        Method::SymmetricDifference | Method::SymmetricDifferenceUpdate => BinaryOp::BitXor,
+        _ => BinaryOp::BitAnd,
+    };
+    match method {
+        Method::Union | Method::Intersection | Method::Difference | Method::SymmetricDifference => {
+            let [first, rest @ ..] = others else { return builtin::copy(cx, this, false) };
+            let result = set::combined(cx, op, this, *first)?;
+            return rest.iter().try_for_each(|&other| set::combine(cx, op, result, other)).map(|()| result);
+        }
+        Method::Update | Method::IntersectionUpdate | Method::DifferenceUpdate | Method::SymmetricDifferenceUpdate => {
+            others.iter().try_for_each(|&other| set::combine(cx, op, set::writable(this)?, other))?;
+        }
+        Method::Issubset | Method::Issuperset => {
+            let other = set::coerced(cx, first)?;
+            let (inner, outer) = if method == Method::Issubset { (this, other) } else { (other, this) };
+            return set::is_subset(cx, inner, outer).map(V::bool);
+        }
+        Method::Isdisjoint => return Ok(V::bool(set::len(set::combined(cx, op, this, first)?) == 0)),
+        Method::Add => set::insert(cx, set::writable(this)?, first, 0)?,
+        Method::Remove | Method::Discard => {
+            if !set::remove(cx, set::writable(this)?, first)? && method == Method::Remove {
+                return absent(cx, first, this);
+            }
+        }
+        Method::Pop => return set::pop(set::writable(this)?),
+        Method::Clear => set::clear(cx, set::writable(this)?)?,
+        _ => return Err(unknown(method, this)),
+    }
+    Ok(V::NONE)
+}
+
+fn of_dict(cx: &mut Context, method: Method, this: V, arguments: &Arguments) -> Run<V> {
+    let (first, counter) = (arguments.at(0), dict::is_counter(this));
+    let pairs = |cx: &mut Context| dict::listed(cx, this, |cx, key, value| cx.heap.tuple(&[key, value]));
+    let values = |cx: &mut Context| dict::listed(cx, this, |_, _, value| Ok(value));
+    let view = match method {
+        Method::Keys => iterate::collect(cx, this)?,
+        Method::Values => values(cx)?,
+        Method::Items => pairs(cx)?,
+        Method::MostCommon if counter => {
+            let (all, by_count) = (pairs(cx)?, cx.heap.record(Kind::Getter, &[V::int(1)])?);
+            list::sort(cx, all, Some(by_count), true)?;
+            let most = arguments.given(0).map_or(Ok(i64::MAX), number::small)?;
+            all.part(0, all.size().min(most.max(0) as usize))
+        }
+        Method::Elements if counter => {
+            let all = list::with_capacity(cx, 8)?;
+            for (key, count) in dict::entries(cx, this)? {
+                (0..number::small(count)?).try_for_each(|_| list::push(cx, all, key))?;
+            }
+            return iterate::iter(cx, all);
+        }
+        Method::Total if counter => return values(cx).and_then(|all| call::call(cx, V::builtin(Builtin::Sum), &[all])),
+        Method::Get => return Ok(dict::get(cx, this, first)?.unwrap_or(arguments.at(1))),
+        Method::Setdefault => {
+            let value = dict::get(cx, this, first)?.unwrap_or(arguments.at(1));
+            return dict::store(cx, this, first, value).map(|()| value);
+        }
+        Method::Pop => {
+            return dict::remove(cx, this, first)?.or(arguments.get(1)).map_or_else(|| dict::missing(cx, first), Ok);
+        }
+        Method::Popitem => {
+            let Some((key, value)) = dict::entries(cx, this)?.pop() else { fail!("pop from an empty dict") };
+            return dict::remove(cx, this, key).and_then(|_| cx.heap.tuple(&[key, value]));
+        }
+        Method::Update | Method::Subtract if counter => {
+            let op = if method == Method::Update { BinaryOp::Add } else { BinaryOp::Sub };
+            return dict::tally(cx, op, this, arguments.get(0).unwrap_or(V::EMPTY)).map(|()| V::NONE);
+        }
+        Method::Update => return dict::update(cx, this, arguments.get(0).unwrap_or(V::EMPTY)).map(|()| V::NONE),
+        Method::Clear => return dict::clear(cx, this).map(|()| V::NONE),
+        _ => return Err(unknown(method, this)),
+    };
+    list::owning(cx, view)
+}
