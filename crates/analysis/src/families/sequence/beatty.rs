@@ -77,13 +77,17 @@ fn cheapest_line(terms: &Terms, search: &mut Search) -> Option<(Line, f64, Vec<u
     let (low, high) = slopes(&points)?;
     search.work.spend(200_000);
     let slope_evidence = -(high - low).log2();
+    // If some real line through the origin fits, then the intercept is no coincidence, and only the slope can be one.
+    let ratios = |extra: f64| points.iter().map(move |(x, y)| (y + extra) / x);
+    let room_from_origin = ratios(1.0).fold(f64::MAX, f64::min) - ratios(0.0).fold(f64::MIN, f64::max);
     // Each line that fits, with its bits, those of its exceptions included, and whether the evidence pays for it.
     let mut found: Vec<(f64, Line, Vec<usize>, bool)> = Vec::new();
     for (slope, slope_bits) in irrationals(low, high).filter(|&(_, bits)| bits <= slope_evidence) {
         let alpha = slope.alpha();
         let intercepts = points.iter().map(|(x, y)| y - alpha * x);
         let (least, most) = (intercepts.clone().fold(f64::MIN, f64::max), intercepts.fold(f64::MAX, f64::min) + 1.0);
-        let evidence = slope_evidence - (most - least).max(1e-6).log2();
+        let room = if room_from_origin > 0.0 { room_from_origin } else { (high - low) * (most - least).max(1e-6) };
+        let evidence = -room.log2();
         for (scale, shift) in (1..=6).flat_map(|scale| (-3..=5).map(move |shift| (scale, shift))) {
             let offset = ((least - 1e-6) * scale as f64 - shift as f64 * alpha).ceil();
             if (shift as f64 * alpha + offset) / scale as f64 > most + 1e-6 {

@@ -176,6 +176,14 @@ fn fit_by_other_families(search: &mut Search) {
     let terms = search.terms;
     // Their laws are longer than any that is in hand by now.
     let Some(values) = terms.small().filter(|_| search.wants(60.0)) else { return };
+    // An array with a law has a simple edge, which spares most other tables this long search.
+    let mut has_law = |is_on_edge: fn((i64, i64)) -> bool| {
+        let edge = terms.select(|index| is_on_edge(place(index)), |key| triangular_root(key - terms.first()));
+        search.part(&edge, 0.0, Tier::Digits).is_some()
+    };
+    if !has_law(|(_, column)| column == 0) && !has_law(|(row, column)| row == column) {
+        return;
+    }
     let (xs, ys): (Vec<i64>, Vec<i64>) =
         (0..terms.len()).map(place).map(|(row, column)| (row - column, column)).unzip();
     let target = if terms.boolean {
