@@ -16,6 +16,7 @@ use super::terms::{Terms, spread};
 
 const BASES: [i64; 10] = [2, 3, 4, 5, 10, 6, 7, 8, 9, 16];
 const FINEST_MODULUS: i64 = 64;
+const MOST_SAMPLES: usize = 5;
 
 /// Something known when the term at `modulus * m + remainder` is wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,7 +115,12 @@ impl Known {
         add(1, &mut [0, 1, -1].into_iter());
         for scale in (2..modulus).filter(|&scale| modulus == base || base.pow(scale.ilog(base)) == scale) {
             // Within the first digit, any smaller multiple: taking a share of a pile leaves such a one.
-            add(scale, &mut (0..=scale).filter(|&offset| modulus > base || (offset - remainder).abs() <= 1));
+            let is_near = |offset: &i64| (offset * modulus - remainder * scale).abs() <= 3 * modulus / 2;
+            add(
+                scale,
+                &mut (-1..=scale + 1)
+                    .filter(|offset| if modulus > base { (0..=scale).contains(offset) } else { is_near(offset) }),
+            );
         }
         add(modulus, &mut (0..remainder).rev().take(2));
         known.push(Known::Power(2));
@@ -155,22 +161,41 @@ impl Rule {
             usize::try_from((terms.last() - remainder).div_euclid(modulus) + 1 - least).ok().filter(|&c| c >= 3)?;
         let row_at = |i: usize| (modulus * (least + i as i64) + remainder - terms.first()) as usize;
         let known = Known::list(base, modulus, remainder);
-        let sample: Vec<usize> = spread(count, known.len() + 20).into_iter().map(row_at).collect();
-        search.work.spend(known.len() * (sample.len() * (4 * known.len() + 20) + 2000));
         let cell = |known: Known, row: usize| known.residue(terms, terms.keys[row] / modulus, terms.keys[row]);
-        let column = |&known: &Known| sample.iter().map(|&row| cell(known, row).unwrap_or(0)).collect();
-        let target: Vec<u64> = sample.iter().map(|&row| terms.residues()[row]).collect();
-        let sums = combinations(&known.iter().map(column).collect::<Vec<_>>(), 2, &target).into_iter().map(|sum| {
-            // A neighbour in the same block only passes the work on, so a rule without one is plainer.
-            let is_neighbour = |number: usize| matches!(known[number], Known::Term { scale, .. } if scale == modulus);
-            let bits = 1.0 + sum.bits(|number| known[number].bits() + if is_neighbour(number) { 4.0 } else { 0.0 });
-            (Form::Sum(known.clone(), sum), bits)
-        });
         let late = (count / 8..count).map(row_at);
-        let forms = sums.chain(value_map(terms, modulus, late.clone()));
-        let mut rules: Vec<Rule> = forms.map(|(form, bits)| Rule { modulus, remainder, form, bits }).collect();
-        rules.sort_by(|a, b| a.bits.total_cmp(&b.bits));
-        rules.into_iter().find(|rule| late.clone().rev().all(|row| rule.gives(terms, row)))
+        let mut sample: Vec<usize> = spread(count, known.len() + 20).into_iter().map(row_at).collect();
+        let mut forms = Vec::from_iter(value_map(terms, modulus, late.clone()));
+        // A sample can miss the rare rows that tell rules apart, so the rows that refute a rule join it.
+        for _ in 0..MOST_SAMPLES {
+            search.work.spend(known.len() * (sample.len() * (4 * known.len() + 20) + 2000));
+            let column = |&known: &Known| sample.iter().map(|&row| cell(known, row).unwrap_or(0)).collect();
+            let target: Vec<u64> = sample.iter().map(|&row| terms.residues()[row]).collect();
+            forms.extend(combinations(&known.iter().map(column).collect::<Vec<_>>(), 2, &target).into_iter().map(
+                |sum| {
+                    // A neighbour in the same block only passes the work on, so a rule without one is plainer.
+                    let is_neighbour =
+                        |number: usize| matches!(known[number], Known::Term { scale, .. } if scale == modulus);
+                    let bits =
+                        1.0 + sum.bits(|number| known[number].bits() + if is_neighbour(number) { 4.0 } else { 0.0 });
+                    (Form::Sum(known.clone(), sum), bits)
+                },
+            ));
+            forms.sort_by(|a, b| a.1.total_cmp(&b.1));
+            let size = sample.len();
+            for (form, bits) in forms.drain(..) {
+                let rule = Rule { modulus, remainder, form, bits };
+                let refuting: Vec<usize> = late.clone().filter(|&row| !rule.gives(terms, row)).take(3).collect();
+                search.work.spend(20 * refuting.get(2).map_or(count, |row| row / modulus as usize));
+                if refuting.is_empty() {
+                    return Some(rule);
+                }
+                sample.extend(refuting);
+            }
+            sample.sort_unstable();
+            sample.dedup();
+            (sample.len() > size).then_some(())?;
+        }
+        None
     }
 
     fn gives(&self, terms: &Terms, row: usize) -> bool {
