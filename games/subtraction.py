@@ -2,6 +2,7 @@
 move loses."""
 
 TAKE = (1, 3, 4)
+PLAY = "normal"
 
 
 def moves(n):

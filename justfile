@@ -1,0 +1,45 @@
+mexlab := "cargo run --release --quiet --"
+
+# List the recipes
+default:
+    @just --list
+
+# Run every test
+test:
+    cargo test --release --workspace
+
+# Regenerate notebooks-data/
+tables:
+    #!/bin/sh -eu
+    for entry in box:256 box-two-boxes:16 palindrome:8 nim:6 kayles:200 dawson-chess:200 lasker-nim:100 \
+        grundy:500 wythoff:24 euclid:24 fibonacci-nim:34 misere-nim:12; do
+        for format in csv parquet; do
+            {{ mexlab }} table "${entry%:*}" --size "${entry#*:}" --out "notebooks-data/${entry%:*}.$format"
+        done
+    done
+
+# Regenerate reports/
+reports:
+    #!/bin/sh -eu
+    for entry in box:512 palindrome:10 wythoff:60 kayles:240 grundy:4000; do
+        rm -rf "reports/${entry%:*}"
+        {{ mexlab }} report "${entry%:*}" --size "${entry#*:}" --out "reports/${entry%:*}"
+    done
+
+# Check the known formulas in conjectures/, each on the game of its name
+conjectures:
+    #!/bin/sh -eu
+    for claim in conjectures/*.py; do
+        game=$(basename "$claim" .py)
+        printf '%-18s' "$game"
+        {{ mexlab }} check "$game" "$claim"
+    done
+
+# Time the solver
+bench:
+    cargo bench
+
+# Run a sweep on a real single-node Slurm (Debian, as root)
+test-slurm:
+    cargo build --release
+    scripts/test-slurm target/release/mexlab

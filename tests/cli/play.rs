@@ -1,0 +1,53 @@
+use serde_json::{Value, json};
+
+use crate::{Place, run};
+
+fn advice(arguments: &str) -> Value {
+    run(&format!("move {arguments} --json")).json(0)
+}
+
+#[test]
+fn the_winning_moves_are_named() {
+    assert_eq!(advice("box 10")["best_moves"], json!([{ "to": [{ "n": 7 }], "gain": 0 }]));
+    assert_eq!(advice("box 15")["win"], false);
+    assert_eq!(advice("nim 3 4 5")["best_moves"][0]["to"], json!([{ "piles": [1, 4, 5] }]));
+}
+
+#[test]
+fn a_position_may_be_spelt_in_several_ways() {
+    for spelling in ["3 5", "3,5", "'(3, 5)'", "b=5,a=3", "'1 + 2, 5'"] {
+        assert_eq!(advice(&format!("wythoff {spelling}"))["position"], json!([{ "a": 3, "b": 5 }]), "{spelling}");
+    }
+    for spelling in ["0010", "0010,false", "'(\"0010\", False)'"] {
+        assert_eq!(advice(&format!("palindrome {spelling}"))["score"], 1, "{spelling}");
+    }
+    run("move wythoff 3").is_refused("does not give b");
+    run("move wythoff 1,2,3").is_refused("3 parts");
+    run("move box '\"ten\"'").is_refused("a string");
+}
+
+#[test]
+fn a_sum_is_played_to_the_end() {
+    for spelling in ["7 4", "'[7, 4]'"] {
+        let advice = advice(&format!("kayles {spelling} --line"));
+        assert_eq!(advice["sg"], 2 ^ 1);
+        let line = advice["line"].as_array().unwrap();
+        assert_eq!((line.len() % 2, &line[line.len() - 1]["to"]), (1, &json!([])));
+    }
+}
+
+#[test]
+fn the_winner_makes_progress_where_play_can_repeat() {
+    let place = Place::new();
+    place.write("g.py", "def moves(n):\n    if n > 0:\n        yield n - 1\n    if n % 2:\n        yield n\n");
+    assert_eq!(place.run("move g.py 5 --line --json").json(0)["line"].as_array().unwrap().len(), 5);
+}
+
+#[test]
+fn beyond_the_table_the_law_answers_and_says_so() {
+    let far = advice("box 10**18");
+    assert_eq!((&far["win"], &far["best_moves"][0]["to"][0]["n"]), (&json!(true), &json!((1_u64 << 59) - 1)));
+    assert!(run("move box 10**18").ok().contains("rests on the law"));
+    assert_eq!(advice(&format!("palindrome {}{}", "0".repeat(40), "1".repeat(40)))["score"], 40);
+    run("move grundy 10**15 --time 2").is_refused("no law");
+}

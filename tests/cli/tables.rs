@@ -1,0 +1,110 @@
+use serde_json::json;
+
+use crate::{Place, in_project, run};
+
+#[test]
+fn the_box_game_has_its_published_values() {
+    let rows = run("table box --size 32 --format jsonl").lines();
+    let values: Vec<_> = rows.iter().map(|row| row["sg"].to_string()).collect();
+    assert_eq!(values.join(" "), "0 1 0 2 1 3 0 4 2 5 1 6 3 7 0 8 4 9 2 10 5 11 1 12 6 13 3 14 7 15 0 16");
+    assert_eq!(run("table box --size 32 --summary").ok(), "{\"rows\": 32, \"sum\": {\"sg\": 186, \"win\": 27}}\n");
+}
+
+#[test]
+fn every_built_in_game_prints_a_screenful() {
+    for line in run("games").ok().lines() {
+        let lines = run(&format!("table {}", line.split(' ').next().unwrap())).ok().lines().count();
+        assert!((4..=50).contains(&lines), "{lines} lines for {line}");
+    }
+}
+
+#[test]
+fn the_table_is_the_same_for_any_threads_and_method() {
+    for game in ["palindrome --size 12", "wythoff --size 150", "kayles --size 3000", "misere-nim --size 22"] {
+        let table = |flags: &str| run(&format!("table {game} --format csv {flags}")).ok();
+        let expected = table("--threads 1 --method general");
+        assert!(table("--threads 4 --method general") == expected && table("--threads 3") == expected, "{game}");
+    }
+}
+
+#[test]
+fn settings_columns_and_filters_shape_the_table() {
+    let flags = "--set 'TAKE=(1, 2)' --column 'next=sg(n + 1)' --where 'not win' --size 6 --format jsonl";
+    let expected = [0, 3, 6].map(|n| json!({ "n": n, "sg": 0, "win": false, "next": 1 }));
+    assert_eq!(run(&format!("table subtraction {flags}")).lines(), expected);
+    assert_eq!(run("table octal:.77 --size 40 --format csv").ok(), run("table kayles --size 40 --format csv").ok());
+    let guarded = run("table kayles --size 2 --where 'n > 0' --column 'q=6 // n' --format jsonl").lines();
+    assert_eq!(guarded.iter().map(|row| &row["q"]).collect::<Vec<_>>(), [6, 3]);
+}
+
+#[test]
+fn stored_tables_read_back_and_stand_for_their_game() {
+    let place = Place::new();
+    for game in ["palindrome --size 5", "nim --size 5", "wythoff --size 6 --column 'gap=a - b'"] {
+        let rows = place.run(&format!("table {game} --format jsonl")).ok();
+        for file in ["t.parquet", "t.csv", "t.jsonl"] {
+            place.run(&format!("table {game} --out {file}")).ok();
+            assert_eq!(place.run(&format!("table {file} --format jsonl")).ok(), rows, "{game} through {file}");
+        }
+    }
+    place.run("table subtraction --set 'TAKE=(1, 2)' --size 300 --out s.parquet").ok();
+    assert_eq!(place.run("discover s.parquet --json").json(0)["laws"][0]["status"], "proved");
+    assert_eq!(place.run("prove s.parquet 'sg == n % 3' --json").json(0)["status"], "proved");
+    assert_eq!(place.run("check s.parquet 'sg(n + 3 * TAKE[1]) == sg' --json").json(0)["rows"], 301);
+    assert_eq!(place.run("move s.parquet 1000 --json").json(0)["sg"], 1);
+}
+
+#[test]
+fn the_committed_tables_are_current() {
+    for (game, size) in [("box", 256), ("palindrome", 8), ("wythoff", 24)] {
+        let table = run(&format!("table {game} --size {size} --format csv")).ok();
+        let path = in_project(&format!("notebooks-data/{game}.csv"));
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), table);
+        assert_eq!(run(&format!("table '{}' --format csv", path.with_extension("parquet").display())).ok(), table);
+    }
+}
+
+#[test]
+fn a_failed_write_leaves_the_earlier_file() {
+    let place = Place::new();
+    place.write("t.csv", "earlier");
+    place.run("table box --size 400000 --column 'x=1 // (n - 399999)' --out t.csv").is_refused("n=399999");
+    assert_eq!(place.read("t.csv"), "earlier");
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    for format in ["pretty", "csv", "jsonl", "parquet"] {
+        let run = Place::new().shell(&format!("mexlab table box --size 300000 --format {format} | head -c 1")).exits(0);
+        assert_eq!(run.err, "");
+    }
+}
+
+#[test]
+fn bad_arguments_name_their_cause() {
+    let place = Place::new();
+    place.write("t.txt", "1 1\n2 4\n3 9\n");
+    std::fs::write(place.path("latin.py"), b"def moves(n):\n    # caf\xe9\n    return []\n").unwrap();
+    for (arguments, cause) in [
+        ("table kayls", "did you mean kayles?"),
+        ("table missing.py", "there is no file missing.py"),
+        ("table .", "holds no sweep"),
+        ("table latin.py", "line 2 of latin.py is not UTF-8"),
+        ("table octal:0.8", "digits 0 to 7"),
+        ("table subtraction:1,x", "\"x\""),
+        ("table box --size 0", "size 0"),
+        ("table box --size=-1", "whole number"),
+        ("table box --set MOST=3", "MOST"),
+        ("table box --column sg=n", "already has a column sg"),
+        ("table box --where 'm > 1'", "m"),
+        ("table box --size 10**15", "size"),
+        ("table latin.py --max-source 10", "--max-source"),
+        ("table t.txt --set K=1", "finished table"),
+        ("table box --out nowhere/t.csv", "nowhere/t.csv"),
+        ("discover box --target nimber", "nimber"),
+        ("discover box --time 0", "positive"),
+        ("prove t.txt 'n > 0'", "needs the rules of a game"),
+    ] {
+        place.run(arguments).is_refused(cause);
+    }
+}
