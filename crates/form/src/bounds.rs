@@ -38,7 +38,12 @@ impl Bounds {
         Some((0..=last).map(move |step| &low + &Int::Small(step)))
     }
 
-    pub fn union(self, other: Bounds) -> Bounds {
+    /// That the term lies within the bounds.
+pub fn hold(self, term: &Term) -> Cond {
+Cond::all(self.low.map(|low| term.at_least(low)).into_iter().chain(self.high.map(|high| term.at_most(high))))
+}
+
+pub fn union(self, other: Bounds) -> Bounds {
         Bounds { low: both(self.low, other.low, Int::min), high: both(self.high, other.high, Int::max) }
     }
 

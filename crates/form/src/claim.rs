@@ -48,23 +48,35 @@ pub enum Body {
 impl Definition {
     /// What `result` is once `test` fails, as a function of the counters and of what else the loop reads.
     pub fn of_loop(name: Arc<str>, counters: &[Counter], test: &Cond, result: &Term, line: u32) -> Definition {
-        let mut parameters: Vec<Var> = Vec::new();
-        let mut note = |term: &Term| {
-            parameters.extend(term.as_var());
-            false
-        };
-        test.any(&mut note);
-        counters.iter().map(|counter| &counter.next).chain([result]).any(|term| term.any(&mut note));
-        parameters.sort_unstable();
-        parameters.dedup();
+        let terms = || counters.iter().map(|counter| &counter.next).chain([result]);
+        let parameters = variables(|note| test.any(note) || terms().any(|term| term.any(note)));
         let again = call(&name, &parameters, counters, |counter| &counter.next);
         Definition { name, parameters, body: Body::Value(test.choose(again, result)), line }
     }
 
-    /// A loop's function at the first values of its counters.
+    /// Whether some choice of the bound variables passes the guard, as a function of the free ones.
+    pub fn of_quantifier(name: Arc<str>, binders: Vec<Binder>, guard: Cond, line: u32) -> Definition {
+        let mut parameters = variables(|note| guard.any(note) || binders.iter().any(|binder| binder.any(note)));
+        parameters.retain(|&var| binders.iter().all(|binder| binder.var != var));
+        Definition { name, parameters, body: Body::Exists { binders, guard }, line }
+    }
+
+    /// The function at its own parameters, with each of a loop's counters at its first value.
     pub fn first_call(&self, counters: &[Counter]) -> Term {
         call(&self.name, &self.parameters, counters, |counter| &counter.first)
     }
+}
+
+/// The variables among the terms that `search` offers.
+fn variables(search: impl FnOnce(&mut dyn FnMut(&Term) -> bool) -> bool) -> Vec<Var> {
+    let mut found = Vec::new();
+    search(&mut |term| {
+        found.extend(term.as_var());
+        false
+    });
+    found.sort_unstable();
+    found.dedup();
+    found
 }
 
 fn call(name: &Arc<str>, parameters: &[Var], counters: &[Counter], value: fn(&Counter) -> &Term) -> Term {

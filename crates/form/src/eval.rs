@@ -65,52 +65,64 @@ fn digits(n: &Int, base: &Int) -> impl Iterator<Item = Int> {
     rests.take_while(|rest| !rest.is_zero()).filter_map(move |rest| rest.floor_mod(base))
 }
 
-/// Values of variables, by number.
+/// Gives the value of an applied function.
+pub type Functions<'a> = &'a mut dyn FnMut(&str, Vec<Int>) -> Option<Int>;
+
+/// Values of a few variables.
 #[derive(Clone, Debug, Default)]
-pub struct Values(Vec<Option<Int>>);
+pub struct Values(Vec<(Var, Int)>);
 
 impl Values {
     /// Gives the first variables the parts of a position.
     pub fn of(position: impl IntoIterator<Item = impl Into<Int>>) -> Values {
-        Values(position.into_iter().map(|part| Some(part.into())).collect())
+        Values((0..).map(Var).zip(position.into_iter().map(Into::into)).collect())
     }
 
     pub fn set(&mut self, var: Var, value: impl Into<Int>) {
-        let at = var.0 as usize;
-        if self.0.len() <= at {
-            self.0.resize(at + 1, None);
+        match self.0.iter_mut().find(|(known, _)| *known == var) {
+            Some((_, old)) => *old = value.into(),
+            None => self.0.push((var, value.into())),
         }
-        self.0[at] = Some(value.into());
     }
 
-    /// `None` for a variable with no value, an undefined function, or a result too large to hold.
+    /// `None` for a variable with no value, an applied function, or a result too large to hold.
     pub fn term(&self, term: &Term) -> Option<Int> {
-        match term.node() {
-            Node::Const(n) => Some(n.clone()),
-            Node::Var(var) => self.0.get(var.0 as usize)?.clone(),
-            Node::Sum(sum) => {
-                let add = |total: Int, (atom, c): &(Term, Int)| Some(&total + &(&self.term(atom)? * c));
-                sum.terms().iter().try_fold(sum.constant().clone(), add)
-            }
-            Node::Unary(op, a) => op.apply(&self.term(a)?),
-            Node::Binary(op, a, b) => op.apply(&self.term(a)?, &self.term(b)?),
-            Node::If(c, a, b) => self.term(if self.cond(c)? { a } else { b }),
-            Node::Lookup(table, index) => Some(entry(table, &self.term(index)?)),
-            Node::Apply(..) => None,
-        }
+        self.term_with(term, &mut |_, _| None)
     }
 
     pub fn cond(&self, cond: &Cond) -> Option<bool> {
+        self.cond_with(cond, &mut |_, _| None)
+    }
+
+    pub fn term_with(&self, term: &Term, functions: Functions) -> Option<Int> {
+        let mut value = |term: &Term| self.term_with(term, functions);
+        match term.node() {
+            Node::Const(n) => Some(n.clone()),
+            Node::Var(var) => self.0.iter().find(|(known, _)| known == var).map(|(_, value)| value.clone()),
+            Node::Sum(sum) => {
+                let add = |total: Int, (atom, c): &(Term, Int)| Some(&total + &(&value(atom)? * c));
+                sum.terms().iter().try_fold(sum.constant().clone(), add)
+            }
+            Node::Unary(op, a) => op.apply(&value(a)?),
+            Node::Binary(op, a, b) => op.apply(&value(a)?, &value(b)?),
+            Node::If(c, a, b) => self.term_with(if self.cond_with(c, functions)? { a } else { b }, functions),
+            Node::Lookup(table, index) => Some(entry(table, &value(index)?)),
+            Node::Apply(name, arguments) => {
+                let arguments = arguments.iter().map(value).collect::<Option<_>>()?;
+                functions(name, arguments)
+            }
+        }
+    }
+
+    fn cond_with(&self, cond: &Cond, functions: Functions) -> Option<bool> {
         match cond.node() {
             CondNode::Const(truth) => Some(*truth),
-            CondNode::NotNegative(t) => Some(!self.term(t)?.is_negative()),
-            CondNode::Zero(t) => Some(self.term(t)?.is_zero()),
-            CondNode::NonZero(t) => Some(!self.term(t)?.is_zero()),
-            CondNode::All(parts) => {
-                parts.iter().map(|part| self.cond(part)).find(|t| *t != Some(true)).unwrap_or(Some(true))
-            }
-            CondNode::Any(parts) => {
-                parts.iter().map(|part| self.cond(part)).find(|t| *t != Some(false)).unwrap_or(Some(false))
+            CondNode::NotNegative(t) => Some(!self.term_with(t, functions)?.is_negative()),
+            CondNode::Zero(t) => Some(self.term_with(t, functions)?.is_zero()),
+            CondNode::NonZero(t) => Some(!self.term_with(t, functions)?.is_zero()),
+            CondNode::All(parts) | CondNode::Any(parts) => {
+                let neutral = Some(matches!(cond.node(), CondNode::All(_)));
+                parts.iter().map(|part| self.cond_with(part, functions)).find(|truth| *truth != neutral).unwrap_or(neutral)
             }
         }
     }

@@ -31,10 +31,15 @@ impl Binder {
         self.low.any(test) || self.high.as_ref().is_some_and(|high| high.any(test)) || self.proceeds.any(test)
     }
 
+    /// Like [`Term::replace`], in the bounds.
+    pub fn replace(&self, change: &mut dyn FnMut(&Term) -> Option<Term>) -> Binder {
+        let (low, high) = (self.low.replace(change), self.high.as_ref().map(|high| high.replace(change)));
+        Binder { var: self.var, low, high, proceeds: self.proceeds.replace(change) }
+    }
+
     /// Replaces variables in the bounds, and keeps `var`.
     pub fn substitute(&self, bindings: &[(Var, Term)]) -> Binder {
-        let (low, high) = (self.low.substitute(bindings), self.high.as_ref().map(|high| high.substitute(bindings)));
-        Binder { var: self.var, low, high, proceeds: self.proceeds.substitute(bindings) }
+        self.replace(&mut |term| crate::term::bound_value(bindings, term))
     }
 
     /// Each value that the variable may take, with when it does, if there are at most `most`.

@@ -31,6 +31,11 @@ impl Proof {
         Proof { method: method.into(), argument }
     }
 
+    pub(crate) fn followed_by(mut self, line: String) -> Proof {
+        self.argument.push(line);
+        self
+    }
+
     /// Completes "proved by ...".
     pub fn method(&self) -> &str {
         &self.method

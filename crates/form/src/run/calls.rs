@@ -169,18 +169,10 @@ impl Machine<'_> {
         {
             return &guard & &low.at_most(high);
         }
-        let mut parameters: Vec<Var> = Vec::new();
-        let mut note = |term: &Term| {
-            parameters.extend(term.as_var().filter(|var| binders.iter().all(|binder| binder.var != *var)));
-            false
-        };
-        guard.any(&mut note);
-        binders.iter().any(|binder| binder.any(&mut note));
-        parameters.sort_unstable();
-        parameters.dedup();
-        let (name, line): (Arc<str>, _) = (format!("any#{}", self.fresh().0).into(), self.line(self.span));
-        let holds = Term::apply(name.clone(), parameters.iter().map(|&var| var.into()).collect()).differs(0);
-        self.state.definitions.push(Definition { name, parameters, body: Body::Exists { binders, guard }, line });
+        let name = format!("any#{}", self.fresh().0).into();
+        let definition = Definition::of_quantifier(name, binders, guard, self.line(self.span));
+        let holds = definition.first_call(&[]).differs(0);
+        self.state.definitions.push(definition);
         holds
     }
 

@@ -1,0 +1,96 @@
+//! Statements about a game whose period is proved.
+
+use std::sync::Arc;
+
+use mexlab_form::{Binary, Bounds, Cond, Form, Term, Values};
+use mexlab_model::{Evidence, Int, grouped};
+
+use super::tail::cond_tail;
+use super::values::Quantity;
+use super::{heaps, quantity};
+use crate::Verdict;
+use crate::automata::{Machine, Numeration};
+use crate::judge::{Finding, Judge};
+use crate::logic::{Logic, numeration_for, unknown};
+use crate::rows::{Rows, part_bounds};
+use crate::statement::Statement;
+use crate::work::{Attempt, Stop, Work};
+
+/// The theorems say nothing of negative heaps.
+fn heap_rows<'a>(form: &Form, machine: Machine<'a>) -> Attempt<(Logic<'a>, Rows)> {
+    let mut logic = Logic::new(machine, &[Bounds::upwards(0)]);
+    let rows = Rows::new(&mut logic, form)?;
+    if rows.outside.is_empty() { Ok((logic, rows)) } else { Stop::because("some rows are negative heaps") }
+}
+
+pub(super) fn natural_rows(form: &Form, work: &Work) -> Attempt<()> {
+    if part_bounds(form, 0).is_some_and(|bounds| bounds.at_least(0)) {
+        return Ok(());
+    }
+    heap_rows(form, Machine { numeration: Numeration::Base(2), work }).map(drop)
+}
+
+/// `None` if no periodicity theorem covers the game.
+pub(crate) fn decide(form: &Form, solver: &dyn Evidence, goal: &Statement, work: &Work) -> Option<Attempt<Verdict>> {
+    let column = ["sg", "score"].into_iter().find(|column| goal.reads(column)).unwrap_or("win");
+    let heaps = heaps(form, quantity(form, column)?)?;
+    Some(heaps.period(solver, work).and_then(|period| {
+        let numeration = numeration_for(|test| goal.any(test));
+        let (mut logic, rows) = heap_rows(form, Machine { numeration, work })?;
+        let (first, cycle) = period.values.split_at(period.preperiod);
+        let [first, cycle]: [Arc<[Int]>; 2] = [first, cycle].map(|values| values.iter().map(|&value| value.into()).collect());
+        let columns = |name: &str, position: &[Term]| {
+            let (heap, start) = (position.first()?, period.preperiod as i64);
+            let later = Term::lookup(cycle.clone(), &(heap - start).binary(Binary::Mod, period.period as i64));
+            let earlier = heap.at_least(0).choose(Term::lookup(first.clone(), heap), unknown(position));
+            let value = heap.at_least(start).choose(later, earlier);
+            match (name, heaps.quantity) {
+                ("win", _) => Some(value.above(0).indicator()),
+                ("draw", Quantity::Outcome | Quantity::Score) => Some(value.equals(0).indicator()),
+                ("sg", Quantity::Grundy) | ("score", Quantity::Score) => Some(value),
+                _ => None,
+            }
+        };
+        let names: &[&str] = match heaps.quantity {
+            Quantity::Grundy => &["sg", "win"],
+            Quantity::Score => &["score", "win", "draw"],
+            Quantity::Outcome if form.ending.is_some() => &["win", "draw"],
+            Quantity::Outcome => &["win"],
+        };
+        let mut judge = Judge { logic: &mut logic, rows: &rows, parameters: &form.parameters, columns: &columns, names };
+        let (finding, how) = match by_trying(&mut judge, &goal.with(&columns, 0), work)? {
+            Some(found) => found,
+            None => (judge.judge(goal)?, format!("Automata in {numeration} show that {} follows on every row.", goal.name)),
+        };
+        match finding {
+            Finding::Holds => Ok(Verdict::Proved(period.proof.clone().followed_by(how))),
+            Finding::Fails(position, results) => Ok(Verdict::Refuted { position, results, argument: period.proof.argument() }),
+            Finding::Open(reason) => Stop::because(reason),
+        }
+    }))
+}
+
+/// Tries every heap up to where the statement itself must repeat. `None` if that settles nothing.
+fn by_trying(judge: &mut Judge, goal: &Statement, work: &Work) -> Attempt<Option<(Finding, String)>> {
+    if goal.faults.iter().any(|fault| !fault.binders.is_empty()) {
+        return Ok(None);
+    }
+    let raises = Cond::any_of(goal.faults.iter().map(|fault| fault.guard.clone()));
+    let Some(tail) = cond_tail(&(&!&raises & &goal.holds), work) else { return Ok(None) };
+    let (machine, rows, end) = (judge.logic.machine, judge.rows, tail.from + tail.period);
+    for heap in 0..end {
+        work.spend(150 + goal.holds.size().min(500) as usize)?;
+        let (values, row) = (Values::of([heap]), [Int::Small(heap)]);
+        match (values.cond(&raises), values.cond(&goal.holds)) {
+            (Some(false), Some(true)) => {}
+            (Some(false), Some(false)) if machine.contains(&rows.must, &rows.parts, &row) => {
+                return Ok(Some((judge.failure(&row)?, String::new())));
+            }
+            _ if heap < tail.from && !machine.contains(&rows.may, &rows.parts, &row) => {}
+            _ => return Ok(None),
+        }
+    }
+    let (from, period, last) = (grouped(tail.from), grouped(tail.period), grouped(end - 1));
+    let how = format!("So the truth of {} has period {period} from heap {from} on, and it holds on every row up to {last}.", goal.name);
+    Ok(Some((Finding::Holds, how)))
+}
