@@ -39,11 +39,11 @@ impl Bounds {
     }
 
     /// That the term lies within the bounds.
-pub fn hold(self, term: &Term) -> Cond {
-Cond::all(self.low.map(|low| term.at_least(low)).into_iter().chain(self.high.map(|high| term.at_most(high))))
-}
+    pub fn hold(self, term: &Term) -> Cond {
+        Cond::all(self.low.map(|low| term.at_least(low)).into_iter().chain(self.high.map(|high| term.at_most(high))))
+    }
 
-pub fn union(self, other: Bounds) -> Bounds {
+    pub fn union(self, other: Bounds) -> Bounds {
         Bounds { low: both(self.low, other.low, Int::min), high: both(self.high, other.high, Int::max) }
     }
 

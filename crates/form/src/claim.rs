@@ -46,6 +46,14 @@ pub enum Body {
 }
 
 impl Definition {
+    /// Whether `test` holds for any term in it.
+    pub fn any(&self, test: &mut dyn FnMut(&Term) -> bool) -> bool {
+        match &self.body {
+            Body::Value(body) => body.any(test),
+            Body::Exists { binders, guard } => guard.any(test) || binders.iter().any(|binder| binder.any(test)),
+        }
+    }
+
     /// What `result` is once `test` fails, as a function of the counters and of what else the loop reads.
     pub fn of_loop(name: Arc<str>, counters: &[Counter], test: &Cond, result: &Term, line: u32) -> Definition {
         let terms = || counters.iter().map(|counter| &counter.next).chain([result]);

@@ -122,7 +122,11 @@ impl Values {
             CondNode::NonZero(t) => Some(!self.term_with(t, functions)?.is_zero()),
             CondNode::All(parts) | CondNode::Any(parts) => {
                 let neutral = Some(matches!(cond.node(), CondNode::All(_)));
-                parts.iter().map(|part| self.cond_with(part, functions)).find(|truth| *truth != neutral).unwrap_or(neutral)
+                parts
+                    .iter()
+                    .map(|part| self.cond_with(part, functions))
+                    .find(|truth| *truth != neutral)
+                    .unwrap_or(neutral)
             }
         }
     }

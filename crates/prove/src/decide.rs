@@ -7,7 +7,7 @@ use mexlab_model::{Budget, Evidence};
 
 use crate::statement::Statement;
 use crate::work::{Attempt, Stop, Work};
-use crate::{Period, Verdict, induction, law, periods};
+use crate::{Period, Verdict, induction, law, periods, window};
 
 /// Decides a claim for every row of every size. `lemmas` are laws that may help; none is trusted.
 pub fn prove_claim(claim: &Claim, solver: &dyn Evidence, lemmas: &[Law], budget: Budget) -> Verdict {
@@ -27,9 +27,16 @@ pub fn find_period(form: &Form, solver: &dyn Evidence, target: &str, budget: Bud
     periods::find(form, solver, target, &Work::new(budget))
 }
 
-fn decide(game: &Program, solver: &dyn Evidence, lemmas: &[Law], budget: Budget, goal: impl FnOnce(&Form) -> Attempt<Statement>) -> Verdict {
+fn decide(
+    game: &Program,
+    solver: &dyn Evidence,
+    lemmas: &[Law],
+    budget: Budget,
+    goal: impl FnOnce(&Form) -> Attempt<Statement>,
+) -> Verdict {
     let attempt = || {
-        let form = Form::up_to_pairs(game).map_err(|why| Stop::Because(format!("the rules cannot be read as arithmetic: {why}")))?;
+        let form = Form::up_to_pairs(game)
+            .map_err(|why| Stop::Because(format!("the rules cannot be read as arithmetic: {why}")))?;
         let goal = goal(&form)?;
         let lemma = |(law, tag): (&Law, usize)| {
             law::statement(law, game, form.parameters.len(), tag, format!("the law \"{}\"", law.summary())).ok()
@@ -40,13 +47,22 @@ fn decide(game: &Program, solver: &dyn Evidence, lemmas: &[Law], budget: Budget,
 }
 
 /// The first verdict that a method reaches, or else the first method's reason.
-fn in_turn(form: &Form, solver: &dyn Evidence, goal: &Statement, lemmas: &[Statement], work: &Work) -> Attempt<Verdict> {
+fn in_turn(
+    form: &Form,
+    solver: &dyn Evidence,
+    goal: &Statement,
+    lemmas: &[Statement],
+    work: &Work,
+) -> Attempt<Verdict> {
     let mut first_stop = None;
     let mut hints: Vec<&Statement> = [goal].into_iter().chain(lemmas).collect();
     match work.within(2, || periods::decide(form, solver, goal, work)) {
         Some(Err(stop)) => first_stop = Some(stop),
         Some(verdict) => return verdict,
         None => {}
+    }
+    if let Ok(Some(proof)) = work.within(8, || window::prove(form, goal, work)) {
+        return Ok(Verdict::Proved(proof));
     }
     while !hints.is_empty() {
         let hint = hints.remove(0);

@@ -55,7 +55,11 @@ impl Judge<'_, '_> {
             }
         }
         let Some(row) = open.or(tried.points.last().filter(|_| !tried.complete)) else {
-            return Ok(if tried.complete { Finding::Holds } else { Finding::Open("the rows in doubt are too large".into()) });
+            return Ok(if tried.complete {
+                Finding::Holds
+            } else {
+                Finding::Open("the rows in doubt are too large".into())
+            });
         };
         let place = describe_position(self.parameters, &self.rows.values(row));
         for (when, what) in &hazards {
@@ -79,7 +83,10 @@ impl Judge<'_, '_> {
             let possible = self.logic.may(&term.equals(value))?;
             if let [only] = &self.logic.machine.members(&possible, &[self.logic.track(value)], 2)?.points[..] {
                 let is_boolean = matches!(name, "win" | "draw");
-                results.push((name.to_owned(), if is_boolean { (!only[0].is_zero()).into() } else { only[0].clone().into() }));
+                results.push((
+                    name.to_owned(),
+                    if is_boolean { (!only[0].is_zero()).into() } else { only[0].clone().into() },
+                ));
             }
         }
         Ok(Finding::Fails(self.rows.values(row), results))

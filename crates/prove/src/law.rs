@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use mexlab_form::{Binary as Op, Binder, Body, Bounds, Cond, Counter, Definition, Formula, Node, Term, Unary as Op1, Var, closed_forms};
+use mexlab_form::{
+    Binary as Op, Binder, Body, Bounds, Cond, Counter, Definition, Formula, Node, Term, Unary as Op1, Var, closed_forms,
+};
 use mexlab_lang::Program;
 use mexlab_model::Int;
 use mexlab_model::law::{Binary, Driver, Expr, Fold, Function, Law, Loop, Name, Source, Unary};
@@ -42,7 +44,7 @@ struct Lowering<'a> {
 /// That the law gives its column. Parameters past the position's are helpers of the game.
 pub(crate) fn statement(law: &Law, program: &Program, parts: usize, tag: usize, name: String) -> Attempt<Statement> {
     let position: Vec<Term> = (0..parts as u32).map(|part| Var(part).into()).collect();
-    let mut lowering = Lowering { law, tag, next_var: FIRST_VAR, running: Vec::new(), definitions: Vec::new(), steps: 0 };
+
     let (mut arguments, mut faults) = (position.clone(), Vec::new());
     for (column, _) in law.main.parameters.iter().skip(parts) {
         let feature = Formula::of_feature(program, column, parts)?;
@@ -52,9 +54,17 @@ pub(crate) fn statement(law: &Law, program: &Program, parts: usize, tag: usize, 
         arguments.push(feature.value);
         faults.extend(feature.faults);
     }
+    let (value, definitions) = lowered(law, arguments, tag)?;
+    let holds = value.equals(Term::apply(law.target.as_str(), position));
+    Ok(Statement { holds, faults, calls: Vec::new(), definitions, name })
+}
+
+/// The law's value at these arguments, and the functions that it applies.
+pub(crate) fn lowered(law: &Law, arguments: Vec<Term>, tag: usize) -> Attempt<(Term, Vec<Definition>)> {
+    let mut lowering =
+        Lowering { law, tag, next_var: FIRST_VAR, running: Vec::new(), definitions: Vec::new(), steps: 0 };
     let value = lowering.call(&law.main, arguments.into_iter().map(Value::Number).collect())?;
-    let holds = number(&value)?.equals(Term::apply(law.target.as_str(), position));
-    Ok(Statement { holds, faults, calls: Vec::new(), definitions: lowering.definitions, name })
+    Ok((number(&value)?, lowering.definitions))
 }
 
 fn beyond<T>(what: impl std::fmt::Display) -> Attempt<T> {
@@ -72,7 +82,9 @@ fn number(value: &Value) -> Attempt<Term> {
 fn items(value: &Value) -> Attempt<Vec<Value>> {
     match value {
         Value::Items(items) => Ok(items.clone()),
-        Value::Table(table) if table.len() <= MOST_ITEMS => Ok(table.iter().map(|n| Value::Number(n.clone().into())).collect()),
+        Value::Table(table) if table.len() <= MOST_ITEMS => {
+            Ok(table.iter().map(|n| Value::Number(n.clone().into())).collect())
+        }
         _ => beyond("a sequence whose length varies"),
     }
 }
@@ -82,7 +94,11 @@ fn numbers(value: &Value) -> Attempt<Vec<Term>> {
 }
 
 fn unless(undefined: Cond, value: Term) -> Term {
-    if undefined.is_impossible(&|_| Bounds::default()) { value } else { undefined.choose(unknown(&[undefined.indicator()]), value) }
+    if undefined.is_impossible(&|_| Bounds::default()) {
+        value
+    } else {
+        undefined.choose(unknown(&[undefined.indicator()]), value)
+    }
 }
 
 impl Lowering<'_> {
@@ -106,7 +122,12 @@ impl Lowering<'_> {
         if !self.running.contains(&function.name) && self.definitions.iter().all(|definition| definition.name != name) {
             let parameters: Vec<Var> = arguments.iter().map(|_| self.fresh()).collect();
             let body = self.run(function, parameters.iter().map(|&var| Value::Number(var.into())).collect())?;
-            self.definitions.push(Definition { name: name.clone(), parameters, body: Body::Value(number(&body)?), line: 0 });
+            self.definitions.push(Definition {
+                name: name.clone(),
+                parameters,
+                body: Body::Value(number(&body)?),
+                line: 0,
+            });
         }
         Ok(Value::Number(Term::apply(name, arguments.iter().map(number).collect::<Attempt<_>>()?)))
     }
@@ -126,7 +147,9 @@ impl Lowering<'_> {
     }
 
     fn after_loop(&mut self, repeat: &Loop, body: &Expr, scope: Scope) -> Attempt<Value> {
-        let with_state = |state: Vec<Value>| [&scope[..], &repeat.state.iter().map(|(name, _)| name.clone()).zip(state).collect::<Scope>()].concat();
+        let with_state = |state: Vec<Value>| {
+            [&scope[..], &repeat.state.iter().map(|(name, _)| name.clone()).zip(state).collect::<Scope>()].concat()
+        };
         let mut state = repeat.state.iter().map(|(_, first)| self.value(first, &scope)).collect::<Attempt<Vec<_>>>()?;
         let test = match &repeat.driver {
             Driver::While(test) => test,
@@ -149,7 +172,7 @@ impl Lowering<'_> {
             return Ok(Value::Number(value));
         }
         let id = self.fresh().0;
-let name = format!("while#{}.{id}", self.tag).into();
+        let name = format!("while#{}.{id}", self.tag).into();
         let definition = Definition::of_loop(name, &counters, &test, &result, 0);
         let value = definition.first_call(&counters);
         self.definitions.push(definition);
@@ -160,7 +183,8 @@ let name = format!("while#{}.{id}", self.tag).into();
     fn closed(&mut self, counters: &[Counter], test: &Cond, result: &Term) -> Option<Term> {
         let (var, low) = (self.fresh(), Term::from(0));
         let forms = counters.iter().zip(closed_forms(counters, var, &low));
-        let (known, open): (Vec<_>, Vec<_>) = forms.map(|(counter, form)| (counter.symbol, form)).partition(|(_, form)| form.is_some());
+        let (known, open): (Vec<_>, Vec<_>) =
+            forms.map(|(counter, form)| (counter.symbol, form)).partition(|(_, form)| form.is_some());
         if open.iter().any(|&(symbol, _)| test.mentions(symbol) || result.mentions(symbol)) {
             return None;
         }
@@ -171,13 +195,17 @@ let name = format!("while#{}.{id}", self.tag).into();
 
     /// What each turn binds.
     fn turns(&mut self, source: &Source, scope: &Scope) -> Attempt<Vec<Scope>> {
-        let lists = source.sequences().into_iter().map(|seq| items(&self.value(seq, scope)?)).collect::<Attempt<Vec<_>>>()?;
+        let lists =
+            source.sequences().into_iter().map(|seq| items(&self.value(seq, scope)?)).collect::<Attempt<Vec<_>>>()?;
         let all = lists[0].iter().cloned();
         let rows: Vec<Vec<Value>> = match source {
             Source::Items(..) => all.map(|item| vec![item]).collect(),
             Source::Enumerate(..) => all.zip(0..).map(|(item, at)| vec![Value::Number(at.into()), item]).collect(),
             Source::Zip(..) => all.zip(&lists[1]).map(|(a, b)| vec![a, b.clone()]).collect(),
-            Source::Pairs(..) => all.enumerate().flat_map(|(at, a)| lists[0][at + 1..].iter().map(move |b| vec![a.clone(), b.clone()])).collect(),
+            Source::Pairs(..) => all
+                .enumerate()
+                .flat_map(|(at, a)| lists[0][at + 1..].iter().map(move |b| vec![a.clone(), b.clone()]))
+                .collect(),
         };
         Ok(rows.into_iter().map(|row| source.names().into_iter().cloned().zip(row).collect()).collect())
     }
@@ -196,17 +224,29 @@ let name = format!("while#{}.{id}", self.tag).into();
             Expr::Bool(truth) => i64::from(*truth).into(),
             Expr::Char(_) => return beyond("a character"),
             Expr::Var(name) => {
-                return scope.iter().rfind(|(known, _)| known == name).map_or_else(|| beyond(name), |(_, value)| Ok(value.clone()));
+                return scope
+                    .iter()
+                    .rfind(|(known, _)| known == name)
+                    .map_or_else(|| beyond(name), |(_, value)| Ok(value.clone()));
             }
             Expr::Table(table) => return Ok(Value::Table(table.clone())),
-            Expr::List(list) => return list.iter().map(|item| self.value(item, scope)).collect::<Attempt<_>>().map(Value::Items),
+            Expr::List(list) => {
+                return list.iter().map(|item| self.value(item, scope)).collect::<Attempt<_>>().map(Value::Items);
+            }
             Expr::Unary(op, operand) => return unary(*op, &self.value(operand, scope)?),
             Expr::Binary(op, left, right) => return binary(*op, &self.value(left, scope)?, &self.value(right, scope)?),
-            Expr::If(test, then, otherwise) => self.term(test, scope)?.differs(0).choose(self.term(then, scope)?, self.term(otherwise, scope)?),
-            Expr::Except { key, entries, otherwise } => excepted(&self.term(key, scope)?, entries, self.term(otherwise, scope)?),
+            Expr::If(test, then, otherwise) => {
+                self.term(test, scope)?.differs(0).choose(self.term(then, scope)?, self.term(otherwise, scope)?)
+            }
+            Expr::Except { key, entries, otherwise } => {
+                excepted(&self.term(key, scope)?, entries, self.term(otherwise, scope)?)
+            }
             Expr::Slice { .. } => return beyond("a slice"),
             Expr::Each { item, source, filter: None } => {
-                let turns = self.turns(source, scope)?.into_iter().map(|bound| self.value(item, &[&scope[..], &bound].concat()));
+                let turns = self
+                    .turns(source, scope)?
+                    .into_iter()
+                    .map(|bound| self.value(item, &[&scope[..], &bound].concat()));
                 return turns.collect::<Attempt<_>>().map(Value::Items);
             }
             Expr::Each { .. } => return beyond("a filtered sequence"),
@@ -227,7 +267,11 @@ fn excepted(key: &Term, entries: &[(Int, Int)], otherwise: Term) -> Term {
             // A search by halves, which says first whether the key is listed at all.
             fn search(key: &Term, entries: &[(Int, Int)], leaf: &dyn Fn(&(Int, Int)) -> Term) -> Term {
                 let (low, high) = entries.split_at(entries.len() / 2);
-                if low.is_empty() { leaf(&high[0]) } else { key.below(high[0].0.clone()).choose(search(key, low, leaf), search(key, high, leaf)) }
+                if low.is_empty() {
+                    leaf(&high[0])
+                } else {
+                    key.below(high[0].0.clone()).choose(search(key, low, leaf), search(key, high, leaf))
+                }
             }
             let is_listed = search(key, entries, &|(listed, _)| key.equals(listed.clone()).indicator()).differs(0);
             is_listed.choose(search(key, entries, &|(_, value)| value.clone().into()), otherwise)
@@ -265,7 +309,9 @@ fn binary(op: Binary, left: &Value, right: &Value) -> Attempt<Value> {
     let on_numbers = |f: &dyn Fn(&Term, Term) -> Term| Ok(Value::Number(f(&number(left)?, number(right)?)));
     let plain = |op: Op| on_numbers(&|a, b| a.binary(op, b));
     let test = |f: fn(&Term, Term) -> Cond| on_numbers(&|a, b| f(a, b).indicator());
-    let matches = |list: &Value, item: &Value| numbers(list)?.iter().map(|each| Ok(each.equals(number(item)?))).collect::<Attempt<Vec<Cond>>>();
+    let matches = |list: &Value, item: &Value| {
+        numbers(list)?.iter().map(|each| Ok(each.equals(number(item)?))).collect::<Attempt<Vec<Cond>>>()
+    };
     match op {
         Binary::Add => on_numbers(&|a, b| a + b),
         Binary::Sub => on_numbers(&|a, b| a - b),
@@ -294,14 +340,23 @@ fn binary(op: Binary, left: &Value, right: &Value) -> Attempt<Value> {
         Binary::In => Ok(Value::Number(Cond::any_of(matches(right, left)?).indicator())),
         Binary::Index => indexed(left, &number(right)?),
         Binary::Concat => Ok(Value::Items([items(left)?, items(right)?].concat())),
-        Binary::Count if let (Value::Digits(n, base), Some(digit @ 0..=1)) = (left, number(right)?.as_i64()) && base.as_i64() == Some(2) => {
+        Binary::Count
+            if let (Value::Digits(n, base), Some(digit @ 0..=1)) = (left, number(right)?.as_i64())
+                && base.as_i64() == Some(2) =>
+        {
             let ones = n.unary(Op1::BitCount);
             Ok(Value::Number(if digit == 1 { ones } else { &n.unary(Op1::BitLength) - ones }))
         }
-        Binary::Count => Ok(Value::Number(matches(left, right)?.iter().fold(0.into(), |count, found| &count + found.indicator()))),
+        Binary::Count => {
+            Ok(Value::Number(matches(left, right)?.iter().fold(0.into(), |count, found| &count + found.indicator())))
+        }
         Binary::Find => {
             let found = matches(left, right)?;
-            let first = found.iter().enumerate().rev().fold(Term::from(found.len() as i64), |later, (at, here)| here.choose(at as i64, later));
+            let first = found
+                .iter()
+                .enumerate()
+                .rev()
+                .fold(Term::from(found.len() as i64), |later, (at, here)| here.choose(at as i64, later));
             Ok(Value::Number(first))
         }
         Binary::Range => match (number(left)?.as_i64(), number(right)?.as_i64()) {
@@ -316,26 +371,41 @@ fn binary(op: Binary, left: &Value, right: &Value) -> Attempt<Value> {
 
 fn indexed(sequence: &Value, index: &Term) -> Attempt<Value> {
     let placed = |length: Term, entry: &dyn Fn(&Term) -> Term| {
-        let from_start = if index.bounds(&|_| Bounds::default()).at_least(0) { index.clone() } else { index.below(0).choose(index + &length, index) };
+        let from_start = if index.bounds(&|_| Bounds::default()).at_least(0) {
+            index.clone()
+        } else {
+            index.below(0).choose(index + &length, index)
+        };
         Ok(Value::Number(unless(&index.below(-&length) | &index.at_least(&length), entry(&from_start))))
     };
     match sequence {
         Value::Table(table) => placed((table.len() as i64).into(), &|at| Term::lookup(table.clone(), at)),
-        Value::Zeckendorf(n) if index.as_i64() == Some(0) => Ok(Value::Number(unless(n.below(1), n.unary(Op1::LeastFibonacci)))),
+        Value::Zeckendorf(n) if index.as_i64() == Some(0) => {
+            Ok(Value::Number(unless(n.below(1), n.unary(Op1::LeastFibonacci))))
+        }
         Value::Digits(n, base) => placed(n.binary(Op::DigitCount, base), &|at| {
             n.unary(Op1::Abs).binary(Op::FloorDiv, base.binary(Op::Pow, at)).binary(Op::Mod, base)
         }),
-        Value::Items(items) if let Node::Const(Int::Small(at)) = index.node() && let Some(item) = usize::try_from(*at).ok().and_then(|at| items.get(at)) => Ok(item.clone()),
+        Value::Items(items)
+            if let Node::Const(Int::Small(at)) = index.node()
+                && let Some(item) = usize::try_from(*at).ok().and_then(|at| items.get(at)) =>
+        {
+            Ok(item.clone())
+        }
         _ => {
             let entries = numbers(sequence)?;
-            let entry = |place: &Term| entries.iter().zip(0..).fold(0.into(), |other: Term, (entry, at)| place.equals(at).choose(entry, other));
+            let entry = |place: &Term| {
+                entries.iter().zip(0..).fold(0.into(), |other: Term, (entry, at)| place.equals(at).choose(entry, other))
+            };
             placed((entries.len() as i64).into(), &entry)
         }
     }
 }
 
 fn folded(fold: Fold, sequence: &Value) -> Attempt<Term> {
-    let over = |empty: i64, join: &dyn Fn(&Term, Term) -> Term| Ok(numbers(sequence)?.into_iter().reduce(|a, b| join(&a, b)).unwrap_or(empty.into()));
+    let over = |empty: i64, join: &dyn Fn(&Term, Term) -> Term| {
+        Ok(numbers(sequence)?.into_iter().reduce(|a, b| join(&a, b)).unwrap_or(empty.into()))
+    };
     let truths = || Ok::<_, Stop>(numbers(sequence)?.into_iter().map(|n| n.differs(0)));
     match (fold, sequence) {
         (Fold::Sum, Value::Digits(n, base)) => Ok(n.binary(Op::DigitSum, base)),

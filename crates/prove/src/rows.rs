@@ -48,7 +48,15 @@ impl Rows {
         let (size, nothing) = (logic.fresh(Bounds::upwards(0)), Set::from(Dfa::constant(false)));
         let parts: Vec<Var> = (0..form.parameters.len() as u32).map(Var).collect();
         let booleans = given.booleans.clone();
-        let mut rows = Rows { parts, may: nothing.clone(), must: nothing.clone(), outside: Vec::new(), size, sized: nothing, booleans };
+        let mut rows = Rows {
+            parts,
+            may: nothing.clone(),
+            must: nothing.clone(),
+            outside: Vec::new(),
+            size,
+            sized: nothing,
+            booleans,
+        };
         let own_size = [(given.size, Term::from(size))];
         for family in &given.families {
             let family = family.substitute(&own_size);
@@ -64,8 +72,11 @@ impl Rows {
                 is_row = &is_row & &value.equals(rows.parts[part]);
             }
             // A variable that is a part of the row needs no track of its own.
-            let own = |&var: &Var| Some((var, Term::from(rows.parts[family.components[0].iter().position(|v| v.as_var() == Some(var))?])));
-            let (may, must) = logic.some_values(&bound.vars, &is_row.substitute(&bound.vars.iter().filter_map(own).collect::<Vec<_>>()))?;
+            let own = |&var: &Var| {
+                Some((var, Term::from(rows.parts[family.components[0].iter().position(|v| v.as_var() == Some(var))?])))
+            };
+            let (may, must) = logic
+                .some_values(&bound.vars, &is_row.substitute(&bound.vars.iter().filter_map(own).collect::<Vec<_>>()))?;
             rows.may = logic.union(&[rows.may, logic.machine.exists(size, (*may).clone())?.into()])?;
             rows.sized = logic.union(&[rows.sized, must])?;
         }
@@ -86,7 +97,8 @@ impl Rows {
     }
 
     pub fn values(&self, point: &[Int]) -> Vec<Value> {
-        let value = |(n, &boolean): (&Int, &bool)| if boolean { Value::Bool(!n.is_zero()) } else { Value::Int(n.clone()) };
+        let value =
+            |(n, &boolean): (&Int, &bool)| if boolean { Value::Bool(!n.is_zero()) } else { Value::Int(n.clone()) };
         point.iter().zip(&self.booleans).map(value).collect()
     }
 
@@ -105,9 +117,15 @@ impl Rows {
 /// When Python raises or a loop never ends, each with its description.
 pub(crate) fn hazards(logic: &mut Logic, faults: &[Fault], families: &[Family]) -> Vec<(Cond, String)> {
     let raising = faults.iter().filter(|fault| !fault.guard.is_false());
-    let mut found: Vec<(Cond, String)> =
-        raising.map(|fault| (logic.some(fault.binders.clone(), fault.guard.clone()), format!("{} on line {}", fault.reason, fault.line))).collect();
-    let loops = faults.iter().map(|fault| (&fault.binders, fault.line)).chain(families.iter().map(|family| (&family.binders, family.line)));
+    let mut found: Vec<(Cond, String)> = raising
+        .map(|fault| {
+            (logic.some(fault.binders.clone(), fault.guard.clone()), format!("{} on line {}", fault.reason, fault.line))
+        })
+        .collect();
+    let loops = faults
+        .iter()
+        .map(|fault| (&fault.binders, fault.line))
+        .chain(families.iter().map(|family| (&family.binders, family.line)));
     for (binders, line) in loops {
         for (at, binder) in binders.iter().enumerate().filter(|(_, binder)| binder.high.is_none()) {
             let stops = logic.some(vec![Binder { proceeds: true.into(), ..binder.clone() }], !&binder.proceeds);

@@ -25,11 +25,7 @@ impl Statement {
 
     /// Whether `test` holds for any term in it.
     pub fn any(&self, test: &mut dyn FnMut(&Term) -> bool) -> bool {
-        self.holds.any(test)
-            || self.definitions.iter().any(|definition| match &definition.body {
-                Body::Value(body) => body.any(test),
-                Body::Exists { binders, guard } => guard.any(test) || binders.iter().any(|binder| binder.any(test)),
-            })
+        self.holds.any(test) || self.definitions.iter().any(|definition| definition.any(test))
     }
 
     pub fn reads(&self, column: &str) -> bool {
@@ -38,21 +34,27 @@ impl Statement {
 
     /// The statement with what is known put for the result columns. Its definitions get new names, by `version`.
     pub fn with(&self, columns: Columns, version: usize) -> Statement {
-        let is_changed = |name: &str| self.definitions.iter().any(|d| *d.name == *name && matches!(d.body, Body::Exists { .. }));
+        let is_changed =
+            |name: &str| self.definitions.iter().any(|d| *d.name == *name && matches!(d.body, Body::Exists { .. }));
         let renamed = |name: &str| if is_changed(name) { format!("{name}.{version}").into() } else { name.into() };
         fn change(term: &Term, columns: Columns, renamed: &dyn Fn(&str) -> std::sync::Arc<str>) -> Option<Term> {
             let Node::Apply(name, arguments) = term.node() else { return None };
-            let arguments: Vec<Term> = arguments.iter().map(|a| a.replace(&mut |inner| change(inner, columns, renamed))).collect();
+            let arguments: Vec<Term> =
+                arguments.iter().map(|a| a.replace(&mut |inner| change(inner, columns, renamed))).collect();
             let known = RESULT_COLUMNS.contains(&&**name).then(|| columns(name, &arguments)).flatten();
             Some(known.unwrap_or_else(|| Term::apply(renamed(name), arguments)))
         }
         let change = |term: &Term| change(term, columns, &renamed);
         let cond = |cond: &Cond| cond.replace(&mut |term| change(term));
-        let binders = |binders: &[mexlab_form::Binder]| binders.iter().map(|binder| binder.replace(&mut |term| change(term))).collect();
+        let binders = |binders: &[mexlab_form::Binder]| {
+            binders.iter().map(|binder| binder.replace(&mut |term| change(term))).collect()
+        };
         let definition = |old: &Definition| match &old.body {
-            Body::Exists { binders: own, guard } => {
-                Definition { name: renamed(&old.name), body: Body::Exists { binders: binders(own), guard: cond(guard) }, ..old.clone() }
-            }
+            Body::Exists { binders: own, guard } => Definition {
+                name: renamed(&old.name),
+                body: Body::Exists { binders: binders(own), guard: cond(guard) },
+                ..old.clone()
+            },
             Body::Value(_) => old.clone(),
         };
         let fault = |old: &Fault| Fault { binders: binders(&old.binders), guard: cond(&old.guard), ..*old };

@@ -54,6 +54,11 @@ impl Work {
         Work { left: Cell::new(budget.work), next_look: Cell::new(u64::MAX), budget }
     }
 
+    #[cfg(test)]
+    pub fn unlimited() -> Work {
+        Work::new(Budget { rows: 0, work: u64::MAX, deadline: None })
+    }
+
     pub fn spend(&self, units: usize) -> Attempt<()> {
         self.left.set(self.left.get().saturating_sub(units as u64));
         if self.left.get() < self.next_look.get() {

@@ -117,7 +117,12 @@ impl Machine<'_> {
             let rest = &(&q * &Int::Small(a.into())) - &p;
             for place in &digits {
                 if let Some(here) = permitted(a, below, place).filter(|_| hopeful) {
-                    targets.push(seen.number(Some((negatives, here, q.clone(), -&sum.add_place(&rest, negatives, place)))));
+                    targets.push(seen.number(Some((
+                        negatives,
+                        here,
+                        q.clone(),
+                        -&sum.add_place(&rest, negatives, place),
+                    ))));
                 }
                 ends.push(targets.len() as u32);
             }

@@ -31,7 +31,8 @@ impl Machine<'_> {
     /// Rejects the digits that the numeration forbids.
     pub(super) fn well_formed(&self, dfa: Dfa) -> Attempt<Dfa> {
         let Numeration::Ostrowski(a) = self.numeration else { return Ok(dfa) };
-        let allowed = self.reader(&dfa.tracks, |_| Some(u32::MAX), |&below, digits| permitted(a, below, digits), |_| true)?;
+        let allowed =
+            self.reader(&dfa.tracks, |_| Some(u32::MAX), |&below, digits| permitted(a, below, digits), |_| true)?;
         self.and(&dfa, &allowed)
     }
 
@@ -60,7 +61,9 @@ impl Machine<'_> {
             let (row_a, row_b) = (a.row(x as usize), b.row(y as usize));
             next.extend(in_a.iter().zip(&in_b).map(|(&i, &j)| {
                 let (x, y) = (row_a[i as usize], row_b[j as usize]);
-                by_a[x as usize].or(by_b[y as usize]).map_or_else(|| seen.number((x, y)), |answer| 1 + u32::from(answer))
+                by_a[x as usize]
+                    .or(by_b[y as usize])
+                    .map_or_else(|| seen.number((x, y)), |answer| 1 + u32::from(answer))
             }));
             accepts.push(op(a.accepts[x as usize], b.accepts[y as usize]));
         }

@@ -19,7 +19,8 @@ pub(super) struct Nfa {
 
 impl Nfa {
     fn targets(&self, state: usize, letters: std::ops::Range<usize>) -> &[u32] {
-        let before = |letter: usize| (state * self.alphabet.letters + letter).checked_sub(1).map_or(0, |i| self.ends[i]);
+        let before =
+            |letter: usize| (state * self.alphabet.letters + letter).checked_sub(1).map_or(0, |i| self.ends[i]);
         &self.targets[before(letters.start) as usize..before(letters.end) as usize]
     }
 
@@ -36,7 +37,9 @@ impl Nfa {
         let mut marked = goals.to_vec();
         let mut open: Vec<usize> = (0..marked.len()).filter(|&state| marked[state]).collect();
         while let Some(state) = open.pop() {
-            open.extend(sources[state].iter().map(|&s| s as usize).filter(|&s| !std::mem::replace(&mut marked[s], true)));
+            open.extend(
+                sources[state].iter().map(|&s| s as usize).filter(|&s| !std::mem::replace(&mut marked[s], true)),
+            );
         }
         marked
     }
@@ -124,7 +127,11 @@ impl Machine<'_> {
                 to.clear();
                 for &state in &from {
                     let reached = nfa.targets(state as usize, letter..letter + 1).iter();
-                    to.extend(reached.filter(|&&s| std::mem::replace(&mut met_in[s as usize], turn) != turn && alive[s as usize]));
+                    to.extend(
+                        reached.filter(|&&s| {
+                            std::mem::replace(&mut met_in[s as usize], turn) != turn && alive[s as usize]
+                        }),
+                    );
                 }
                 if let Some(state) = universal.filter(|&state| met_in[state as usize] == turn) {
                     to.clear();

@@ -84,7 +84,8 @@ impl Machine<'_> {
     /// `place` has a single 1, and there `n` has this digit. A negative `n` has the digits that floor division gives.
     pub fn digit_at(&self, n: Track, place: Track, digit: u8) -> Attempt<Dfa> {
         let complement = self.numeration.radix() as u8 - 1 - digit;
-        let start = |negatives: u32| (negatives & 2 == 0).then_some(Some(if negatives == 0 { digit } else { complement }));
+        let start =
+            |negatives: u32| (negatives & 2 == 0).then_some(Some(if negatives == 0 { digit } else { complement }));
         let step = |&wanted: &Option<u8>, digits: &[u8]| match digits[1] {
             0 => Some(wanted),
             one => (one == 1 && wanted == Some(digits[0])).then_some(None),

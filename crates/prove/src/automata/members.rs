@@ -19,7 +19,8 @@ impl Machine<'_> {
     pub fn members(&self, set: &Dfa, tracks: &[Track], most: usize) -> Attempt<Members> {
         let set = &self.widened(set, tracks)?;
         let digits = self.alphabet(tracks.iter().copied())?.digits(tracks);
-        let is_sign = |letter: usize| digits[letter].iter().zip(tracks).all(|(&d, track)| d <= u8::from(!track.natural));
+        let is_sign =
+            |letter: usize| digits[letter].iter().zip(tracks).all(|(&d, track)| d <= u8::from(!track.natural));
         let has_longer = self.has_longer(set)?;
         let point = |backwards: &[usize]| -> Vec<Int> {
             let value = |i: usize| {
@@ -86,7 +87,12 @@ impl Machine<'_> {
         let (has_longer, mut layer) = (self.has_longer(&set)?, vec![0]);
         for _ in 0..=digits {
             self.work.spend(10 * layer.len() * set.letters)?;
-            layer = layer.iter().flat_map(|&state| set.row(state as usize)).copied().filter(|&to| has_longer[to as usize]).collect();
+            layer = layer
+                .iter()
+                .flat_map(|&state| set.row(state as usize))
+                .copied()
+                .filter(|&to| has_longer[to as usize])
+                .collect();
             layer.sort_unstable();
             layer.dedup();
         }

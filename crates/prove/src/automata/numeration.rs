@@ -58,7 +58,9 @@ impl fmt::Display for Numeration {
             Numeration::Base(base) => write!(f, "base {base}"),
             Numeration::Ostrowski(1) => f.write_str("the Fibonacci base"),
             Numeration::Ostrowski(2) => f.write_str("the Pell base"),
-            Numeration::Ostrowski(a) => write!(f, "the Ostrowski base of ({a} + sqrt({})) / 2", u32::from(*a).pow(2) + 4),
+            Numeration::Ostrowski(a) => {
+                write!(f, "the Ostrowski base of ({a} + sqrt({})) / 2", u32::from(*a).pow(2) + 4)
+            }
         }
     }
 }

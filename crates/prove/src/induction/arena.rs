@@ -54,7 +54,15 @@ impl<'a> Arena<'a> {
             let mut logic = Logic::new(machine, &bounds);
             logic.define(&statement.definitions);
             let (rows, nothing) = (Rows::new(&mut logic, form)?, Set::from(Dfa::constant(false)));
-            let mut arena = Arena { logic, form, rows, positions: nothing.clone(), moves: Vec::new(), stuck: nothing.clone(), mobile: nothing };
+            let mut arena = Arena {
+                logic,
+                form,
+                rows,
+                positions: nothing.clone(),
+                moves: Vec::new(),
+                stuck: nothing.clone(),
+                mobile: nothing,
+            };
             match arena.closure(statement)? {
                 Ok(positions) => return arena.confined(positions).map(|()| arena),
                 Err(parts) => parts.into_iter().for_each(|part| {
@@ -78,7 +86,8 @@ impl<'a> Arena<'a> {
     }
 
     fn closure(&mut self, statement: &Statement) -> Attempt<Closure> {
-        let mut escapes: Vec<(usize, Set)> = self.rows.outside.iter().map(|&part| (part, Dfa::constant(true).into())).collect();
+        let mut escapes: Vec<(usize, Set)> =
+            self.rows.outside.iter().map(|&part| (part, Dfa::constant(true).into())).collect();
         let mut start = (*self.rows.may).clone();
         let families = statement.calls.iter().map(|call| {
             let components = vec![call.position.clone()];
@@ -138,7 +147,8 @@ impl<'a> Arena<'a> {
     fn shape(&mut self, shapes: &mut Vec<Moves>, family: &Family) -> usize {
         let parts = self.rows.parts.clone();
         let keeps = |(part, value): (&Var, &Term)| value.as_var() == Some(*part);
-        let kept: Vec<bool> = family.components.iter().flat_map(|position| parts.iter().zip(position).map(keeps)).collect();
+        let kept: Vec<bool> =
+            family.components.iter().flat_map(|position| parts.iter().zip(position).map(keeps)).collect();
         let fits = |moves: &Moves| {
             let own = moves.components.iter().flatten().map(|var| parts.contains(var));
             own.eq(kept.iter().copied()) && moves.gain.as_const() == family.gain.as_const()
@@ -146,12 +156,19 @@ impl<'a> Arena<'a> {
         shapes.iter().position(fits).unwrap_or_else(|| {
             let mut variable = |(&part, &kept): (&Var, &bool)| match kept {
                 true => part,
-                false => self.logic.fresh(Bounds { low: self.logic.track(part).natural.then_some(Int::ZERO), high: None }),
+                false => {
+                    self.logic.fresh(Bounds { low: self.logic.track(part).natural.then_some(Int::ZERO), high: None })
+                }
             };
             let vars: Vec<Var> = parts.iter().cycle().zip(&kept).map(&mut variable).collect();
-            let gain = if family.gain.as_const().is_some() { family.gain.clone() } else { self.logic.fresh(Bounds::default()).into() };
+            let gain = if family.gain.as_const().is_some() {
+                family.gain.clone()
+            } else {
+                self.logic.fresh(Bounds::default()).into()
+            };
             let fresh = vars.iter().copied().filter(|var| !parts.contains(var)).chain(gain.as_var()).collect();
-            let (components, none) = (vars.chunks(parts.len()).map(<[Var]>::to_vec).collect(), Set::from(Dfa::constant(false)));
+            let (components, none) =
+                (vars.chunks(parts.len()).map(<[Var]>::to_vec).collect(), Set::from(Dfa::constant(false)));
             shapes.push(Moves { components, gain, fresh, may: none.clone(), must: none });
             shapes.len() - 1
         })
@@ -164,7 +181,10 @@ impl<'a> Arena<'a> {
             let taken = machine.and(set, &moves.may)?;
             for component in &moves.components {
                 let others = self.parts().iter().chain(&moves.fresh).copied().filter(|var| !component.contains(var));
-                image = machine.or(&image, &self.logic.renamed(&machine.exists_all(others, taken.clone())?, component, self.parts())?)?;
+                image = machine.or(
+                    &image,
+                    &self.logic.renamed(&machine.exists_all(others, taken.clone())?, component, self.parts())?,
+                )?;
             }
         }
         Ok(image)
@@ -217,15 +237,18 @@ impl<'a> Arena<'a> {
     fn confined(&mut self, positions: Dfa) -> Attempt<()> {
         let machine = self.machine();
         let within = Cond::all(self.parts().iter().map(|&part| self.logic.bounds(&part.into()).hold(&part.into())));
-let positions = self.logic.such_that(&positions, &within)?;
-self.positions = machine.widened(&positions, &self.logic.tracks(self.parts()))?.into();
+        let positions = self.logic.such_that(&positions, &within)?;
+        self.positions = machine.widened(&positions, &self.logic.tracks(self.parts()))?.into();
         for moves in &mut self.moves {
             let is_exact = Rc::ptr_eq(&moves.may, &moves.must);
             moves.may = machine.and(&moves.may, &self.positions)?.into();
             moves.must = if is_exact { moves.may.clone() } else { machine.and(&moves.must, &self.positions)?.into() };
         }
         let sources = |pick: fn(&Moves) -> &Set| {
-            let sets = self.moves.iter().map(|moves| machine.exists_all(moves.fresh.clone(), (**pick(moves)).clone()).map(Rc::new));
+            let sets = self
+                .moves
+                .iter()
+                .map(|moves| machine.exists_all(moves.fresh.clone(), (**pick(moves)).clone()).map(Rc::new));
             self.logic.union(&sets.collect::<Attempt<Vec<_>>>()?)
         };
         let may_move = sources(|moves| &moves.may)?;

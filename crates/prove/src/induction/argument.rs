@@ -30,10 +30,17 @@ impl Arena<'_> {
             _ => false,
         };
         let mut found = None;
-        let family = self.form.moves.iter().find(|family| family.any(&mut |other| same_sort(other) && found.replace(other.clone()).is_none()));
+        let family = self
+            .form
+            .moves
+            .iter()
+            .find(|family| family.any(&mut |other| same_sort(other) && found.replace(other.clone()).is_none()));
         let shown = found.as_ref().unwrap_or(term).show(&self.form.parameters);
         let place = family.map(|family| format!(" (for the move on line {})", family.line)).unwrap_or_default();
-        format!("`{shown}`{place} is beyond the arithmetic that automata decide in {}, and {reason}", self.machine().numeration)
+        format!(
+            "`{shown}`{place} is beyond the arithmetic that automata decide in {}, and {reason}",
+            self.machine().numeration
+        )
     }
 }
 
@@ -44,10 +51,14 @@ impl Settler<'_, '_> {
         match &self.order {
             Order::Descent(measures) => match &measures[..] {
                 [] => "Play ends: no move leaves a position.".to_owned(),
-                [measure] => format!("Play ends: each move lowers {}{in_parts}, and that is bounded below.", show(measure)),
+                [measure] => {
+                    format!("Play ends: each move lowers {}{in_parts}, and that is bounded below.", show(measure))
+                }
                 _ => {
                     let all = measures.iter().map(show).collect::<Vec<_>>().join(", ");
-                    format!("Play ends: each move lowers ({all}) in dictionary order{in_parts}, and each is bounded below.")
+                    format!(
+                        "Play ends: each move lowers ({all}) in dictionary order{in_parts}, and each is bounded below."
+                    )
                 }
             },
             Order::Rank(rank) => format!(
@@ -103,7 +114,9 @@ impl Settler<'_, '_> {
         let (hint, numeration) = (&grounds.hint.name, self.arena.machine().numeration);
         let proved = match grounds.is_whole {
             true => format!("Induction, decided by automata in {numeration}, proves the values that {hint} gives."),
-            false => format!("Induction, decided by automata in {numeration}, proves {hint} below its first failing step."),
+            false => {
+                format!("Induction, decided by automata in {numeration}, proves {hint} below its first failing step.")
+            }
         };
         let last = match (grounds.draws, grounds.is_whole) {
             (true, _) => "The results here follow from those, and from the positions where play never ends.",

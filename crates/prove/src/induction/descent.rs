@@ -23,7 +23,8 @@ impl Arena<'_> {
         measures.extend([-&sum, total(&|part| part.unary(Unary::Abs))]);
         measures.extend(parts.iter().cloned().reduce(|a, b| a.binary(Binary::Min, b)));
         // A step up that must be followed by a longer one down.
-        measures.extend(parts.iter().flat_map(|part| [0, 1].map(|odd| part + &(part + odd).binary(Binary::Mod, 2) * 2)));
+        measures
+            .extend(parts.iter().flat_map(|part| [0, 1].map(|odd| part + &(part + odd).binary(Binary::Mod, 2) * 2)));
         let mut different = Vec::new();
         for measure in measures {
             if measure.as_const().is_none() && !different.contains(&measure) {
@@ -42,7 +43,8 @@ impl Arena<'_> {
     /// Measures such that every component of every move lowers one, which is bounded below where it
     /// does, and raises none before it. If there are none, gives a position with a move that is left over.
     pub(super) fn descent(&mut self) -> Attempt<Result<Vec<Term>, String>> {
-        let edges = self.moves.iter().flat_map(|moves| moves.components.iter().map(|c| ((*moves.may).clone(), c.clone())));
+        let edges =
+            self.moves.iter().flat_map(|moves| moves.components.iter().map(|c| ((*moves.may).clone(), c.clone())));
         let mut edges: Edges = edges.filter(|(set, _)| !set.is_empty()).collect();
         let (measures, mut chosen) = (self.measures(), Vec::new());
         'edges: while let Some((left_over, _)) = edges.first() {

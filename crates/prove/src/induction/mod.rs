@@ -28,10 +28,15 @@ const EXTENSIONS: usize = 3;
 const RANKS: usize = 4;
 
 /// Decides `goal` with the values that `hint` gives. The goal may be its own hint.
-pub(crate) fn decide(form: &Form, solver: &dyn Evidence, goal: &Statement, hint: &Statement, work: &Work) -> Attempt<Verdict> {
-    let numeration = numeration_for(|test| {
-hint.any(test) || goal.any(test) || form.moves.iter().any(|family| family.any(test))
-    });
+pub(crate) fn decide(
+    form: &Form,
+    solver: &dyn Evidence,
+    goal: &Statement,
+    hint: &Statement,
+    work: &Work,
+) -> Attempt<Verdict> {
+    let numeration =
+        numeration_for(|test| hint.any(test) || goal.any(test) || form.moves.iter().any(|family| family.any(test)));
     let mut arena = Arena::new(Machine { numeration, work }, form, goal)?;
     arena.logic.define(&hint.definitions);
     let mut reason = None;
@@ -74,8 +79,14 @@ fn plans(arena: &mut Arena, goal: &Statement, hint: &Statement) -> Attempt<Vec<(
             Stop::because(arena.with_doubt(format!("no measure was found that shows that play from {position} ends")))
         }
         Err(_) => {
-            let natural = |rank: Term| if arena.logic.bounds(&rank).at_least(0) { rank } else { rank.unary(Unary::Abs) };
-            Ok(arena.measures().into_iter().take(RANKS).map(|rank| (Kind::Outcome, Order::Rank(natural(rank)))).collect())
+            let natural =
+                |rank: Term| if arena.logic.bounds(&rank).at_least(0) { rank } else { rank.unary(Unary::Abs) };
+            Ok(arena
+                .measures()
+                .into_iter()
+                .take(RANKS)
+                .map(|rank| (Kind::Outcome, Order::Rank(natural(rank))))
+                .collect())
         }
     }
 }
@@ -90,7 +101,8 @@ impl Settler<'_, '_> {
             let mut grounds = Grounds { hint, is_whole, computed: mended.changed || correction > 0, draws: false };
             if reason.is_none() {
                 let failing = self.arena.example(&mended.unconfirmed)?;
-                reason = failing.map(|position| format!("the induction on {} does not go through at {position}", hint.name));
+                reason =
+                    failing.map(|position| format!("the induction on {} does not go through at {position}", hint.name));
             }
             let (mut extensions, mut grew) = (0, false);
             loop {
@@ -142,7 +154,12 @@ impl Settler<'_, '_> {
         // What the track holds is put in afterwards, so that the columns need no borrow of the logic.
         let meaning = arena.meaning(&self.scale, self.scale.value);
         let columns = |name: &str, position: &[Term]| {
-            column(kind, name, position, &meaning.substitute(&[(graph.value, Term::apply(function.clone(), position.to_vec()))]))
+            column(
+                kind,
+                name,
+                position,
+                &meaning.substitute(&[(graph.value, Term::apply(function.clone(), position.to_vec()))]),
+            )
         };
         let names: &[&str] = match (kind, &self.order, &arena.form.ending) {
             (Kind::Score, ..) => &["score", "win", "draw"],

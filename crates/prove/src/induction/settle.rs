@@ -4,7 +4,8 @@
 //! Everything else here only makes guesses, so it cannot make a proof unsound.
 
 use mexlab_form::{Cond, Node, Term, Unary};
-use mexlab_model::{Evidence, Int, Value};
+use mexlab_model::{Budget, Evidence, Int, Value};
+use rustc_hash::FxHashMap;
 
 use super::Arena;
 use super::step::{Kind, Scale};
@@ -19,6 +20,7 @@ const MENDS: usize = 5;
 const PRUNINGS: usize = 8;
 /// The most positions whose values are asked of the solver.
 const MOST_SOLVED: usize = 20_000;
+const MOST_PROBES: usize = 24;
 
 /// What makes confirmed entries true.
 #[derive(Clone)]
@@ -59,8 +61,10 @@ impl Settler<'_, '_> {
     /// The values that the statement would force, were it true everywhere.
     pub fn guess(&mut self, statement: &Statement) -> Attempt<Dfa> {
         let (machine, scale) = (self.arena.machine(), &self.scale);
-        let (own, value): (Vec<Term>, _) = (self.arena.parts().iter().map(|&v| v.into()).collect(), self.arena.meaning(scale, scale.value));
-        let at_row = |name: &str, position: &[Term]| column(scale.kind, name, position, &value).filter(|_| position == own);
+        let (own, value): (Vec<Term>, _) =
+            (self.arena.parts().iter().map(|&v| v.into()).collect(), self.arena.meaning(scale, scale.value));
+        let at_row =
+            |name: &str, position: &[Term]| column(scale.kind, name, position, &value).filter(|_| position == own);
         let statement = statement.with(&at_row, self.arena.logic.fresh(Default::default()).0 as usize);
         self.arena.logic.define(&statement.definitions);
         let hazards = hazards(&mut self.arena.logic, &statement.faults, &[]).into_iter().map(|(when, _)| when);
@@ -107,7 +111,8 @@ impl Settler<'_, '_> {
             let (unconfirmed, next) = self.confirm(&table)?;
             let blank = machine.without(&self.arena.positions, &self.arena.covered(&self.scale, &table)?)?;
             let free = machine.or(&blank, &machine.without(&unconfirmed, &self.arena.rows.may)?)?;
-            let better = if unconfirmed.is_empty() || round == MENDS { None } else { self.refilled(&table, &free, &next)? };
+            let better =
+                if unconfirmed.is_empty() || round == MENDS { None } else { self.refilled(&table, &free, &next)? };
             match better {
                 Some(better) => (table, round) = (better, round + 1),
                 None => return Ok(Mended { changed: !machine.without(&table, guess)?.is_empty(), table, unconfirmed }),
@@ -127,31 +132,47 @@ impl Settler<'_, '_> {
     /// The solver's values on a set, if the set is small.
     fn solved(&mut self, positions: &Dfa) -> Attempt<Dfa> {
         let (machine, tracks) = (self.arena.machine(), self.arena.logic.tracks(self.arena.parts()));
-        if positions.is_empty() || !machine.is_within(positions, &tracks, MOST_SOLVED.ilog(machine.numeration.radix()) as usize + 1)? {
+        if positions.is_empty()
+            || !machine.is_within(positions, &tracks, MOST_SOLVED.ilog(machine.numeration.radix()) as usize + 1)?
+        {
             return Ok(Dfa::constant(false));
         }
         let members = machine.members(positions, &tracks, MOST_SOLVED)?;
         self.probed(members.points)
     }
 
-    /// The solver's values at as many of these positions as it can reach. They are true.
+    /// The solver's values at as many of these positions as it can reach: from a table, and then one by one. They are true.
     pub fn probed(&mut self, positions: Vec<Vec<Int>>) -> Attempt<Dfa> {
-        let (machine, mut entries) = (self.arena.machine(), Vec::new());
+        let (machine, mut entries, mut probes) = (self.arena.machine(), Vec::new(), 0);
+        let budget = Budget { rows: 4 * positions.len(), ..machine.work.share(8) };
+        let table =
+            (positions.len() > MOST_PROBES).then(|| self.solver.table(budget).ok()).flatten().unwrap_or_default();
+        let rows: FxHashMap<Vec<Value>, usize> =
+            (0..table.len().min(budget.rows)).map(|row| (table.position(row), row)).collect();
+        machine.work.spend(2_000 * positions.len())?;
         for mut point in positions {
-            machine.work.spend(5_000)?;
             let position: Vec<Value> = point.iter().cloned().map(Value::Int).collect();
-            let ask = |column: &str| self.solver.probe(column, &position, machine.work.share(16))?.to_int();
+            let row = rows.get(&position);
+            probes += usize::from(row.is_none());
+            let ask = |column: &str| match row {
+                Some(&row) => table.find(column)?.data.get(row).to_int(),
+                None => (probes <= MOST_PROBES)
+                    .then(|| self.solver.probe(column, &position, machine.work.share(256)))??
+                    .to_int(),
+            };
             let value = match self.scale.kind {
                 Kind::Grundy => ask("sg"),
                 Kind::SlowGrundy => None,
                 Kind::Score => ask("score"),
-                Kind::Outcome => ask("win").and_then(|win| match (win.is_zero(), &self.order, &self.arena.form.ending) {
-                    (false, ..) => Some(Int::ONE),
-                    (_, Order::Descent(_), None) => Some(Int::Small(-1)),
-                    _ => Some(&ask("draw")? - &Int::ONE),
-                }),
+                Kind::Outcome => {
+                    ask("win").and_then(|win| match (win.is_zero(), &self.order, &self.arena.form.ending) {
+                        (false, ..) => Some(Int::ONE),
+                        (_, Order::Descent(_), None) => Some(Int::Small(-1)),
+                        _ => Some(&ask("draw").or(row.map(|_| Int::ZERO))? - &Int::ONE),
+                    })
+                }
             };
-            let Some(value) = value else { break };
+            let Some(value) = value else { continue };
             point.push(value);
             entries.push(point);
         }

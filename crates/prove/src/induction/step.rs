@@ -33,6 +33,9 @@ pub(super) struct Scale {
     spare: [Var; 2],
 }
 
+/// Narrows the moves of one shape, given the variables of their components and their gain.
+type Pick<'p, A> = &'p dyn Fn(&mut A, Dfa, &[Vec<Var>], &Term) -> Attempt<Dfa>;
+
 impl Scale {
     pub fn bounds(kind: Kind) -> Bounds {
         match kind {
@@ -72,7 +75,8 @@ impl Arena<'_> {
     pub(super) fn rivalled(&mut self, scale: &Scale, rivals: &Dfa, relation: fn(&Term, Term) -> Cond) -> Attempt<Dfa> {
         let other = scale.spare[0];
         let rivals = self.logic.renamed(rivals, &[scale.value], &[other])?;
-        let pairs = self.logic.such_that(&rivals, &relation(&self.meaning(scale, other), self.meaning(scale, scale.value)))?;
+        let pairs =
+            self.logic.such_that(&rivals, &relation(&self.meaning(scale, other), self.meaning(scale, scale.value)))?;
         self.machine().exists(other, pairs)
     }
 
@@ -102,7 +106,7 @@ impl Arena<'_> {
     }
 
     /// The positions with a move, certain or only possible, that `test` picks out.
-    fn with_move(&mut self, certain: bool, test: &dyn Fn(&mut Self, Dfa, &[Vec<Var>], &Term) -> Attempt<Dfa>) -> Attempt<Set> {
+    fn with_move(&mut self, certain: bool, test: Pick<Self>) -> Attempt<Set> {
         let mut sets = Vec::new();
         for at in 0..self.moves.len() {
             let Moves { components, gain, fresh, may, must } = &self.moves[at];
@@ -135,14 +139,17 @@ impl Arena<'_> {
 
     fn outcome_step(&mut self, scale: &Scale, table: &Dfa, rank: Option<&Term>) -> Attempt<Dfa> {
         let (machine, nothing_wins) = (self.machine(), self.form.play == Play::Misere);
-        let (wins, draws, losses) = (self.holding(scale, table, 1)?, self.holding(scale, table, 0)?, self.holding(scale, table, -1)?);
+        let (wins, draws, losses) =
+            (self.holding(scale, table, 1)?, self.holding(scale, table, 0)?, self.holding(scale, table, -1)?);
         let winning = self.moving(true, &losses, !nothing_wins, rank.map(|rank| (rank, 1)))?;
         let not_losing = self.moving(false, &wins, nothing_wins, rank.map(|rank| (rank, 0)))?;
         let losing = machine.without(&self.mobile, &not_losing)?;
         let mut next = machine.or(&self.giving(scale, &winning, 1)?, &self.giving(scale, &losing, -1)?)?;
         if !draws.is_empty() {
-            let (can_draw, may_do_better) =
-                (self.moving(true, &draws, false, None)?, self.moving(false, &machine.or(&wins, &draws)?, nothing_wins, None)?);
+            let (can_draw, may_do_better) = (
+                self.moving(true, &draws, false, None)?,
+                self.moving(false, &machine.or(&wins, &draws)?, nothing_wins, None)?,
+            );
             next = machine.or(&next, &self.giving(scale, &machine.without(&can_draw, &may_do_better)?, 0)?)?;
         }
         Ok(next)
@@ -155,7 +162,8 @@ impl Arena<'_> {
             return Ok((*self.positions).clone());
         }
         let blind = self.with_move(false, &|arena, moves, components, _| {
-            let unknown = components.iter().map(|component| arena.logic.renamed(&missing, arena.parts(), component).map(Rc::new));
+            let unknown =
+                components.iter().map(|component| arena.logic.renamed(&missing, arena.parts(), component).map(Rc::new));
             arena.machine().and(&moves, &*arena.logic.union(&unknown.collect::<Attempt<Vec<_>>>()?)?)
         })?;
         self.machine().without(&self.positions, &blind)
@@ -167,7 +175,7 @@ impl Arena<'_> {
     }
 
     /// Each position with what its certain moves are worth, and with what its possible ones are.
-    fn options(&mut self, worth: &dyn Fn(&mut Self, Dfa, &[Vec<Var>], &Term) -> Attempt<Dfa>) -> Attempt<(Set, Set)> {
+    fn options(&mut self, worth: Pick<Self>) -> Attempt<(Set, Set)> {
         let certain = self.with_move(true, worth)?;
         Ok((certain.clone(), if self.is_exact() { certain } else { self.with_move(false, worth)? }))
     }

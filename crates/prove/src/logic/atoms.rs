@@ -34,7 +34,9 @@ impl Logic<'_> {
         let simpler = match atom.node() {
             Node::Apply(name, arguments) => return self.applied(name, arguments, value),
             Node::Lookup(table, index) => return self.entry(table, index, value).map(Some),
-            Node::Binary(Binary::Mod, n, by) if let Some(modulus) = by.as_const() => return self.residue(n, modulus, value),
+            Node::Binary(Binary::Mod, n, by) if let Some(modulus) = by.as_const() => {
+                return self.residue(n, modulus, value);
+            }
             Node::Binary(op @ (Binary::BitAnd | Binary::BitOr | Binary::BitXor), a, b)
                 if numeration == Numeration::Base(2) && !self.is_hard(a) && !self.is_hard(b) =>
             {
@@ -44,7 +46,9 @@ impl Logic<'_> {
                     _ => |a, b| a ^ b,
                 };
                 let terms = [a.clone(), b.clone(), value.clone()];
-                return self.with_tracks(&terms, false, |logic, t| logic.machine.bitwise([t[0], t[1], t[2]], op)).map(Some);
+                return self
+                    .with_tracks(&terms, false, |logic, t| logic.machine.bitwise([t[0], t[1], t[2]], op))
+                    .map(Some);
             }
             Node::Unary(Unary::LeastFibonacci, n) if numeration == Numeration::Ostrowski(1) => {
                 let terms = [n.binary(Binary::Max, 0), value.clone()];
@@ -78,11 +82,12 @@ impl Logic<'_> {
         if matches!(atom.node(), Node::Apply(..)) {
             return None;
         }
-        let by_parts = parts.iter().find_map(|part| by_choice(atom, part, &test).or_else(|| self.by_values(atom, part, &test)));
+        let by_parts =
+            parts.iter().find_map(|part| by_choice(atom, part, &test).or_else(|| self.by_values(atom, part, &test)));
         by_parts.or_else(|| {
             let values = self.bounds(atom).values(FEW).or(self.bounds(value).values(FEW))?;
             let is_quotient = matches!(atom.node(), Node::Binary(Binary::FloorDiv, ..));
-let is_comparable = (is_quotient || self.is_hard(atom)) && value.as_const().is_none();
+            let is_comparable = (is_quotient || self.is_hard(atom)) && value.as_const().is_none();
             is_comparable.then(|| Cond::any_of(values.map(|each| &value.equals(each.clone()) & &atom.equals(each))))
         })
     }

@@ -35,7 +35,10 @@ impl Logic<'_> {
         let linear = sum.linear();
         let operations: Vec<&(Term, Int)> = linear.terms().iter().filter(|(atom, _)| atom.as_var().is_none()).collect();
         match operations[..] {
-            [] => self.with_sum(sum, |logic, sum| if zero { logic.machine.zero(sum) } else { logic.machine.not_negative(sum) }),
+            [] => self.with_sum(
+                sum,
+                |logic, sum| if zero { logic.machine.zero(sum) } else { logic.machine.not_negative(sum) },
+            ),
             [(atom, factor)] if zero && factor.abs() == Int::ONE => self.relation(atom, &(atom - sum.scaled(factor))),
             [(atom, factor), ..] => self.with_tracks(std::slice::from_ref(atom), false, |logic, tracks| {
                 let rest = sum + (&Term::from(tracks[0].var) - atom).scaled(factor);
@@ -45,7 +48,11 @@ impl Logic<'_> {
     }
 
     /// Builds a set from the sum with a track for each atom.
-    pub(super) fn with_sum(&mut self, sum: &Term, build: impl FnOnce(&Self, &Sum) -> Attempt<crate::automata::Dfa>) -> Attempt<Set> {
+    pub(super) fn with_sum(
+        &mut self,
+        sum: &Term,
+        build: impl FnOnce(&Self, &Sum) -> Attempt<crate::automata::Dfa>,
+    ) -> Attempt<Set> {
         let linear = sum.linear();
         let (atoms, coefficients): (Vec<Term>, Vec<Int>) = linear.terms().iter().cloned().unzip();
         self.with_tracks(&atoms, false, |logic, tracks: &[Track]| {
@@ -104,7 +111,8 @@ impl Logic<'_> {
                 if let Some(d) = by.as_const()
                     && Binary::Mod.total(factor, d).is_zero() =>
             {
-                &(&sum - atom.scaled(factor)) + (n - n.binary(Binary::Mod, by)).scaled(&Binary::FloorDiv.total(factor, d))
+                &(&sum - atom.scaled(factor))
+                    + (n - n.binary(Binary::Mod, by)).scaled(&Binary::FloorDiv.total(factor, d))
             }
             _ => sum,
         })
@@ -119,7 +127,10 @@ impl Logic<'_> {
                 let is_far = by.as_const().is_none_or(|by| *by > MOST_FACTOR);
                 (is_far && self.bounds(term).values(FEW).is_none()) || self.is_hard(n)
             }
-            _ => self.as_count(term).is_some() || term.as_choice().is_some_and(|(_, a, b)| self.is_hard(&a) || self.is_hard(&b)),
+            _ => {
+                self.as_count(term).is_some()
+                    || term.as_choice().is_some_and(|(_, a, b)| self.is_hard(&a) || self.is_hard(&b))
+            }
         }
     }
 }
@@ -130,7 +141,9 @@ fn quotient_test(n: &Term, by: &Term, factor: &Int, rest: &Term, zero: bool) -> 
     let (at_least, at_most) = (|q: &Term| n.at_least(q * by), |q: &Term| n.below(&(q + 1) * by));
     let quotient = if factor.is_negative() { bound } else { -&bound };
     match (zero, factor.is_negative()) {
-        (true, _) => Cond::all([rest.binary(Binary::Mod, factor.abs()).equals(0), at_least(&quotient), at_most(&quotient)]),
+        (true, _) => {
+            Cond::all([rest.binary(Binary::Mod, factor.abs()).equals(0), at_least(&quotient), at_most(&quotient)])
+        }
         (false, false) => at_least(&quotient),
         (false, true) => at_most(&quotient),
     }

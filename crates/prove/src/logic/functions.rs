@@ -72,7 +72,10 @@ impl Logic<'_> {
                 let mut bindings: Vec<(Var, Term)> = parameters.into_iter().zip(arguments.iter().cloned()).collect();
                 let fresh: Vec<Var> = binders.iter().map(|_| self.fresh(Bounds::default())).collect();
                 bindings.extend(binders.iter().zip(&fresh).map(|(binder, &var)| (binder.var, var.into())));
-                let renamed = binders.iter().zip(fresh).map(|(binder, var)| mexlab_form::Binder { var, ..binder.substitute(&bindings) });
+                let renamed = binders
+                    .iter()
+                    .zip(fresh)
+                    .map(|(binder, var)| mexlab_form::Binder { var, ..binder.substitute(&bindings) });
                 let (may, must) = self.quantified(&renamed.collect::<Vec<_>>(), &guard.substitute(&bindings))?;
                 let yes = self.such_that(&may, &value.equals(1))?;
                 let no = self.may(&value.equals(0)).and_then(|zero| self.machine.without(&zero, &must))?;
@@ -82,12 +85,19 @@ impl Logic<'_> {
             Some(Function::Known(graph, domain, bounds)) => {
                 self.exact = false;
                 let formal = [&graph.arguments[..], &[graph.value]].concat();
-                let set = self.with_tracks(&[arguments, std::slice::from_ref(value)].concat(), false, |logic, tracks| {
-                    let actual: Vec<Var> = tracks.iter().map(|track| track.var).collect();
-                    let read = |set: &Dfa| logic.renamed(&logic.machine.widened(set, &logic.tracks(&graph.arguments))?, &formal, &actual);
-                    logic.machine.or(&read(&graph.set)?, &logic.machine.not(&read(&domain)?)?)
-                })?;
-                
+                let set =
+                    self.with_tracks(&[arguments, std::slice::from_ref(value)].concat(), false, |logic, tracks| {
+                        let actual: Vec<Var> = tracks.iter().map(|track| track.var).collect();
+                        let read = |set: &Dfa| {
+                            logic.renamed(
+                                &logic.machine.widened(set, &logic.tracks(&graph.arguments))?,
+                                &formal,
+                                &actual,
+                            )
+                        };
+                        logic.machine.or(&read(&graph.set)?, &logic.machine.not(&read(&domain)?)?)
+                    })?;
+
                 Ok(Some(Rc::new(self.such_that(&set, &bounds.hold(value))?)))
             }
         }

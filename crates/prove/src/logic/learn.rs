@@ -35,7 +35,9 @@ impl Runner<'_> {
         let mut values = mexlab_form::Values::default();
         self.definition.parameters.iter().zip(&arguments).for_each(|(&var, value)| values.set(var, value.clone()));
         let (body, own) = (self.body, &self.definition.name);
-        let mut call = |name: &str, inner: Vec<Int>| mexlab_lang::with_stack(|| (name == &**own).then(|| self.value(inner, depth + 1))?);
+        let mut call = |name: &str, inner: Vec<Int>| {
+            mexlab_lang::with_stack(|| (name == &**own).then(|| self.value(inner, depth + 1))?)
+        };
         let found = values.term_with(body, &mut call);
         self.seen.insert(arguments, found.clone());
         found
@@ -52,7 +54,9 @@ struct Guess {
 fn guess(runner: &mut Runner, base: i64, letters: &[Vec<Int>], tails: &[Vec<Int>]) -> Option<Guess> {
     let mut numbers: FxHashMap<Vec<Option<Int>>, usize> = FxHashMap::default();
     let (mut states, mut guess) = (Vec::<(Vec<Int>, Int)>::new(), Guess { next: Vec::new(), values: Vec::new() });
-    let above = |low: &[Int], place: &Int, high: &[Int]| low.iter().zip(high).map(|(l, h)| l + &(h * place)).collect::<Vec<Int>>();
+    let above = |low: &[Int], place: &Int, high: &[Int]| {
+        low.iter().zip(high).map(|(l, h)| l + &(h * place)).collect::<Vec<Int>>()
+    };
     let mut state_of = |low: Vec<Int>, place: Int, states: &mut Vec<_>, values: &mut Vec<Option<Int>>| {
         let signature: Vec<Option<Int>> = tails.iter().map(|tail| runner.value(above(&low, &place, tail), 0)).collect();
         let mut different: Vec<&Option<Int>> = signature.iter().collect();
@@ -69,7 +73,9 @@ fn guess(runner: &mut Runner, base: i64, letters: &[Vec<Int>], tails: &[Vec<Int>
     };
     state_of(letters[0].clone(), Int::ONE, &mut states, &mut guess.values)?;
     while let Some((low, place)) = states.get(guess.next.len()).cloned() {
-        let step = |letter: &Vec<Int>| state_of(above(&low, &place, letter), &place * &base.into(), &mut states, &mut guess.values);
+        let step = |letter: &Vec<Int>| {
+            state_of(above(&low, &place, letter), &place * &base.into(), &mut states, &mut guess.values)
+        };
         let row = letters.iter().map(step).collect::<Option<_>>()?;
         guess.next.push(row);
     }
@@ -78,14 +84,18 @@ fn guess(runner: &mut Runner, base: i64, letters: &[Vec<Int>], tails: &[Vec<Int>
 
 /// Every tuple of `length` numbers below `end`, the last changing fastest.
 fn tuples(length: usize, end: i64) -> Vec<Vec<Int>> {
-    let longer = |tuples: Vec<Vec<Int>>, _| tuples.iter().flat_map(|t| (0..end).map(move |n| [&t[..], &[n.into()]].concat())).collect();
+    let longer = |tuples: Vec<Vec<Int>>, _| {
+        tuples.iter().flat_map(|t| (0..end).map(move |n| [&t[..], &[n.into()]].concat())).collect()
+    };
     (0..length).fold(vec![Vec::new()], longer)
 }
 
 impl Logic<'_> {
     /// The function on natural arguments, wherever the guess is proved right.
     pub(super) fn learn(&mut self, definition: &Definition) -> Attempt<Option<Graph>> {
-        let (Body::Value(body), Numeration::Base(base)) = (&definition.body, self.machine.numeration) else { return Ok(None) };
+        let (Body::Value(body), Numeration::Base(base)) = (&definition.body, self.machine.numeration) else {
+            return Ok(None);
+        };
         let (base, arity) = (i64::from(base), definition.parameters.len());
         let calls_others = body.any(&mut |term| {
             matches!(term.node(), Node::Apply(name, _) if *name != definition.name && self.functions.get(name).is_some_and(|f| !matches!(f, Function::Known(..))))
@@ -99,14 +109,16 @@ impl Logic<'_> {
         let value = self.fresh(Bounds::default());
         for _ in 0..ROUNDS {
             let Some(guess) = guess(&mut runner, base, &letters, &tails) else { break };
-            let graph = Graph { set: self.guessed_set(&guess, &arguments, value)?, arguments: arguments.clone(), value };
+            let graph =
+                Graph { set: self.guessed_set(&guess, &arguments, value)?, arguments: arguments.clone(), value };
             let wrong = match self.first_unproved(&graph, definition, body) {
                 Ok(None) => return Ok(Some(graph)),
                 Ok(Some(wrong)) => wrong,
                 Err(Stop::Work | Stop::Memory) => break,
                 Err(stop) => return Err(stop),
             };
-            let shorter = |point: &Vec<Int>| point.iter().map(|n| n.floor_div(&base.into())).collect::<Option<Vec<Int>>>();
+            let shorter =
+                |point: &Vec<Int>| point.iter().map(|n| n.floor_div(&base.into())).collect::<Option<Vec<Int>>>();
             let (known, ends) = (tails.len(), std::iter::successors(Some(wrong), shorter));
             tails.extend(ends.take_while(|point| !tails.contains(point)).collect::<Vec<_>>());
             if tails.len() == known {
@@ -122,8 +134,15 @@ impl Logic<'_> {
         values.dedup();
         let (radix, mut parts) = (self.machine.numeration.radix(), Vec::new());
         for each in values {
-            let step = |&state: &usize, digits: &[u8]| Some(guess.next[state][digits.iter().fold(0, |l, &d| l * radix + usize::from(d))]);
-            let there = self.machine.reader(&self.tracks(arguments), |_| Some(0), step, |&state| guess.values[state].as_ref() == Some(each))?;
+            let step = |&state: &usize, digits: &[u8]| {
+                Some(guess.next[state][digits.iter().fold(0, |l, &d| l * radix + usize::from(d))])
+            };
+            let there = self.machine.reader(
+                &self.tracks(arguments),
+                |_| Some(0),
+                step,
+                |&state| guess.values[state].as_ref() == Some(each),
+            )?;
             parts.push(self.such_that(&there, &Term::from(value).equals(each.clone()))?.into());
         }
         self.union(&parts)
@@ -145,7 +164,8 @@ fn assuming(term: &Term, name: &str, guessed: &Arc<str>, own: &[Term]) -> Term {
     let total = |terms: &[Term]| terms.iter().fold(Term::from(0), |sum, term| &sum + term);
     term.replace(&mut |inner| match inner.node() {
         Node::Apply(called, arguments) if **called == *name => {
-            let arguments: Vec<Term> = arguments.iter().map(|argument| assuming(argument, name, guessed, own)).collect();
+            let arguments: Vec<Term> =
+                arguments.iter().map(|argument| assuming(argument, name, guessed, own)).collect();
             let smaller: Cond = total(&arguments).below(total(own));
             Some(smaller.choose(Term::apply(guessed.clone(), arguments.clone()), unknown(&arguments)))
         }

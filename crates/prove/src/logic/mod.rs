@@ -31,6 +31,9 @@ use functions::Function;
 
 pub(crate) type Set = Rc<Dfa>;
 
+/// Offers terms to a test until one passes, and says whether one did.
+pub(crate) type Search<'s> = &'s dyn Fn(&mut dyn FnMut(&Term) -> bool) -> bool;
+
 /// The variables of forms, claims and laws are numbered below this.
 const FIRST_FRESH: u32 = 1 << 30;
 
@@ -197,11 +200,12 @@ impl<'a> Logic<'a> {
 
     /// The set with each of `from` read from the matching one of `to`.
     pub fn renamed(&self, set: &Dfa, from: &[Var], to: &[Var]) -> Attempt<Dfa> {
-        self.machine.rename(set, |track| from.iter().position(|&var| var == track.var).map_or(track, |at| self.track(to[at])))
+        self.machine
+            .rename(set, |track| from.iter().position(|&var| var == track.var).map_or(track, |at| self.track(to[at])))
     }
 
     /// Gives loops fresh variables. `body` searches the terms that they are used in.
-    pub fn bind(&mut self, binders: &[Binder], body: &dyn Fn(&mut dyn FnMut(&Term) -> bool) -> bool) -> Bound {
+    pub fn bind(&mut self, binders: &[Binder], body: Search) -> Bound {
         let mut bound = Bound { vars: Vec::new(), reached: true.into(), renaming: Vec::new() };
         for old in binders {
             let binder = old.substitute(&bound.renaming);
@@ -214,12 +218,13 @@ impl<'a> Logic<'a> {
                     (var, &self.length(&var.into()).binary(mexlab_form::Binary::FloorDiv, factor) + low.clone())
                 }
                 _ => {
-let var = self.fresh(bounds);
-(var, var.into())
-}
+                    let var = self.fresh(bounds);
+                    (var, var.into())
+                }
             };
             let below_high = binder.high.as_ref().map_or(true.into(), |high| value.at_most(high));
-            bound.reached = Cond::all([bound.reached, value.at_least(&binder.low), below_high, self.not_stopped(&binder, &value)]);
+            bound.reached =
+                Cond::all([bound.reached, value.at_least(&binder.low), below_high, self.not_stopped(&binder, &value)]);
             bound.vars.push(var);
             bound.renaming.push((old.var, value));
         }

@@ -29,7 +29,8 @@ fn asked_by(term: &Term) -> Option<Numeration> {
             let (d, _) = as_root(term)?;
             (1..=5).find(|&a| ratio(d, a).is_some()).map(Numeration::Ostrowski)
         }
-        Node::Binary(Binary::Valuation | Binary::DigitCount | Binary::DigitSum, _, of) | Node::Binary(Binary::Pow, of, _) => base(of),
+        Node::Binary(Binary::Valuation | Binary::DigitCount | Binary::DigitSum, _, of)
+        | Node::Binary(Binary::Pow, of, _) => base(of),
         // A recursion that strips digits.
         Node::Apply(name, arguments) if name.contains('#') => arguments.iter().find_map(|argument| {
             argument.linear().terms().iter().find_map(|(atom, _)| match atom.node() {

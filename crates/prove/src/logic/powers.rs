@@ -5,7 +5,7 @@ use mexlab_form::{Binary, Binder, Cond, Node, Term, Unary};
 use mexlab_model::Int;
 
 use super::compare::comparison;
-use super::{Logic, Set};
+use super::{Logic, Search, Set};
 use crate::automata::{Count, Numeration, Tally};
 use crate::work::Attempt;
 
@@ -46,13 +46,15 @@ impl Logic<'_> {
     fn as_exponent<'t>(&self, term: &'t Term) -> Option<&'t Term> {
         match term.node() {
             Node::Unary(Unary::PowerOfTwo, exponent) if self.base() == Some(2) => Some(exponent),
-            Node::Binary(Binary::Pow, base, exponent) if base.as_i64().is_some() && base.as_i64() == self.base() => Some(exponent),
+            Node::Binary(Binary::Pow, base, exponent) if base.as_i64().is_some() && base.as_i64() == self.base() => {
+                Some(exponent)
+            }
             _ => None,
         }
     }
 
     /// Whether the term is always 0 or a power of the base.
-    pub(super) fn is_place(&self, term: &Term) -> bool {
+    pub fn is_place(&self, term: &Term) -> bool {
         match term.node() {
             Node::Binary(Binary::BitAnd, a, b) => self.base() == Some(2) && *a == -b,
             Node::Sum(sum) if let ([(atom, factor)], Some(base)) = (sum.terms(), self.base()) => {
@@ -64,7 +66,7 @@ impl Logic<'_> {
     }
 
     /// If a loop's variable is used as an exponent, or is bounded by a count: the factor that it has there.
-    pub(super) fn exponent_factor(&self, binder: &Binder, uses: &dyn Fn(&mut dyn FnMut(&Term) -> bool) -> bool) -> Option<Int> {
+    pub(super) fn exponent_factor(&self, binder: &Binder, uses: Search) -> Option<Int> {
         let mut factor = binder.high.as_ref().filter(|high| self.has_count(high)).map(|_| Int::ONE);
         uses(&mut |term| {
             let found = self.as_exponent(term).map(|exponent| exponent.linear().coefficient(binder.var).abs());
@@ -85,13 +87,19 @@ impl Logic<'_> {
     /// A count against a constant, or one length against another.
     pub(super) fn compare_count(&mut self, sum: &Term, zero: bool) -> Attempt<Option<Set>> {
         let linear = sum.linear();
-        let Some(constant) = linear.constant().to_i64().filter(|c| c.unsigned_abs() <= MOST_COUNT as u64) else { return Ok(None) };
+        let Some(constant) = linear.constant().to_i64().filter(|c| c.unsigned_abs() <= MOST_COUNT as u64) else {
+            return Ok(None);
+        };
         let is_length = |atom: &Term| self.as_count(atom).is_some_and(|(count, _)| count != Count::DigitSum);
         match linear.terms() {
             [(atom, Int::Small(factor @ (1 | -1)))] if let Some((count, n)) = self.as_count(atom) => {
-                let passes = |count: u32| Some(factor * i64::from(count) + constant).is_some_and(|s| s == 0 || (s > 0 && !zero));
+                let passes =
+                    |count: u32| Some(factor * i64::from(count) + constant).is_some_and(|s| s == 0 || (s > 0 && !zero));
                 let tally = Tally::UpTo(constant.unsigned_abs() as u32 + 1);
-                self.with_tracks(&[self.magnitude(n)], true, |logic, t| logic.machine.counted(t[0], count, tally, passes)).map(Some)
+                self.with_tracks(&[self.magnitude(n)], true, |logic, t| {
+                    logic.machine.counted(t[0], count, tally, passes)
+                })
+                .map(Some)
             }
             [(a, Int::Small(1)), (b, Int::Small(-1))] | [(b, Int::Small(-1)), (a, Int::Small(1))]
                 if is_length(a) && is_length(b) && constant.abs() <= MOST_SHIFT =>
@@ -110,20 +118,22 @@ impl Logic<'_> {
         let sum = whole.linear();
         let simpler = match (sum.terms(), sum.constant().to_i64()) {
             _ if whole != *exponent => self.raised(&whole),
-            ([(counted, Int::Small(1))], Some(shift)) if shift.unsigned_abs() <= MOST_SHIFT as u64 => match (self.as_count(counted), shift) {
-                (None | Some((Count::DigitSum, _)), _) => return Ok(None),
-                (Some(_), 1..) => &self.raised(counted) * self.raised(&shift.into()),
-                (Some(_), ..0) => self.raised(counted).binary(Binary::FloorDiv, self.raised(&(-shift).into())),
-                (Some((count, n)), 0) => {
-                    let n = self.magnitude(n);
-                    let n = if count == Count::Zeros { n.binary(Binary::Max, 1) } else { n };
-                    let set = self.with_tracks(&[n, value.clone()], true, |logic, t| match count {
-                        Count::Zeros => logic.machine.lowest_place(t[0], t[1]),
-                        _ => logic.machine.place_above(t[0], t[1]),
-                    });
-                    return set.map(Some);
+            ([(counted, Int::Small(1))], Some(shift)) if shift.unsigned_abs() <= MOST_SHIFT as u64 => {
+                match (self.as_count(counted), shift) {
+                    (None | Some((Count::DigitSum, _)), _) => return Ok(None),
+                    (Some(_), 1..) => &self.raised(counted) * self.raised(&shift.into()),
+                    (Some(_), ..0) => self.raised(counted).binary(Binary::FloorDiv, self.raised(&(-shift).into())),
+                    (Some((count, n)), 0) => {
+                        let n = self.magnitude(n);
+                        let n = if count == Count::Zeros { n.binary(Binary::Max, 1) } else { n };
+                        let set = self.with_tracks(&[n, value.clone()], true, |logic, t| match count {
+                            Count::Zeros => logic.machine.lowest_place(t[0], t[1]),
+                            _ => logic.machine.place_above(t[0], t[1]),
+                        });
+                        return set.map(Some);
+                    }
                 }
-            },
+            }
             _ => return Ok(None),
         };
         self.may(&simpler.equals(value)).map(Some)
@@ -133,9 +143,15 @@ impl Logic<'_> {
     pub(super) fn digits_residue(&mut self, n: &Term, modulus: i64, wanted: i64) -> Attempt<Option<Set>> {
         if let Some((count, inner)) = self.as_count(n) {
             let (tally, passes) = (Tally::Modulo(modulus as u32), |count| i64::from(count) == wanted);
-            return self.with_tracks(&[self.magnitude(inner)], true, |logic, t| logic.machine.counted(t[0], count, tally, passes)).map(Some);
+            return self
+                .with_tracks(&[self.magnitude(inner)], true, |logic, t| {
+                    logic.machine.counted(t[0], count, tally, passes)
+                })
+                .map(Some);
         }
-        let (Node::Binary(Binary::FloorDiv, whole, place), Some(base)) = (n.node(), self.base()) else { return Ok(None) };
+        let (Node::Binary(Binary::FloorDiv, whole, place), Some(base)) = (n.node(), self.base()) else {
+            return Ok(None);
+        };
         let digits = (0..).take_while(|&at| modulus % base.pow(at + 1) == 0).count() as u32;
         let coprime = modulus / base.pow(digits);
         if !self.is_place(place) || (coprime > 1 && base != 2) {

@@ -36,7 +36,11 @@ impl Logic<'_> {
             Node::Unary(Unary::Isqrt, _) => self.rounded(inner, 1),
             _ => self.rebased(inner),
         };
-        if term.any(&mut |inner| change(inner).is_some()) { term.replace(&mut |inner| change(inner)) } else { term.clone() }
+        if term.any(&mut |inner| change(inner).is_some()) {
+            term.replace(&mut |inner| change(inner))
+        } else {
+            term.clone()
+        }
     }
 
     /// `sum // by`, where the sum has a root with the factor 1.

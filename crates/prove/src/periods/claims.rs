@@ -38,7 +38,8 @@ pub(crate) fn decide(form: &Form, solver: &dyn Evidence, goal: &Statement, work:
         let numeration = numeration_for(|test| goal.any(test));
         let (mut logic, rows) = heap_rows(form, Machine { numeration, work })?;
         let (first, cycle) = period.values.split_at(period.preperiod);
-        let [first, cycle]: [Arc<[Int]>; 2] = [first, cycle].map(|values| values.iter().map(|&value| value.into()).collect());
+        let [first, cycle]: [Arc<[Int]>; 2] =
+            [first, cycle].map(|values| values.iter().map(|&value| value.into()).collect());
         let columns = |name: &str, position: &[Term]| {
             let (heap, start) = (position.first()?, period.preperiod as i64);
             let later = Term::lookup(cycle.clone(), &(heap - start).binary(Binary::Mod, period.period as i64));
@@ -57,14 +58,19 @@ pub(crate) fn decide(form: &Form, solver: &dyn Evidence, goal: &Statement, work:
             Quantity::Outcome if form.ending.is_some() => &["win", "draw"],
             Quantity::Outcome => &["win"],
         };
-        let mut judge = Judge { logic: &mut logic, rows: &rows, parameters: &form.parameters, columns: &columns, names };
+        let mut judge =
+            Judge { logic: &mut logic, rows: &rows, parameters: &form.parameters, columns: &columns, names };
         let (finding, how) = match by_trying(&mut judge, &goal.with(&columns, 0), work)? {
             Some(found) => found,
-            None => (judge.judge(goal)?, format!("Automata in {numeration} show that {} follows on every row.", goal.name)),
+            None => {
+                (judge.judge(goal)?, format!("Automata in {numeration} show that {} follows on every row.", goal.name))
+            }
         };
         match finding {
             Finding::Holds => Ok(Verdict::Proved(period.proof.clone().followed_by(how))),
-            Finding::Fails(position, results) => Ok(Verdict::Refuted { position, results, argument: period.proof.argument() }),
+            Finding::Fails(position, results) => {
+                Ok(Verdict::Refuted { position, results, argument: period.proof.argument() })
+            }
             Finding::Open(reason) => Stop::because(reason),
         }
     }))
@@ -91,6 +97,9 @@ fn by_trying(judge: &mut Judge, goal: &Statement, work: &Work) -> Attempt<Option
         }
     }
     let (from, period, last) = (grouped(tail.from), grouped(tail.period), grouped(end - 1));
-    let how = format!("So the truth of {} has period {period} from heap {from} on, and it holds on every row up to {last}.", goal.name);
+    let how = format!(
+        "So the truth of {} has period {period} from heap {from} on, and it holds on every row up to {last}.",
+        goal.name
+    );
     Ok(Some((Finding::Holds, how)))
 }

@@ -51,7 +51,8 @@ fn agreements(values: &[i64]) -> Vec<u32> {
     let back = |at: usize| values[values.len() - 1 - at];
     let (mut lengths, mut window) = (vec![0_u32; values.len()], 0..0);
     for shift in 1..values.len() {
-        let mut length = if window.contains(&shift) { (lengths[shift - window.start] as usize).min(window.end - shift) } else { 0 };
+        let mut length =
+            if window.contains(&shift) { (lengths[shift - window.start] as usize).min(window.end - shift) } else { 0 };
         while shift + length < values.len() && back(length) == back(shift + length) {
             length += 1;
         }
@@ -75,7 +76,8 @@ impl Heaps<'_> {
     fn proved_by(&self, values: &[i64]) -> Option<(usize, usize)> {
         let candidates = agreements(values).into_iter().enumerate().skip(1);
         let mut candidates = candidates.map(|(period, length)| (values.len() - period - length as usize, period));
-        candidates.find(|&(preperiod, period)| self.compared(preperiod, period).1.saturating_add(period) <= values.len())
+        candidates
+            .find(|&(preperiod, period)| self.compared(preperiod, period).1.saturating_add(period) <= values.len())
     }
 
     fn proof(&self, preperiod: usize, period: usize) -> Proof {
@@ -86,17 +88,28 @@ impl Heaps<'_> {
             Quantity::Score => "score",
         };
         let (period, most) = (grouped(period), self.takes.last().map_or(0, |take| take.amount));
-        let compared = format!("{name}(n + {period}) = {name}(n) was compared for every n from {} to {}.", grouped(from), grouped(to - 1));
+        let compared = format!(
+            "{name}(n + {period}) = {name}(n) was compared for every n from {} to {}.",
+            grouped(from),
+            grouped(to - 1)
+        );
         let ends = "Play ends: every move leaves only smaller heaps.".to_owned();
         let (method, rules, step) = if self.splits() {
             let step = format!(
                 "Past that, the larger heap left by any move lies in the periodic part, so adding {period} to it pairs the \
                  moves from n with those from n + {period}, value for value."
             );
-            ("the Guy-Smith periodicity theorem", format!("The rules are those of the octal game {}.", self.code()), step)
+            (
+                "the Guy-Smith periodicity theorem",
+                format!("The rules are those of the octal game {}.", self.code()),
+                step,
+            )
         } else {
-            let rules = format!("Every move takes at most {most} from the one heap, and all larger heaps have the same moves.");
-            let step = format!("A value depends only on the {most} before it, so once that window repeats, all that follows does.");
+            let rules =
+                format!("Every move takes at most {most} from the one heap, and all larger heaps have the same moves.");
+            let step = format!(
+                "A value depends only on the {most} before it, so once that window repeats, all that follows does."
+            );
             ("a repeated window of values", rules, step)
         };
         let conclusion = format!("By induction, {name} has period {period} from heap {} on.", grouped(preperiod));
@@ -129,13 +142,18 @@ impl Period {
             _ => return self,
         }
         let cycle = &self.values[self.preperiod..];
-        let repeats = |period: &usize| self.period.is_multiple_of(*period) && cycle[*period..] == cycle[..self.period - period];
+        let repeats =
+            |period: &usize| self.period.is_multiple_of(*period) && cycle[*period..] == cycle[..self.period - period];
         let period = (1..self.period).find(repeats).unwrap_or(self.period);
         let last_odd = (0..self.preperiod).rfind(|&n| self.values[n] != self.values[n + period]);
         let preperiod = last_odd.map_or(0, |n| n + 1);
         self.values.truncate(preperiod + period);
         if (preperiod, period) != (self.preperiod, self.period) {
-            let line = format!("Within that cycle, {column} has period {} from heap {} on.", grouped(period), grouped(preperiod));
+            let line = format!(
+                "Within that cycle, {column} has period {} from heap {} on.",
+                grouped(period),
+                grouped(preperiod)
+            );
             self.proof = self.proof.followed_by(line);
         }
         Period { preperiod, period, ..self }

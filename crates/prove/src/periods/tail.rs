@@ -39,7 +39,9 @@ impl Tail {
 pub(super) fn cond_tail(cond: &Cond, work: &Work) -> Option<Tail> {
     match cond.node() {
         CondNode::Const(_) => Some(AT_ONCE),
-        CondNode::All(parts) | CondNode::Any(parts) => parts.iter().try_fold(AT_ONCE, |tail, part| tail.with(cond_tail(part, work)?)),
+        CondNode::All(parts) | CondNode::Any(parts) => {
+            parts.iter().try_fold(AT_ONCE, |tail, part| tail.with(cond_tail(part, work)?))
+        }
         CondNode::NotNegative(term) | CondNode::Zero(term) | CondNode::NonZero(term) => {
             let tail = term_tail(term, work)?;
             let rise = tail.rise(term)?;
@@ -64,7 +66,8 @@ fn term_tail(term: &Term, work: &Work) -> Option<Tail> {
         let tail = tail.with(term_tail(&a, work)?)?.with(term_tail(&b, work)?)?;
         return (tail.rise(&a)? == tail.rise(&b)?).then_some(tail);
     }
-    let level = |operand: &Term| term_tail(operand, work).filter(|tail| tail.rise(operand).is_some_and(|rise| rise.is_zero()));
+    let level =
+        |operand: &Term| term_tail(operand, work).filter(|tail| tail.rise(operand).is_some_and(|rise| rise.is_zero()));
     match term.node() {
         Node::Const(_) | Node::Var(_) => Some(AT_ONCE),
         Node::Sum(sum) => sum.terms().iter().try_fold(AT_ONCE, |tail, (atom, _)| tail.with(term_tail(atom, work)?)),

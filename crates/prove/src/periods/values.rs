@@ -36,14 +36,16 @@ impl Heaps<'_> {
     }
 
     pub fn code(&self) -> String {
-        let digit = |amount| self.takes.iter().find(|take| take.amount == amount).map_or(0, |take| take.digit).to_string();
+        let digit =
+            |amount| self.takes.iter().find(|take| take.amount == amount).map_or(0, |take| take.digit).to_string();
         let last = self.takes.last().map_or(0, |take| take.amount).max(1);
         format!("{}.{}", digit(0), (1..=last).map(digit).collect::<String>())
     }
 
     /// Brings the values up to about `length`. The solver may give more, or run out and give fewer.
     pub fn extend(&self, values: &mut Vec<i64>, length: usize, solver: &dyn Evidence, work: &Work) -> Attempt<()> {
-        if self.splits() && length > FEW_HEAPS
+        if self.splits()
+            && length > FEW_HEAPS
             && let Some(solved) = solved(solver, Budget { rows: length, ..work.share(1) })
         {
             if solved.len() > values.len() {
@@ -79,7 +81,9 @@ impl Heaps<'_> {
             seen_at[value as usize] = heap + 1;
         };
         self.singles(heap).for_each(|(_, rest)| reach(values[rest]));
-        for rest in self.takes.iter().filter(|take| take.digit & 4 != 0).filter_map(|take| heap.checked_sub(take.amount)) {
+        for rest in
+            self.takes.iter().filter(|take| take.digit & 4 != 0).filter_map(|take| heap.checked_sub(take.amount))
+        {
             (1..=rest / 2).for_each(|part| reach(values[part] ^ values[rest - part]));
         }
         seen_at.iter().take_while(|&&at| at == heap + 1).count() as i64
@@ -89,7 +93,9 @@ impl Heaps<'_> {
         let worth = |(take, rest): (&Take, usize)| i128::from(take.gain) - i128::from(values[rest]);
         let best = match (self.singles(values.len()).map(worth).max(), &self.form.ending, self.form.play) {
             (Some(best), ..) => i64::try_from(best).ok(),
-            (None, Some(ending), _) => Values::of([values.len() as i64]).term(ending).and_then(|result| result.to_i64()),
+            (None, Some(ending), _) => {
+                Values::of([values.len() as i64]).term(ending).and_then(|result| result.to_i64())
+            }
             (None, None, Play::Normal) => Some(-1),
             (None, None, Play::Misere) => Some(1),
             (None, None, Play::Scoring) => Some(0),
@@ -102,7 +108,10 @@ impl Heaps<'_> {
 /// The solver's Grundy values from heap 0 on, if its rows are 0, 1, 2, ... or 1, 2, 3, ...
 fn solved(solver: &dyn Evidence, budget: Budget) -> Option<Vec<i64>> {
     let table = solver.table(budget).ok()?;
-    let (ColumnData::Int(heaps), ColumnData::Int(values)) = (&table.inputs().next()?.data, &table.find("sg")?.data) else { return None };
+    let (ColumnData::Int(heaps), ColumnData::Int(values)) = (&table.inputs().next()?.data, &table.find("sg")?.data)
+    else {
+        return None;
+    };
     let first = heaps.first().copied().filter(|first| (0..=1).contains(first))?;
     heaps.iter().copied().eq(first..first + heaps.len() as i64).then(|| [&[0][..first as usize], values].concat())
 }
