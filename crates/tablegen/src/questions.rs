@@ -8,14 +8,12 @@ use mexlab_model::{Budget, Error, Play, Result, Value, counted, packed};
 
 use crate::Outcome;
 use crate::engine::{Engine, search};
+use crate::fast::LEAST_WORK_PER_CELL;
 use crate::general::{Task, sum_key};
 use crate::halt::{Attempt, Halt};
 use crate::meter::Meter;
 use crate::rows::Rows;
 use crate::storage::{Nodes, Point, Shape, Valuation, bytes_in_words};
-
-/// A fast path takes at least this much work for each cell.
-const LEAST_WORK_PER_CELL: u64 = 16;
 
 /// What earlier searches found.
 #[derive(Default)]

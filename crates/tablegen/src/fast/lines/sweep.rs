@@ -1,0 +1,152 @@
+//! Visits the cells of a slice in order, sliding each run's window to where the position needs it.
+
+use mexlab_form::Var;
+
+use super::Layout;
+use super::window::{LARGEST_VALUE, Summary, Window};
+use crate::fast::Slice;
+use crate::fast::formula::Lanes;
+use crate::halt::Attempt;
+use crate::meter::Meter;
+use crate::storage::{Node, Nodes};
+
+const LANES: usize = 128;
+/// Units of work.
+const WORK_PER_RUN: u64 = 14;
+const WORK_PER_CELL_TOUCHED: u64 = 3;
+/// A window leaves the pool once it has touched more than this many cells for each position.
+const RESTLESS: u64 = 8;
+
+pub(super) fn fill<S: Summary>(layout: &Layout, slice: &Slice) -> Attempt<()> {
+    let (nodes, shape) = (slice.nodes, &slice.nodes.shape);
+    let length = |axis: usize| shape.axes()[axis].length as usize;
+    let (&(inner, sense), outer) = layout.order.split_last().expect("some parameter moves");
+    let rows: usize = outer.iter().map(|&(axis, _)| length(axis)).product();
+    let part = |axis: usize, sense: i64, turn: usize| if sense > 0 { turn } else { length(axis) - 1 - turn };
+    let stride = sense * shape.stride(inner) as i64;
+    let mut state = State::<S>::new(layout, slice)?;
+    let mut lanes = layout.formula.lanes(LANES.min(length(inner)));
+    let (mut point, mut work, mut next_weighing) = (slice.corner.clone(), 0, 1 << 16);
+    for row in 0..rows {
+        let mut rest = row;
+        for &(axis, sense) in outer.iter().rev() {
+            point[axis] = slice.corner[axis] + part(axis, sense, rest % length(axis)) as i64;
+            rest /= length(axis);
+        }
+        lanes.set_position(&point);
+        for turn in (0..length(inner)).step_by(LANES) {
+            point[inner] = slice.corner[inner] + part(inner, sense, turn) as i64;
+            let first = shape.cell(&point).expect("it is within the box") as i64;
+            let cells = (0..LANES.min(length(inner) - turn)).map(|lane| (first + lane as i64 * stride) as Node);
+            work += cells.len() as u64;
+            if cells.clone().all(|cell| nodes.value(cell).is_some()) {
+                continue;
+            }
+            lanes.set(Var(inner as u32), |lane| point[inner].wrapping_add(sense * lane as i64));
+            lanes.run(cells.len());
+            work += cells.len() as u64 * (layout.formula.work() + WORK_PER_RUN * layout.runs.len() as u64);
+            for (lane, cell) in cells.enumerate() {
+                if let Some(value) = state.value(&lanes, lane) {
+                    nodes.set(cell, value);
+                }
+            }
+            work += WORK_PER_CELL_TOUCHED * std::mem::take(&mut state.touched);
+            let done = row * length(inner) + turn;
+            if work >= Meter::BATCH {
+                slice.spend(std::mem::take(&mut work), done, rows * length(inner))?;
+            }
+            if done >= next_weighing {
+                next_weighing = done + done / 8;
+                nodes.memory.check(state.lines.iter().map(|(_, summary)| summary.bytes() as u64).sum())?;
+            }
+        }
+    }
+    Ok(slice.meter.spend(work)?)
+}
+
+struct Track {
+    /// Where the run's lines start in `State::lines`.
+    first_line: usize,
+    /// Whether its one window uses the pool's summary, and how many cells it has touched there.
+    pooled: Option<u64>,
+}
+
+struct State<'a, S> {
+    layout: &'a Layout,
+    nodes: &'a Nodes,
+    tracks: Vec<Track>,
+    /// The first is the pool. Ranges of a single heap share it, so that a mex need not join them.
+    lines: Vec<(Window, S)>,
+    has_pool: bool,
+    positions: u64,
+    touched: u64,
+    /// For the position at hand: its lines with the gains that their entries lack, and its single moves.
+    in_use: Vec<(usize, i64)>,
+    singles: Vec<(i64, i64)>,
+}
+
+impl<'a, S: Summary> State<'a, S> {
+    fn new(layout: &'a Layout, slice: &Slice<'a>) -> Attempt<State<'a, S>> {
+        let can_pool = |lines: u32| S::POOLS && layout.order.len() == 1 && lines == 1;
+        let has_pool = layout.runs.iter().filter(|run| can_pool(run.lines)).count() > 1;
+        let (mut count, mut tracks) = (1, Vec::new());
+        for run in &layout.runs {
+            tracks.push(Track { first_line: count, pooled: (has_pool && can_pool(run.lines)).then_some(0) });
+            count += run.lines as usize;
+        }
+        slice.nodes.memory.check((count * size_of::<(Window, S)>()) as u64)?;
+        let mut lines = vec![(Window::default(), S::default()); count];
+        lines[0].1.restart(true);
+        let (positions, touched, in_use, singles) = Default::default();
+        Ok(State { layout, nodes: slice.nodes, tracks, lines, has_pool, positions, touched, in_use, singles })
+    }
+
+    /// `None` leaves the position to the general search.
+    #[inline]
+    fn value(&mut self, lanes: &Lanes, lane: usize) -> Option<i64> {
+        let (layout, nodes) = (self.layout, self.nodes);
+        let get = |output| lanes.get(output, lane);
+        let moderate = |number: i64| Some(number).filter(|number| number.unsigned_abs() <= LARGEST_VALUE);
+        if lanes.failed[lane] || get(layout.trouble) != 0 {
+            return None;
+        }
+        self.positions += 1;
+        self.singles.clear();
+        for single in layout.singles.iter().filter(|single| get(single.count) > 0) {
+            let value = single.cells.iter().try_fold(0, |sum, &cell| Some(sum ^ nodes.value(get(cell) as Node)?))?;
+            self.singles.push((moderate(get(single.gain))?, moderate(value)?));
+        }
+        self.in_use.clear();
+        let mut can_move = !self.singles.is_empty();
+        for (run, track) in layout.runs.iter().zip(&mut self.tracks) {
+            let count = get(run.count);
+            let first = if count > 0 { run.sense * get(run.first) } else { 0 };
+            let to = Window { first, end: first + count * run.step };
+            can_move |= count > 0;
+            if let Some(touched) = &mut track.pooled {
+                let (before, is_restless) = (*touched, *touched > RESTLESS * (self.positions + first.unsigned_abs() + count as u64));
+                let [(_, pool), (window, _)] = self.lines.get_disjoint_mut([0, track.first_line]).ok()?;
+                let slid = window.slide(if is_restless { Window::default() } else { to }, pool, run, nodes, touched);
+                self.touched += *touched - before;
+                slid?;
+                if !is_restless {
+                    continue;
+                }
+                track.pooled = None;
+            }
+            if count > 0 {
+                let line = track.first_line + if run.lines > 1 { get(run.first_in_slice) as u32 % run.lines } else { 0 } as usize;
+                let (window, summary) = &mut self.lines[line];
+                window.slide(to, summary, run, nodes, &mut self.touched)?;
+                self.in_use.push((line, moderate(get(run.gain))? - run.gain_at(first)));
+            }
+        }
+        if !can_move {
+            return (get(layout.end_faults) == 0).then(|| get(layout.at_end));
+        }
+        if self.has_pool {
+            self.in_use.push((0, 0));
+        }
+        Some(S::value(self.in_use.iter().map(|&(line, gain)| (&self.lines[line].1, gain)), &self.singles))
+    }
+}
