@@ -100,7 +100,13 @@ impl Formula {
     /// Room to evaluate up to this many lanes at once.
     pub fn lanes(&self, width: usize) -> Lanes<'_> {
         let count = self.operations.len();
-        Lanes { formula: self, width, cells: vec![0; count * width], bounds: vec![0; count], failed: vec![false; width] }
+        Lanes {
+            formula: self,
+            width,
+            cells: vec![0; count * width],
+            bounds: vec![0; count],
+            failed: vec![false; width],
+        }
     }
 }
 
@@ -149,7 +155,7 @@ fn run(operations: &[Operation], cells: &mut [i64], width: usize, bounds: &mut [
         let out = &mut out[..failed.len()];
         let column = |operand: usize| &earlier[operand * width..][..failed.len()];
         macro_rules! each {
-            ($bound:expr, |$($name:ident = $operand:expr),*| $value:expr) => {{
+            ($bound:expr, |$($name:ident = $operand:ident),*| $value:expr) => {{
                 $(let $name = column(*$operand);)*
                 for lane in 0..out.len() {
                     $(let $name = $name[lane];)*

@@ -33,7 +33,8 @@ impl Straight {
     /// The same moves, from the other end.
     pub fn reversed(&self) -> Straight {
         let at_end = |start: &Term, step: i64| start + &(&self.count - 1) * step;
-        let component = |(start, step): (&Vec<Term>, &Vec<i64>)| start.iter().zip(step).map(|(a, &b)| at_end(a, b)).collect();
+        let component =
+            |(start, step): (&Vec<Term>, &Vec<i64>)| start.iter().zip(step).map(|(a, &b)| at_end(a, b)).collect();
         Straight {
             count: self.count.clone(),
             start: self.start.iter().zip(&self.step).map(component).collect(),
@@ -102,7 +103,9 @@ fn operands(term: &Term, of: Binary) -> Vec<Term> {
         _ => None,
     });
     match inner {
-        Some((atom, both)) if term.size() < 64 => both.iter().flat_map(|&one| operands(&(&(term - atom) + one), of)).collect(),
+        Some((atom, both)) if term.size() < 64 => {
+            both.iter().flat_map(|&one| operands(&(&(term - atom) + one), of)).collect()
+        }
         _ => vec![term.clone()],
     }
 }
@@ -135,7 +138,13 @@ fn rewrite(family: &Family) -> Option<Rewritten> {
     let Some(binder) = family.binders.first() else {
         let step = family.components.iter().map(|component| vec![0; component.len()]).collect();
         let (start, gain) = (family.components.clone(), family.gain.clone());
-        return Some(Rewritten::Straight(Straight { count: family.guard.indicator(), start, step, gain, gain_step: 0 }));
+        return Some(Rewritten::Straight(Straight {
+            count: family.guard.indicator(),
+            start,
+            step,
+            gain,
+            gain_step: 0,
+        }));
     };
     let (var, (low, high)) = (binder.var, binder.range()?);
     if let Some(atom) = bent_atom(family, var) {
@@ -157,7 +166,9 @@ fn rewrite(family: &Family) -> Option<Rewritten> {
                     _ => part.disjuncts().to_vec(),
                 };
                 let rest = Cond::all(conjuncts[..index].iter().chain(&conjuncts[index + 1..]).cloned());
-                return Some(Rewritten::Cases(ways.iter().map(|way| Family { guard: &rest & way, ..family.clone() }).collect()));
+                return Some(Rewritten::Cases(
+                    ways.iter().map(|way| Family { guard: &rest & way, ..family.clone() }).collect(),
+                ));
             }
         };
         for term in not_negative {

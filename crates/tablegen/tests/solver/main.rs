@@ -1,7 +1,10 @@
 //! The solver from outside. One binary, so that it is linked once.
 
+mod fast;
 mod general;
 mod growth;
 mod limits;
+mod periods;
 mod reference;
+mod rules;
 mod toy;

@@ -107,7 +107,8 @@ impl Lines {
                 continue;
             }
             // Windows mostly move the way the sweep does, so that is made their forward direction.
-            let leads_on = order.iter().map(|&(axis, sense)| run.step[0][axis] * sense).find(|&step| step != 0) > Some(0);
+            let leads_on =
+                order.iter().map(|&(axis, sense)| run.step[0][axis] * sense).find(|&step| step != 0) > Some(0);
             let run = if leads_on { run } else { &reversed };
             let step = distance(&run.step[0], &strides);
             runs.push(Run {

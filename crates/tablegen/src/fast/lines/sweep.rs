@@ -124,7 +124,8 @@ impl<'a, S: Summary> State<'a, S> {
             let to = Window { first, end: first + count * run.step };
             can_move |= count > 0;
             if let Some(touched) = &mut track.pooled {
-                let (before, is_restless) = (*touched, *touched > RESTLESS * (self.positions + first.unsigned_abs() + count as u64));
+                let (before, is_restless) =
+                    (*touched, *touched > RESTLESS * (self.positions + first.unsigned_abs() + count as u64));
                 let [(_, pool), (window, _)] = self.lines.get_disjoint_mut([0, track.first_line]).ok()?;
                 let slid = window.slide(if is_restless { Window::default() } else { to }, pool, run, nodes, touched);
                 self.touched += *touched - before;
@@ -135,7 +136,8 @@ impl<'a, S: Summary> State<'a, S> {
                 track.pooled = None;
             }
             if count > 0 {
-                let line = track.first_line + if run.lines > 1 { get(run.first_in_slice) as u32 % run.lines } else { 0 } as usize;
+                let line = track.first_line
+                    + if run.lines > 1 { get(run.first_in_slice) as u32 % run.lines } else { 0 } as usize;
                 let (window, summary) = &mut self.lines[line];
                 window.slide(to, summary, run, nodes, &mut self.touched)?;
                 self.in_use.push((line, moderate(get(run.gain))? - run.gain_at(first)));

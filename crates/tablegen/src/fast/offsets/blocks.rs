@@ -43,7 +43,9 @@ impl Blocks<'_> {
         if !self.offsets.iter().all(|offset| F::allows(offset.gain)) {
             return Ok(false);
         }
-        let tier = |least, most| -> Vec<_> { self.offsets.iter().filter(|o| (least..most).contains(&o.take)).copied().collect() };
+        let tier = |least, most| -> Vec<_> {
+            self.offsets.iter().filter(|o| (least..most).contains(&o.take)).copied().collect()
+        };
         let (near, middle, far) = (tier(0, SHORT), tier(SHORT, LONG), tier(LONG, usize::MAX));
         let mut gathered = Vec::new();
         for start in (start..end).step_by(LONG) {
@@ -65,7 +67,10 @@ impl Blocks<'_> {
                 // Amounts that become allowed within the block are applied heap by heap, like the near ones.
                 let late = [&middle, &far].map(|tier| &tier[allowed(tier, first).len()..]);
                 for (heap, gathered) in (first..end).zip(block) {
-                    for offset in [&near[..], late[0], late[1]].into_iter().flat_map(|tier| tier.iter().take_while(|o| o.from <= heap)) {
+                    for offset in [&near[..], late[0], late[1]]
+                        .into_iter()
+                        .flat_map(|tier| tier.iter().take_while(|o| o.from <= heap))
+                    {
                         F::add(gathered, values[heap - offset.take], offset.gain);
                     }
                     let value = F::finish(gathered);

@@ -27,6 +27,8 @@ struct Source {
     turns: Option<(Var, Output)>,
     /// Whether the loop runs this far, provided that it ran the turn before.
     runs: Output,
+    /// If not, a loop that runs to some turn has run all before it.
+    can_break: bool,
     is_allowed: Output,
     take: Output,
     gain: Output,
@@ -84,7 +86,10 @@ impl Offsets {
             lanes.run(LANES.min(checked - start));
             for (lane, heap) in (start..checked.min(start + LANES)).enumerate() {
                 let has_ended = heap < first_with_move;
-                if lanes.failed[lane] || lanes.get(*faults, lane) != 0 || (has_ended && lanes.get(*end_faults, lane) != 0) {
+                if lanes.failed[lane]
+                    || lanes.get(*faults, lane) != 0
+                    || (has_ended && lanes.get(*end_faults, lane) != 0)
+                {
                     if heap > floor {
                         return (floor, heap);
                     }
@@ -118,12 +123,15 @@ impl Source {
         let below_high = binder.and_then(|binder| Some(Term::from(binder.var).at_most(binder.high.as_ref()?)));
         let runs = Cond::all(binder.map(|binder| binder.proceeds.clone()).into_iter().chain(below_high));
         let mut fixed = [&take, &family.gain].into_iter().chain(binder.map(|binder| &binder.low));
-        (!fixed.any(|term| term.mentions(heap)) && stays_true(&runs, heap) && stays_true(&family.guard, heap)).then(|| {
-            let turns = binder.map(|binder| (binder.var, formula.term(&binder.low)));
-            let (runs, is_allowed) = (formula.cond(&runs), formula.cond(&(&runs & &family.guard)));
-            let (take, gain) = (formula.term(&take), formula.term(&family.gain));
-            Source { formula, turns, runs, is_allowed, take, gain }
-        })
+        (!fixed.any(|term| term.mentions(heap)) && stays_true(&runs, heap) && stays_true(&family.guard, heap)).then(
+            || {
+                let turns = binder.map(|binder| (binder.var, formula.term(&binder.low)));
+                let (runs, is_allowed) = (formula.cond(&runs), formula.cond(&(&runs & &family.guard)));
+                let (take, gain) = (formula.term(&take), formula.term(&family.gain));
+                let can_break = binder.is_some_and(|binder| !binder.proceeds.is_true());
+                Source { formula, turns, runs, can_break, is_allowed, take, gain }
+            },
+        )
     }
 
     /// Adds each move that some heap allows, as the first such heap, the amount and the gain.
@@ -139,7 +147,6 @@ impl Source {
         let first_turn = self.turns.map_or(0, |(_, low)| lanes.get(low, 0));
         let mut runs_from = 0;
         for start in (0..4 * heaps.len + (1 << 16)).step_by(width) {
-            slice.meter.spend(8 * width as u64 * self.formula.work())?;
             if let Some((var, _)) = self.turns {
                 lanes.set(var, |lane| first_turn.saturating_add((start + lane) as i64));
             }
@@ -149,8 +156,16 @@ impl Source {
             if lanes.failed[..count].contains(&true) {
                 return Ok(None);
             }
-            let thresholds = [self.runs, self.is_allowed].map(|cond| first_heaps(&mut lanes, heaps, cond, count));
-            let [Some(runs), Some(allowed)] = thresholds else { return Ok(None) };
+            let is_any_allowed = (0..count).any(|lane| lanes.get(self.is_allowed, lane) != 0);
+            let runs =
+                if self.can_break { first_heaps(&mut lanes, heaps, self.runs, count) } else { Some(vec![0; count]) };
+            let allowed = match is_any_allowed {
+                true => first_heaps(&mut lanes, heaps, self.is_allowed, count),
+                false => Some(vec![heaps.len; count]),
+            };
+            let Some((runs, allowed)) = runs.zip(allowed) else { return Ok(None) };
+            let passes = 1 + (u64::from(self.can_break) + u64::from(is_any_allowed)) * u64::from(heaps.len.ilog2());
+            slice.meter.spend(passes * (count as u64 + 16) * self.formula.work())?;
             for (lane, (runs, allowed)) in runs.into_iter().zip(allowed).enumerate() {
                 runs_from = runs_from.max(runs);
                 if allowed < heaps.len {

@@ -65,7 +65,8 @@ impl Splits {
                 _ => vec![(&total - &last, &total - rising), (rising.clone(), last)],
             };
             for (low, high) in spans {
-                let high = run.count.above(0).choose(high.binary(Binary::Min, total.binary(Binary::FloorDiv, 2)), &low - 1);
+                let high =
+                    run.count.above(0).choose(high.binary(Binary::Min, total.binary(Binary::FloorDiv, 2)), &low - 1);
                 let [take, low, high] = [&take, &low, &high].map(|term| formula.term(term));
                 pairs.push(Pair { take, low, high, stride: stride as usize });
             }
@@ -90,7 +91,9 @@ impl Splits {
                 nodes.memory.check((solver.witnesses.bytes() + 8 * heaps.len) as u64)?;
                 if let Some(period) = self.octal_take.and_then(|take| period::proven(solver.row.nimbers(), take)) {
                     let cycle = solver.row.nimbers()[start - period..].iter().cycle();
-                    (start..heaps.len).zip(cycle).for_each(|(heap, &nimber)| nodes.set(heaps.node(heap), nimber.into()));
+                    (start..heaps.len)
+                        .zip(cycle)
+                        .for_each(|(heap, &nimber)| nodes.set(heaps.node(heap), nimber.into()));
                     return slice.spend(4 * (heaps.len - start) as u64, heaps.len, heaps.len);
                 }
             }
@@ -142,7 +145,12 @@ impl<'a> Solver<'a> {
     fn parts(&self, pair: &Pair, lanes: &Lanes, lane: usize, heap: usize) -> Option<Result<Parts, ()>> {
         let [take, low, high] = [pair.take, pair.low, pair.high].map(|output| lanes.get(output, lane));
         let is_solved = low >= self.floor as i64 && low > take.saturating_neg();
-        let parts = || Parts { total: (heap as i64 - take) as usize, low: low as usize, high: high as usize, stride: pair.stride };
+        let parts = || Parts {
+            total: (heap as i64 - take) as usize,
+            low: low as usize,
+            high: high as usize,
+            stride: pair.stride,
+        };
         (low <= high).then(|| is_solved.then(parts).ok_or(()))
     }
 

@@ -52,7 +52,8 @@ impl Row {
     #[inline]
     pub fn has(&mut self, parts: &Parts, nimber: u16) -> bool {
         let Some(last) = parts.high.checked_sub(parts.low) else { return false };
-        let (small, large) = (&self.forwards[parts.low..], &self.backwards[self.heaps - 1 - (parts.total - parts.low)..]);
+        let (small, large) =
+            (&self.forwards[parts.low..], &self.backwards[self.heaps - 1 - (parts.total - parts.low)..]);
         let found = find(small, large, last + 1, parts.stride, nimber);
         self.work += 10 + found.unwrap_or(last) as u64 / 32;
         found.is_some()
@@ -75,6 +76,7 @@ fn find(a: &[u16], b: &[u16], count: usize, stride: usize, nimber: u16) -> Optio
         }
     }
     let (a, b, rest) = (&a[count / LANES], &b[count / LANES], (count % LANES) as u16);
-    let found = (0..LANES).fold(false, |found, lane| found | ((a[lane] ^ b[lane] == wanted[lane]) & ((lane as u16) < rest)));
+    let found =
+        (0..LANES).fold(false, |found, lane| found | ((a[lane] ^ b[lane] == wanted[lane]) & ((lane as u16) < rest)));
     found.then_some(count)
 }

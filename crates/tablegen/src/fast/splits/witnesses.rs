@@ -133,7 +133,8 @@ impl Witnesses {
     fn try_next_nimber(&mut self, lane: usize) {
         let (side, nimber) = (lane % 2, self.tried[lane % 2].len());
         let below = |end: usize, word: usize| u64::MAX.unbounded_shr(64 - end.saturating_sub(64 * word).min(64) as u32);
-        let mut seen: Lanes = std::array::from_fn(|word| below(lane / 2, word) | !below((self.count + 1 - side) / 2, word));
+        let mut seen: Lanes =
+            std::array::from_fn(|word| below(lane / 2, word) | !below((self.count + 1 - side) / 2, word));
         let (is_certain, members) = gather(self, side, nimber, &mut seen);
         self.work += members as u64;
         self.tried[side].push(is_certain);
@@ -143,7 +144,8 @@ impl Witnesses {
         for (word, seen) in seen.into_iter().enumerate() {
             let mut unseen = !seen;
             while unseen != 0 {
-                self.unseen[nimber / 64][2 * (64 * word + unseen.trailing_zeros() as usize) + side] |= 1 << (nimber % 64);
+                self.unseen[nimber / 64][2 * (64 * word + unseen.trailing_zeros() as usize) + side] |=
+                    1 << (nimber % 64);
                 unseen &= unseen - 1;
             }
         }
