@@ -115,7 +115,7 @@ impl Nodes {
         node < INDEXED
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn cell(&self, node: Node) -> &AtomicI32 {
         if Nodes::in_box(node) { &self.cells[node as usize] } else { self.index.cell(node ^ INDEXED) }
     }
@@ -125,7 +125,7 @@ impl Nodes {
         if Nodes::in_box(node) { &self.wide[node as usize] } else { self.index.wide(node ^ INDEXED) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn value(&self, node: Node) -> Option<i64> {
         match self.cell(node).load(Acquire) {
             cell if cell & 1 == 1 => Some(i64::from(cell >> 1)),
@@ -134,7 +134,7 @@ impl Nodes {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set(&self, node: Node, value: i64) {
         let cell = if (-1 << 30..1 << 30).contains(&value) {
             (value as i32) << 1 | 1

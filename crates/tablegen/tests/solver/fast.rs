@@ -1,7 +1,7 @@
 //! Each fast path against the general method, on random games.
 
 use fastrand::Rng;
-use mexlab_model::{Budget, Evidence};
+use mexlab_model::{Budget, Column, Evidence};
 use mexlab_tablegen::Method;
 
 use crate::rules;
@@ -19,8 +19,12 @@ fn compare(rules: &str, size: u64) -> String {
     };
     assert!(solved.table(0..usize::MAX) == expected, "{}:\n{rules}", solved.method());
     // Growth resumes from smaller boxes.
-    let (size, grown) = fast.grow(Budget { rows: expected.len(), ..AMPLE }).unwrap();
-    assert!(grown.columns == general.solve(size).unwrap().table(0..usize::MAX).columns, "grown:\n{rules}");
+    let grown = fast.table(Budget { rows: expected.len(), ..AMPLE }).unwrap();
+    for row in 0..grown.len() {
+        let outcome = general.outcome(&[grown.position(row)], AMPLE).unwrap();
+        let agrees = |column: &Column| outcome.column(&column.name).is_none_or(|value| value == column.data.get(row));
+        assert!(grown.results().all(agrees), "grown, row {row}:\n{rules}");
+    }
     solved.method()
 }
 
@@ -108,7 +112,7 @@ fn offsets_agree() {
 
 #[test]
 fn splits_agree() {
-    compare_many("splits", 36, 36, |rng| {
+    compare_many("splits", 28, 28, |rng| {
         let mut rules = "def moves(n):\n".to_owned();
         for _ in 0..rng.usize(1..3) {
             let (take, low) = (rng.u8(..4), pick(rng, &["1", "1", "2", "5", "n // 4 + 1", "n % 3 + 1"]));
@@ -120,14 +124,14 @@ fn splits_agree() {
         }
         rules +=
             pick(rng, &["", "    if n > 1:\n        yield n - 1\n", "    if n:\n        yield [n // 2, n // 3]\n"]);
-        (rules + "def positions(size):\n    return range(1, size)\n", 7000)
+        (rules + "def positions(size):\n    return range(1, size)\n", 14_000)
     });
 }
 
 #[test]
 fn octal_games_agree() {
     let code = |rng: &mut Rng| format!("{}.{}{}{}", 4 * rng.u8(..2), rng.u8(..8), rng.u8(4..8), rng.u8(..8));
-    compare_many("splits", 30, 30, |rng| (rules::octal(&code(rng)), 6000));
+    compare_many("splits", 12, 12, |rng| (rules::octal(&code(rng)), 12_000));
     compare_many("splits", 1, 1, |_| (rules::octal("0.6"), 25_000));
 }
 

@@ -3,6 +3,8 @@
 use super::window::Summary;
 
 const LEVELS: usize = 4;
+/// Tallies that fill each other's gaps are joined this many words at a time. Lists grow by whole groups.
+const GROUP: usize = 8;
 
 #[derive(Clone, Default)]
 pub(super) struct Tally {
@@ -10,12 +12,30 @@ pub(super) struct Tally {
     levels: [Vec<u64>; LEVELS],
     /// How often each nimber occurs. A window that only grows needs no counts, and gets none until it shrinks.
     counts: Option<Vec<u32>>,
+    /// The first word of level 0 that is not full.
+    open: usize,
 }
 
 impl Tally {
     #[inline]
     fn word(&self, level: usize, index: usize) -> u64 {
         self.levels[level].get(index).copied().unwrap_or(0)
+    }
+
+    /// Takes note that a word of level 0 is full.
+    fn fill(&mut self, full: usize) {
+        let mut bit = full;
+        for words in &mut self.levels[1..] {
+            let word = entry(words, bit / 64);
+            *word |= 1 << (bit % 64);
+            if *word != u64::MAX {
+                break;
+            }
+            bit /= 64;
+        }
+        if full == self.open {
+            self.open = self.next_open(full);
+        }
     }
 
     /// The first word of level 0, from this one on, that is not full.
@@ -34,12 +54,17 @@ impl Tally {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn entry<T: Clone + Default>(entries: &mut Vec<T>, index: usize) -> &mut T {
     if index >= entries.len() {
-        entries.resize(index + 4, T::default());
+        lengthen(entries, index);
     }
     &mut entries[index]
+}
+
+#[cold]
+fn lengthen<T: Clone + Default>(entries: &mut Vec<T>, index: usize) {
+    entries.resize((index + 1 + index / 64).next_multiple_of(GROUP), T::default());
 }
 
 impl Summary for Tally {
@@ -52,26 +77,23 @@ impl Summary for Tally {
 
     fn restart(&mut self, must_drop: bool) {
         self.levels.iter_mut().for_each(Vec::clear);
-        self.counts = must_drop.then(Vec::new);
+        (self.counts, self.open) = (must_drop.then(Vec::new), 0);
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, _: i64, nimber: i64, _: bool) {
-        let mut bit = nimber as usize;
+        let bit = nimber as usize;
         if let Some(counts) = &mut self.counts {
             *entry(counts, bit) += 1;
         }
-        for words in &mut self.levels {
-            let word = entry(words, bit / 64);
-            *word |= 1 << (bit % 64);
-            if *word != u64::MAX {
-                break;
-            }
-            bit /= 64;
+        let word = entry(&mut self.levels[0], bit / 64);
+        *word |= 1 << (bit % 64);
+        if *word == u64::MAX {
+            self.fill(bit / 64);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self, _: i64, nimber: i64) {
         let mut bit = nimber as usize;
         let count = &mut self.counts.as_mut().expect("only a tally with counts can drop")[bit];
@@ -79,6 +101,7 @@ impl Summary for Tally {
         if *count > 0 {
             return;
         }
+        self.open = self.open.min(bit / 64);
         for words in &mut self.levels {
             let was_full = words[bit / 64] == u64::MAX;
             words[bit / 64] &= !(1 << (bit % 64));
@@ -93,30 +116,33 @@ impl Summary for Tally {
         8 * self.levels[0].capacity() + 4 * self.counts.as_ref().map_or(0, Vec::capacity)
     }
 
-    #[inline]
+    #[inline(always)]
     fn value<'a>(tallies: impl Iterator<Item = (&'a Tally, i64)> + Clone, singles: &[(i64, i64)]) -> i64 {
-        /// Tallies that fill each other's gaps are joined this many words at a time.
-        const JOINED: usize = 8;
-        let mut first = 0;
+        let mut group = 0;
+        for (tally, _) in tallies.clone() {
+            group = group.max(tally.open / GROUP);
+        }
         loop {
-            first = tallies.clone().fold(first, |word, (tally, _)| tally.next_open(word));
-            let mut joined = [0; JOINED];
+            let mut joined = [0; GROUP];
             for (tally, _) in tallies.clone() {
-                let words = tally.levels[0].get(first..).unwrap_or(&[]);
-                match words.first_chunk::<JOINED>() {
-                    Some(words) => joined.iter_mut().zip(words).for_each(|(joined, word)| *joined |= word),
-                    None => joined.iter_mut().zip(words).for_each(|(joined, word)| *joined |= word),
+                if let Some(words) = tally.levels[0].as_chunks::<GROUP>().0.get(group) {
+                    joined = std::array::from_fn(|word| joined[word] | words[word]);
                 }
             }
             for &(_, nimber) in singles {
-                if let Some(word) = joined.get_mut((nimber as usize / 64).wrapping_sub(first)) {
+                if let Some(word) = joined.get_mut((nimber as usize / 64).wrapping_sub(GROUP * group)) {
                     *word |= 1 << (nimber % 64);
                 }
             }
-            if let Some(open) = joined.iter().position(|&word| word != u64::MAX) {
-                return 64 * (first + open) as i64 + i64::from(joined[open].trailing_ones());
+            let open = (0..GROUP).fold(0u32, |open, word| open | u32::from(joined[word] != u64::MAX) << word);
+            if open != 0 {
+                let word = open.trailing_zeros() as usize % GROUP;
+                return 64 * (GROUP * group + word) as i64 + i64::from(joined[word].trailing_ones());
             }
-            first += JOINED;
+            group += 1;
+            if group % 4 == 0 {
+                group = tallies.clone().fold(GROUP * group, |word, (tally, _)| tally.next_open(word)) / GROUP;
+            }
         }
     }
 }

@@ -40,7 +40,7 @@ impl Run {
         if self.gain_step == 0 { 0 } else { self.gain_step * place.div_euclid(self.step) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn entry(&self, nodes: &Nodes, place: i64) -> Option<i64> {
         let value = nodes.value((self.sense * place) as Node).filter(|value| value.unsigned_abs() <= LARGEST_VALUE)?;
         Some(value - self.gain_at(place))
@@ -49,8 +49,26 @@ impl Run {
 
 impl Window {
     /// Moves towards `to`, and counts the cells that this takes. Stops short, with `None`, at an unsolved cell.
-    #[inline]
+    #[inline(always)]
     pub fn slide(
+        &mut self,
+        to: Window,
+        summary: &mut impl Summary,
+        run: &Run,
+        nodes: &Nodes,
+        touched: &mut u64,
+    ) -> Option<()> {
+        // By far the commonest case: one more cell at the back.
+        if self.first == to.first && self.end + run.step == to.end {
+            summary.push(self.end, run.entry(nodes, self.end)?, true);
+            self.end = to.end;
+            return Some(());
+        }
+        self.slide_far(to, summary, run, nodes, touched)
+    }
+
+    #[inline(never)]
+    fn slide_far(
         &mut self,
         to: Window,
         summary: &mut impl Summary,

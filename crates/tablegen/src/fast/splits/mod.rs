@@ -3,6 +3,7 @@
 //! Most nimbers that a heap could have are ruled out for a whole block of heaps at once, by
 //! [`Witnesses`]. What that leaves open is settled heap by heap with a vectorised search.
 
+mod classes;
 mod period;
 mod row;
 mod witnesses;
@@ -83,12 +84,11 @@ impl Splits {
         known.take_while(|&nimber| nimber < MOST_NIMBERS as i64).for_each(|nimber| solver.row.push(nimber as u16));
         let mut lanes = self.formula.lanes(BLOCK.min(heaps.len));
         lanes.set_position(&slice.corner);
-        let mut next_look = 0;
+        let (mut next_look, mut last_search) = (0, 0);
         while solver.row.len() < heaps.len {
             let start = solver.row.len();
             if start >= next_look {
                 next_look = start + start / 4;
-                nodes.memory.check((solver.witnesses.bytes() + 8 * heaps.len) as u64)?;
                 if let Some(period) = self.octal_take.and_then(|take| period::proven(solver.row.nimbers(), take)) {
                     let cycle = solver.row.nimbers()[start - period..].iter().cycle();
                     (start..heaps.len)
@@ -100,7 +100,10 @@ impl Splits {
             let count = BLOCK.min(heaps.len - start);
             lanes.set(heaps.var, |lane| (start + lane) as i64);
             lanes.run(count);
-            solver.begin_block(&lanes, count);
+            nodes.memory.check((solver.witnesses.classes.bytes_for(solver.row.highest) + 12 * heaps.len) as u64)?;
+            // A block is brief, so the pool is judged by the blocks that are left.
+            let blocks_left = (heaps.len - start) as u64 / BLOCK as u64;
+            solver.begin_block(&lanes, count, slice.meter.shares(last_search * blocks_left.min(8)));
             for (lane, heap) in (start..start + count).enumerate() {
                 match solver.nimber(&lanes, lane) {
                     Some(nimber) => {
@@ -115,7 +118,8 @@ impl Splits {
                     None => return Ok(()),
                 }
             }
-            let searched = std::mem::take(&mut solver.row.work) + std::mem::take(&mut solver.witnesses.work);
+            last_search = std::mem::take(&mut solver.witnesses.work);
+            let searched = last_search + std::mem::take(&mut solver.row.work);
             slice.spend(searched + count as u64 * (WORK_PER_HEAP + self.formula.work()), start + count, heaps.len)?;
         }
         Ok(())
@@ -137,8 +141,8 @@ struct Solver<'a> {
 
 impl<'a> Solver<'a> {
     fn new(splits: &'a Splits, heaps: usize) -> Solver<'a> {
-        let (floor, witnesses, reached, covered, uncovered) = Default::default();
-        Solver { splits, row: Row::new(heaps), floor, witnesses, reached, covered, uncovered }
+        let (floor, reached, covered, uncovered) = Default::default();
+        Solver { splits, row: Row::new(heaps), floor, witnesses: Witnesses::new(heaps), reached, covered, uncovered }
     }
 
     /// `None` if the pair has no split here.
@@ -154,12 +158,12 @@ impl<'a> Solver<'a> {
         (low <= high).then(|| is_solved.then(parts).ok_or(()))
     }
 
-    fn begin_block(&mut self, lanes: &Lanes, count: usize) {
+    fn begin_block(&mut self, lanes: &Lanes, count: usize, uses_pool: bool) {
         let start = self.row.len();
         let parts = |pair, lane| self.parts(pair, lanes, lane, start + lane)?.ok().filter(|_| !lanes.failed[lane]);
         let shared = self.splits.pairs.iter().map(|pair| witnesses::shared((0..count).map(|lane| parts(pair, lane))));
         let shared = shared.collect();
-        self.witnesses.begin_block(self.row.nimbers(), count, shared);
+        self.witnesses.begin_block(self.row.nimbers(), count, shared, uses_pool);
     }
 
     fn nimber(&mut self, lanes: &Lanes, lane: usize) -> Option<u16> {

@@ -26,12 +26,13 @@ pub(super) struct Row {
     backwards: Vec<u16>,
     heaps: usize,
     len: usize,
+    pub highest: u16,
     pub work: u64,
 }
 
 impl Row {
     pub fn new(heaps: usize) -> Row {
-        Row { forwards: vec![0; heaps + LANES], backwards: vec![0; heaps + LANES], heaps, len: 0, work: 0 }
+        Row { forwards: vec![0; heaps + LANES], backwards: vec![0; heaps + LANES], heaps, len: 0, highest: 0, work: 0 }
     }
 
     pub fn len(&self) -> usize {
@@ -45,6 +46,7 @@ impl Row {
     pub fn push(&mut self, nimber: u16) {
         self.forwards[self.len] = nimber;
         self.len += 1;
+        self.highest = self.highest.max(nimber);
         self.backwards[self.heaps - self.len] = nimber;
     }
 
