@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use mexlab_form::Form;
-use mexlab_model::{Budget, Error, Evidence, Game, Result, Table, Value, packed};
+use mexlab_model::{Budget, Error, ErrorKind, Evidence, Game, Result, Table, Value, packed};
 
 use crate::capacity::Capacity;
 use crate::engine::{Engine, plain_shape};
@@ -38,7 +38,10 @@ impl Solver {
     fn list_and_solve(&self, size: u64, capacity: Capacity) -> Result<(Listing, Solved)> {
         let meter = Meter::unlimited(&self.engine.settings);
         let explain = |halt| capacity.explain(halt, size, &meter);
-        let listing = capacity.list(size, &meter).map_err(explain)?;
+        let listing = capacity.list(size, &meter).map_err(|halt| match halt {
+            Halt::OutOfMemory => self.early_mistake().unwrap_or_else(|| explain(halt)),
+            _ => explain(halt),
+        })?;
         if listing.count == 0 {
             return Err(Error::input(format!("positions({size}) yields no rows; try a larger --size")));
         }
@@ -46,6 +49,12 @@ impl Solver {
         meter.report(solved.len(), solved.len());
         self.answers.remember(&solved.nodes, solved.len());
         Ok((listing, solved))
+    }
+
+    /// A mistake that the smallest sizes show. It is of more use than the news that a large one will not fit.
+    fn early_mistake(&self) -> Option<Error> {
+        let budget = Budget { rows: 1000, work: 20_000_000, deadline: None };
+        Growth::default().grow(&self.engine, budget).err().filter(|error| error.kind() != ErrorKind::Budget)
     }
 
     /// The largest size within the budget, and its table. The work of earlier calls counts towards the budget.

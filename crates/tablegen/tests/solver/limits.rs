@@ -60,6 +60,12 @@ fn the_first_failing_row_is_reported_whatever_the_threads() {
 }
 
 #[test]
+fn a_mistake_is_reported_rather_than_that_the_table_is_too_large() {
+    let toy = Toy { moves: Arc::new(|n| Err(Error::input(format!("bad {n}")))), ..take_one_or_two() };
+    assert_eq!(toy.solver().solve(1 << 50).err(), Some(Error::input("bad 0")));
+}
+
+#[test]
 fn a_deadline_stops_the_work() {
     let solver = take_one_or_two().solver_with(Settings { deadline: Some(Instant::now()), ..Settings::default() });
     assert_eq!(solver.solve(1_000_000).err().unwrap().kind(), ErrorKind::Budget);
