@@ -37,7 +37,7 @@ conjectures:
 
 # Time the solver
 bench:
-    cargo bench
+    cargo bench --bench speed
 
 # Run a sweep on a real single-node Slurm (Debian, as root)
 test-slurm:

@@ -23,6 +23,7 @@ pub fn check(args: &CheckArgs, console: &Console) -> Result<Status> {
     let subject = open::source(&args.source, &[&args.claim], None, console)?;
     console.searching("checking", args.time.seconds);
     let checked = check::check(&subject, &args.claim, Effort::of(args.time.seconds))?;
+    open::note_growth(&subject, console);
     if checked.skipped > 0 {
         console.note(format_args!(
             "skipped {} on which the claim calls for a position out of reach",

@@ -19,6 +19,7 @@ pub fn discover(args: &DiscoverArgs, console: &Console) -> Result<Status> {
     let request = Request { target: args.source.target.as_deref(), runners_up: args.all };
     let discovery = discover::discover(&subject, request, Effort::of(args.time.seconds))?;
     let rows = discovery.rows();
+    open::note_growth(&subject, console);
     if args.json {
         let laws: Vec<_> = discovery.entries.iter().map(|entry| entry_json(entry, rows)).collect();
         console.print(json!({ "title": subject.title, "rows": rows, "laws": laws }))?;

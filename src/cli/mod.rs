@@ -6,6 +6,7 @@ mod console;
 mod games;
 mod laws;
 mod open;
+mod play;
 mod sweep;
 mod table;
 
@@ -56,7 +57,7 @@ fn run(command: Command, console: &Console) -> Result<Status> {
         Command::Report(args) => laws::report(&args, console),
         Command::Check(args) => claims::check(&args, console),
         Command::Prove(args) => claims::prove(&args, console),
-        Command::Move(_) => Err(mexlab_model::Error::input("move is not built yet")),
+        Command::Move(args) => play::advise(&args, console),
         Command::Sweep(args) => sweep::sweep(&args, console),
         Command::Games { name } => games::list(name.as_deref(), console),
         Command::New { file } => games::new(&file, console),

@@ -48,6 +48,13 @@ pub fn game(args: &GameArgs, command: &str, view: View) -> Result<Subject> {
     Ok(Subject::of_game(compile(script, &args.running, None)?, None, view, limits))
 }
 
+/// Says so if the table could not grow as far as its budget allowed.
+pub fn note_growth(subject: &Subject, console: &Console) {
+    if let Some(cause) = subject.game().and_then(|game| game.solver.stopped_by()) {
+        console.note(format_args!("the table stopped growing at a limit: {cause}"));
+    }
+}
+
 fn stored_script(name: &str, reading: &mexlab_store::Reading) -> Option<Script> {
     let provenance = reading.provenance.as_ref()?;
     let title = Some(reading.table.title.clone()).filter(|title| !title.is_empty());

@@ -30,7 +30,7 @@ impl Effort {
     /// Part of this effort. It leaves some of the remaining time to what comes after it.
     pub fn part(&self, share: f64) -> Effort {
         let left = self.deadline.saturating_duration_since(Instant::now());
-        Effort { seconds: self.seconds * share, deadline: self.deadline - left.mul_f64((1.0 - share) / 3.0) }
+        Effort { seconds: self.seconds * share, deadline: self.deadline - left.mul_f64((1.0 - share).min(0.3)) }
     }
 
     pub fn is_over(&self) -> bool {

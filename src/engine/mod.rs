@@ -1,6 +1,7 @@
 //! The pipeline from a source to its table, laws and verdicts. The public API and the command line
 //! are both thin layers over it.
 
+pub mod advice;
 pub mod catalogue;
 pub mod check;
 pub mod discover;
@@ -8,6 +9,7 @@ mod effort;
 mod game;
 mod hints;
 mod lookup;
+pub mod position;
 pub mod prove;
 pub mod publish;
 mod subject;

@@ -22,11 +22,14 @@ fn the_counterexample_is_the_first_at_the_smallest_size() {
 #[test]
 fn claims_may_recur_and_have_no_bound() {
     let check = |claim: &str| run(&format!("check box '{claim}' --size 500 --json")).json(0);
-    assert_eq!(check("sg(2 * n) == n and sg(2 * n + 1) == sg(n)"), json!({ "status": "holds", "rows": 500, "skipped_rows": 0 }));
+    assert_eq!(
+        check("sg(2 * n) == n and sg(2 * n + 1) == sg(n)"),
+        json!({ "status": "holds", "rows": 500, "skipped_rows": 0 })
+    );
     assert_eq!(check("2 ** n > n")["status"], "holds");
-    run("check box '1 // (n - 7) < 5'").is_refused("n=7");
-    run("check box 'sg(n, 1) == 0'").is_refused("sg");
-    run("check box 'n > 0' --where 'n < 0' --time 0.5").is_refused("no row");
+    run("check box '1 // (n - 7) < 5'").refuses("n=7");
+    run("check box 'sg(n, 1) == 0'").refuses("sg");
+    run("check box 'n > 0' --where 'n < 0' --time 0.5").refuses("no row");
 }
 
 #[test]

@@ -30,7 +30,10 @@ fn the_palindrome_games_law_is_invented() {
 #[test]
 fn a_long_period_is_proved() {
     let law = &run("discover octal:0.16 --target sg --time 60 --json").json(0)["laws"][0];
-    assert_eq!((&law["status"], &law["period"], &law["preperiod"]), (&"proved".into(), &149_459.into(), &105_351.into()));
+    assert_eq!(
+        (&law["status"], &law["period"], &law["preperiod"]),
+        (&"proved".into(), &149_459.into(), &105_351.into())
+    );
     assert!(law["text"].as_str().unwrap().len() < 600);
 }
 
@@ -43,7 +46,10 @@ fn a_game_with_no_law_gets_none() {
 #[test]
 fn a_law_that_fails_beyond_every_table_is_not_offered() {
     let place = Place::new();
-    place.write("late.py", "def moves(n):\n    for k in (1, 2, 3 if n > 10**12 else 1):\n        if k <= n:\n            yield n - k\n");
+    place.write(
+        "late.py",
+        "def moves(n):\n    for k in (1, 2, 3 if n > 10**12 else 1):\n        if k <= n:\n            yield n - k\n",
+    );
     let law = &place.run("discover late.py --target win --time 20 --json").json(1)["laws"][0];
     assert_eq!(law["status"], "none");
 }
@@ -51,7 +57,10 @@ fn a_law_that_fails_beyond_every_table_is_not_offered() {
 #[test]
 fn a_piped_sequence_is_mined() {
     let script = "python3 -c 'for n in range(40): print(n, n * (n + 1) // 2)' | mexlab discover - --json";
-    assert_eq!(python(&Place::new().shell(script).json(0)["laws"][0], "law(10**18)"), "500000000000000000500000000000000000");
+    assert_eq!(
+        python(&Place::new().shell(script).json(0)["laws"][0], "law(10**18)"),
+        "500000000000000000500000000000000000"
+    );
 }
 
 #[test]
@@ -80,7 +89,10 @@ fn a_report_has_every_file_and_repeats_exactly() {
         place.run(&format!("report box --size 200 --claim 'win == (n % 2 == 0)' --time 60 --out {folder}")).ok();
     }
     let names = place.shell("diff -r a b && ls a").ok();
-    assert!([".png", ".svg", "table.csv", "README.md", "index.html"].iter().all(|name| names.contains(name)), "{names}");
+    assert!(
+        [".png", ".svg", "table.csv", "README.md", "index.html"].iter().all(|name| names.contains(name)),
+        "{names}"
+    );
     let page = place.read("a/index.html");
     assert!(page.contains("Proved for every position") && page.contains("Refuted on"));
     assert_eq!(place.read("a/table.csv").lines().count(), 201);

@@ -92,7 +92,7 @@ impl Run {
     }
 
     #[track_caller]
-    fn is_refused(self, cause: &str) {
+    fn refuses(self, cause: &str) {
         let run = self.exits(2);
         assert!(run.err.contains(cause), "{cause:?} is not in: {}", run.err);
     }

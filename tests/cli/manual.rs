@@ -6,9 +6,12 @@ use crate::{Place, in_project, run};
 fn matches(shown: &[&str], output: &[&str]) -> bool {
     match (shown, output) {
         ([], rest) => rest.is_empty(),
-        ([dots, later @ ..], _) if dots.trim() == "..." => (0..=output.len()).any(|skipped| matches(later, &output[skipped..])),
+        ([dots, later @ ..], _) if dots.trim() == "..." => {
+            (0..=output.len()).any(|skipped| matches(later, &output[skipped..]))
+        }
         ([line, later @ ..], [first, rest @ ..]) => {
-            line.strip_suffix("...").map_or(first.trim_end() == *line, |start| first.starts_with(start)) && matches(later, rest)
+            line.strip_suffix("...").map_or(first.trim_end() == *line, |start| first.starts_with(start))
+                && matches(later, rest)
         }
         (_, []) => false,
     }
@@ -48,7 +51,8 @@ fn the_readme_and_the_reference_show_real_output() {
 fn every_command_has_an_example_that_runs() {
     let help = run("--help").ok();
     let listed = help.split("Commands:\n").nth(1).unwrap().lines().take_while(|line| !line.is_empty());
-    let commands: Vec<_> = listed.filter_map(|line| line.split_whitespace().next()).filter(|name| *name != "help").collect();
+    let commands: Vec<_> =
+        listed.filter_map(|line| line.split_whitespace().next()).filter(|name| *name != "help").collect();
     assert_eq!(commands.len(), 11);
     for command in commands {
         let help = run(&format!("{command} --help")).ok();
@@ -62,5 +66,5 @@ fn the_starter_file_has_a_law_and_is_never_overwritten() {
     let place = Place::new();
     place.run("new").ok();
     assert_eq!(place.run("discover game.py --json").json(0)["laws"][0]["period"], 7);
-    place.run("new").is_refused("already exists");
+    place.run("new").refuses("already exists");
 }

@@ -21,9 +21,9 @@ fn a_position_may_be_spelt_in_several_ways() {
     for spelling in ["0010", "0010,false", "'(\"0010\", False)'"] {
         assert_eq!(advice(&format!("palindrome {spelling}"))["score"], 1, "{spelling}");
     }
-    run("move wythoff 3").is_refused("does not give b");
-    run("move wythoff 1,2,3").is_refused("3 parts");
-    run("move box '\"ten\"'").is_refused("a string");
+    run("move wythoff 3").refuses("does not give b");
+    run("move wythoff 1,2,3").refuses("3 parts");
+    run("move box '\"ten\"'").refuses("a string");
 }
 
 #[test]
@@ -49,5 +49,5 @@ fn beyond_the_table_the_law_answers_and_says_so() {
     assert_eq!((&far["win"], &far["best_moves"][0]["to"][0]["n"]), (&json!(true), &json!((1_u64 << 59) - 1)));
     assert!(run("move box 10**18").ok().contains("rests on the law"));
     assert_eq!(advice(&format!("palindrome {}{}", "0".repeat(40), "1".repeat(40)))["score"], 40);
-    run("move grundy 10**15 --time 2").is_refused("no law");
+    run("move grundy 10**15 --time 2").refuses("no law");
 }

@@ -26,7 +26,13 @@ fn shards_run_side_by_side_and_give_the_whole() {
     assert_eq!((&member["period"], &member["preperiod"], &member["largest"]), (&json!(3), &json!(8), &json!(3)));
 
     // The last two overlap the others.
-    let start = |shard| place.command(&format!("{TRIPLES} --out shared --shard {shard}")).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
+    let start = |shard| {
+        place
+            .command(&format!("{TRIPLES} --out shared --shard {shard}"))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+    };
     for mut shard in ["1/3", "2/3", "3/3", "0/3", "1/2"].map(|shard| start(shard).unwrap()) {
         assert!(shard.wait().unwrap().success());
     }
@@ -51,7 +57,8 @@ fn a_killed_sweep_keeps_its_members_and_resumes() {
     }
     let resumed = place.run(sweep).exits(0).err.replace(',', "");
     assert!(resumed.contains(&format!("solved {} member", 2002 - kept)), "{resumed}");
-    let keys: std::collections::HashSet<_> = members(&place, "s").iter().map(|m| format!("{}{}", m["TAKE"], m["PLAY"])).collect();
+    let keys: std::collections::HashSet<_> =
+        members(&place, "s").iter().map(|m| format!("{}{}", m["TAKE"], m["PLAY"])).collect();
     assert_eq!((keys.len(), done(&place, "s")), (2002, 2002));
 }
 
@@ -61,20 +68,29 @@ fn changed_rules_are_never_mixed_in_and_more_members_are_added() {
     let rules = "K = 1\n\ndef moves(n):\n    return range(max(0, n - K), n)\n";
     place.write("g.py", rules).run("sweep g.py --over 'K=range(1, 4)' --out s").ok();
     assert!(place.run("sweep g.py --over 'K=range(2, 6)' --out s").exits(0).err.contains("solved 2 members; 2 had"));
-    place.run("sweep g.py --over 'K=[7]' --target win --out s").is_refused("no --target");
-    place.write("g.py", &rules.replace("n - K", "n - K - 1")).run("sweep g.py --over 'K=[7]' --out s").is_refused("other rules");
+    place.run("sweep g.py --over 'K=[7]' --target win --out s").refuses("no --target");
+    place
+        .write("g.py", &rules.replace("n - K", "n - K - 1"))
+        .run("sweep g.py --over 'K=[7]' --out s")
+        .refuses("other rules");
     assert_eq!(members(&place, "s").iter().map(|member| &member["period"]).collect::<Vec<_>>(), [2, 3, 4, 5, 6]);
-    place.run("sweep g.py --over 'J=[7]' --out t").is_refused("J");
-    place.run("sweep g.py --over 'K=7' --out t").is_refused("one value");
+    place.run("sweep g.py --over 'J=[7]' --out t").refuses("J");
+    place.run("sweep g.py --over 'K=7' --out t").refuses("one value");
 }
 
 #[test]
 fn a_member_that_fails_does_not_stop_the_rest() {
     let place = Place::new();
-    place.write("g.py", "K = 1\n\ndef moves(n):\n    while K == 2:\n        pass\n    if n >= 6 // K:\n        yield n - 6 // K\n");
+    place.write(
+        "g.py",
+        "K = 1\n\ndef moves(n):\n    while K == 2:\n        pass\n    if n >= 6 // K:\n        yield n - 6 // K\n",
+    );
     place.run("sweep g.py --over 'K=range(4)' --max-steps 10**6 --out s").ok();
     let members = members(&place, "s");
-    assert_eq!(members.iter().map(|member| &member["status"]).collect::<Vec<_>>(), ["failed", "proved", "failed", "proved"]);
+    assert_eq!(
+        members.iter().map(|member| &member["status"]).collect::<Vec<_>>(),
+        ["failed", "proved", "failed", "proved"]
+    );
     assert!(members[0]["error"].as_str().unwrap().contains("by zero") && members[0]["period"].is_null());
 }
 
@@ -82,7 +98,8 @@ fn a_member_that_fails_does_not_stop_the_rest() {
 fn octal_codes_get_only_the_periods_that_they_have() {
     let place = Place::new();
     place.run("sweep octal --over 'CODE=[\"0.07\", \"0.6\", \"0.77\"]' --time 3 --out s").ok();
-    let periods: Vec<_> = members(&place, "s").iter().map(|member| json!([member["preperiod"], member["period"]])).collect();
+    let periods: Vec<_> =
+        members(&place, "s").iter().map(|member| json!([member["preperiod"], member["period"]])).collect();
     assert_eq!(periods, [json!([53, 34]), json!([null, null]), json!([71, 12])]);
     place.run("report s --out r").ok();
     assert!(place.read("r/index.html").contains("0.77"));
@@ -93,7 +110,10 @@ fn a_sweep_is_a_table_to_mine() {
     let place = Place::new();
     place.run("sweep subtraction --over 'TAKE=combinations(range(1, 31), 2)' --time 60 --out s").ok();
     let law = &place.run("discover s --target period --time 30 --json").json(0)["laws"][0];
-    place.write("law.py", &format!("{}\nprint(law((1000, 7000)), law((1000, 8000)), law((1000, 7001)))", law["python"].as_str().unwrap()));
+    place.write(
+        "law.py",
+        &format!("{}\nprint(law((1000, 7000)), law((1000, 8000)), law((1000, 7001)))", law["python"].as_str().unwrap()),
+    );
     assert_eq!(place.shell("python3 law.py").ok(), "2000 9000 8001\n");
     place.run("check s 'period == sum(TAKE)' --where 'TAKE[1] % TAKE[0] != 0'").ok();
 }
@@ -102,7 +122,10 @@ fn a_sweep_is_a_table_to_mine() {
 fn slurm_gets_an_array_and_the_users_options() {
     let place = Place::new();
     // This stand-in runs each task of the array at once.
-    place.write("sbatch", "#!/bin/sh\necho \"$@\"\ncat > job.sh\nfor i in 1 2 3; do SLURM_ARRAY_TASK_ID=$i sh job.sh >&2; done\n");
+    place.write(
+        "sbatch",
+        "#!/bin/sh\necho \"$@\"\ncat > job.sh\nfor i in 1 2 3; do SLURM_ARRAY_TASK_ID=$i sh job.sh >&2; done\n",
+    );
     let script = format!("chmod +x sbatch && mexlab {TRIPLES} --out 'a b' --slurm --shards 3 -- --partition=short");
     assert_eq!(place.shell(&script).ok(), "--job-name=mexlab-sweep --array=1-3 --partition=short\n");
     assert_eq!(done(&place, "'a b'"), 220);

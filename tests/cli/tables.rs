@@ -68,7 +68,7 @@ fn the_committed_tables_are_current() {
 fn a_failed_write_leaves_the_earlier_file() {
     let place = Place::new();
     place.write("t.csv", "earlier");
-    place.run("table box --size 400000 --column 'x=1 // (n - 399999)' --out t.csv").is_refused("n=399999");
+    place.run("table box --size 400000 --column 'x=1 // (n - 399999)' --out t.csv").refuses("n=399999");
     assert_eq!(place.read("t.csv"), "earlier");
 }
 
@@ -105,6 +105,6 @@ fn bad_arguments_name_their_cause() {
         ("discover box --time 0", "positive"),
         ("prove t.txt 'n > 0'", "needs the rules of a game"),
     ] {
-        place.run(arguments).is_refused(cause);
+        place.run(arguments).refuses(cause);
     }
 }
