@@ -111,7 +111,7 @@ fn weigh_evidence(sheet: &Sheet, law: &Law, seen: &Seen) -> Result<f64, String> 
     let bits = law_bits(law);
     let is_very_short = bits <= VERY_SHORT_BITS && unseen as f64 >= bits / 3.0;
     // Many rows of one outcome say little each, but together they bear out a short list of exceptions.
-    let quiet_bits = if unseen >= 1_000 { 8.0 * (unseen as f64).log2() } else { 0.0 };
+    let quiet_bits = (unseen.max(1) as f64).log2() * if unseen >= 1_000 { 8.0 } else { 3.4 };
     if unseen < FEWEST_UNSEEN_ROWS || !is_very_short && unseen_bits + quiet_bits < FEWEST_UNSEEN_BITS {
         Err(format!("only {} tested it", counted(unseen, "unseen row")))
     } else if !is_very_short && all_bits + unseen_bits + quiet_bits < fitted_bits(law) {
@@ -136,7 +136,7 @@ fn weigh_exceptions(sheet: &Sheet, parts: &[Vec<usize>], unseen_bits: f64) -> Re
     let is_sequence = sheet.table.inputs().count() == 1 && matches!(sheet.table.columns[0].data, ColumnData::Int(_));
     // With several parameters or with tuples, ranks grow as a power of the size, and so do their gaps.
     let for_gaps = if is_sequence { widest * widest } else { widest.min(64.0) };
-    let needed = for_gaps.max(if unseen_bits >= 40.0 { 3.0 } else { 12.0 });
+    let needed = for_gaps.max(if unseen_bits >= 40.0 { 3.0 } else { (last as f64 / 2.0).clamp(5.0, 12.0) });
     if (sheet.len() as f64) < needed * (last + 1) as f64 {
         let position = sheet.describe(&sheet.position(last));
         return Err(format!("a case of it is last met at {position}, too near the end of the table to be believed"));
@@ -239,9 +239,16 @@ fn replacements(expr: &Expr) -> Vec<Expr> {
     let last = |count: usize| count.saturating_sub(MOST_ENTRIES)..count;
     match expr {
         Expr::Int(n) if int_bits(n) > int_bits(&Int::Small(3)) => vec![(n + &Int::ONE).into(), (n - &Int::ONE).into()],
-        Expr::Table(items) if items.len() <= MOST_ENTRIES => {
+        // Each entry of a period comes round again, whether or not the unseen rows happen to show it.
+        Expr::Binary(Binary::Index, _, index) if matches!(&**index, Expr::Binary(Binary::Mod, n, _) if matches!(**n, Expr::Var(_))) => Vec::new(),
+        Expr::Binary(Binary::Index, table, index) if let Expr::Table(items) = &**table => {
             let changed = |at| items.iter().enumerate().map(move |(i, item)| item ^ &Int::Small(i64::from(i == at)));
-            (0..items.len()).map(|at| Expr::table(changed(at))).collect()
+            let places = last(items.len()).filter(|_| items.len() <= MOST_ENTRIES);
+            places.map(|at| Expr::table(changed(at)).binary(Binary::Index, (**index).clone())).collect()
+        }
+        Expr::Binary(Binary::In, item, table) if let Expr::Table(items) = &**table => {
+            let without = |at: usize| Expr::table(items[..at].iter().chain(&items[at + 1..]).cloned());
+            last(items.len()).map(|at| (**item).clone().binary(Binary::In, without(at))).collect()
         }
         Expr::Except { key, entries, otherwise } => {
             let without = |at: usize| {
