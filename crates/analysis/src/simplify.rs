@@ -150,6 +150,10 @@ fn improve_arithmetic(op: Binary, a: &Expr, b: &Expr) -> Option<Expr> {
         (B::Add, Expr::Int(n), _) if n.is_negative() || n.is_zero() => Some(b.clone() + a.clone()),
         (B::Add, _, Expr::Unary(Unary::Neg, y)) => Some(a.clone() - (**y).clone()),
         (B::Add, Expr::Unary(Unary::Neg, x), _) => Some(b.clone() - (**x).clone()),
+        (B::Add | B::Sub, ..) if let Some(gathered) = gather_like_terms(&whole) => Some(gathered),
+        (B::Mul, Expr::Int(m), Expr::Binary(B::Mul, n, x)) if let Expr::Int(n) = &**n => {
+            Some(Expr::Int(m * n) * (**x).clone())
+        }
         (B::Add | B::Sub, ..) => {
             let (inner, outer) = offset(&whole)?;
             let (x, more) = offset(inner).unwrap_or((inner, 0));
@@ -161,6 +165,45 @@ fn improve_arithmetic(op: Binary, a: &Expr, b: &Expr) -> Option<Expr> {
         (B::FloorDiv, ..) if b.as_i64() == Some(1) => Some(a.clone()),
         _ => None,
     }
+}
+
+/// `c1 * e1 + c2 * e2 + ... + constant`, with what is added before what is subtracted.
+pub fn linear(parts: impl IntoIterator<Item = (i64, Expr)>, constant: i64) -> Expr {
+    let mut parts: Vec<_> = parts.into_iter().filter(|(coefficient, _)| *coefficient != 0).collect();
+    parts.sort_by_key(|(coefficient, _)| *coefficient < 0);
+    let scaled = |coefficient: i64, part: Expr| if coefficient == 1 { part } else { Expr::int(coefficient) * part };
+    let mut sum: Option<Expr> = None;
+    for (coefficient, part) in parts {
+        sum = Some(match sum {
+            None => scaled(coefficient, part),
+            Some(sum) if coefficient > 0 => sum + scaled(coefficient, part),
+            Some(sum) => sum - scaled(-coefficient, part),
+        });
+    }
+    sum.map_or(Expr::int(constant), |sum| plus(sum, constant))
+}
+
+/// The sum written anew, if it holds one term twice, or two constants.
+fn gather_like_terms(sum: &Expr) -> Option<Expr> {
+    let mut parts: Vec<(i64, Expr)> = Vec::new();
+    let (mut constants, mut has_repeat) = (Vec::new(), false);
+    let mut open = vec![(1i32, sum)];
+    while let Some((times, part)) = open.pop() {
+        let small = |e: &Expr| i32::try_from(e.as_i64()?).ok();
+        match part {
+            Expr::Binary(Binary::Add, a, b) => open.extend([(times, &**b), (times, &**a)]),
+            Expr::Binary(Binary::Sub, a, b) => open.extend([(times.checked_neg()?, &**b), (times, &**a)]),
+            Expr::Binary(Binary::Mul, a, b) if let Some(more) = small(a) => open.push((times.checked_mul(more)?, b)),
+            Expr::Int(_) => constants.push(i64::from(times.checked_mul(small(part)?)?)),
+            _ if let Some((known, _)) = parts.iter_mut().find(|(_, other)| other == part) => {
+                *known += i64::from(times);
+                has_repeat = true;
+            }
+            _ => parts.push((times.into(), part.clone())),
+        }
+    }
+    let gathered = (has_repeat || constants.len() > 1).then(|| linear(parts, constants.iter().sum()))?;
+    (gathered.nodes() <= sum.nodes() && !is_condition(&gathered)).then_some(gathered)
 }
 
 fn improve_comparison(op: Binary, a: &Expr, b: &Expr) -> Option<Expr> {

@@ -3,6 +3,7 @@
 mod far;
 mod hunt;
 mod notes;
+mod posing;
 mod scrutiny;
 mod sheet;
 mod strides;

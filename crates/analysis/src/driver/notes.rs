@@ -4,7 +4,7 @@ use mexlab_model::law::Law;
 use mexlab_model::{ColumnData, Value, counted, grouped};
 
 use super::Source;
-use super::hunt::widen;
+use super::posing::widen;
 use super::sheet::Sheet;
 use super::trial::Example;
 use crate::cost::law_bits;

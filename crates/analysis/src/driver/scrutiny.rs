@@ -4,11 +4,14 @@
 //! not pinned down. If only fitted rows object, the part is an exception, which is believed only
 //! when the table runs on far beyond it.
 
+use std::time::{Duration, Instant};
+
 use mexlab_model::law::{Binary, Expr, Function, Law, Unary};
 use mexlab_model::{ColumnData, Int, Value, counted};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::Source;
 use super::sheet::Sheet;
 use super::trial::{Example, Seen};
 use crate::cost::{expr_bits, int_bits, law_bits};
@@ -18,22 +21,31 @@ const FEWEST_UNSEEN_ROWS: usize = 4;
 /// The unseen rows must be at least this hard to guess, unless the law is very short.
 const FEWEST_UNSEEN_BITS: f64 = 10.0;
 const VERY_SHORT_BITS: f64 = 36.0;
-const LONG_BITS: f64 = 220.0;
+const LONG_BITS: f64 = 130.0;
 /// The entries of a longer table or list of exceptions are not changed one by one.
 const MOST_ENTRIES: usize = 24;
 /// A change is first tried on so many of the smallest rows, and so many of the rest.
-const SAMPLE: usize = 3_000;
+const SAMPLE: usize = 2_000;
+/// After that it is tried on all rows, or on as many as this much work allows.
+const WORK_PER_VARIANT: usize = 30_000_000;
 /// The gaps between so many of the last exceptions are weighed.
 const RECENT: usize = 12;
 
 /// The law without its idle parts, and the variants of it that the table cannot tell from it.
 /// The error completes "it holds on every row, but ...".
-pub fn examine(sheet: &Sheet, law: &Law, seen: &Seen, known: &[Example]) -> Result<(Law, Vec<Law>), String> {
+pub fn examine(source: &Source, law: &Law, seen: &Seen, known: &[Example]) -> Result<(Law, Vec<Law>), String> {
+    let sheet = &*source.sheet;
+    let affordable = (WORK_PER_VARIANT / sheet.work_per_row(law)).max(2 * SAMPLE);
+    // A law in hand is worth a little time past the deadline.
+    let last_moment = source.settings.deadline + Duration::from_millis(500);
     let unseen_bits = weigh_evidence(sheet, law, seen)?;
     let mut law = law.clone();
     'anew: loop {
         let variants = variants(&law);
-        let objections: Vec<_> = variants.par_iter().map(|variant| last_objection(sheet, variant, seen)).collect();
+        let objection =
+            |variant| (Instant::now() < last_moment).then(|| last_objection(sheet, variant, seen, affordable));
+        let objections: Option<Vec<_>> = variants.par_iter().map(objection).collect();
+        let objections = objections.ok_or("the time ran out before its parts were weighed")?;
         let mut rivals = Vec::new();
         let mut exceptions = Vec::new();
         for (mut variant, objection) in variants.into_iter().zip(objections) {
@@ -47,7 +59,10 @@ pub fn examine(sheet: &Sheet, law: &Law, seen: &Seen, known: &[Example]) -> Resu
                 }
                 None => {
                     simplify(&mut variant);
-                    if nodes(&variant) < nodes(&law) {
+                    if nodes(&variant) < nodes(&law)
+                        && Instant::now() < last_moment
+                        && (affordable >= sheet.len() || sheet.holds(&variant))
+                    {
                         law = variant;
                         continue 'anew;
                     }
@@ -70,8 +85,9 @@ pub fn is_risky(law: &Law, sheet: &Sheet) -> bool {
         }
         _ => false,
     };
-    law_bits(law) > LONG_BITS
-        || sheet.len() < 1_500
+    let bits = fitted_bits(law);
+    bits > LONG_BITS && sheet.work_per_row(law) < 1_000
+        || sheet.len() < if bits > VERY_SHORT_BITS { 1_500 } else { 100 }
         || law.functions().flat_map(Function::expressions).any(|e| e.any(&mut |e| lists_exceptions(e)))
         || thresholds(law).iter().any(|(_, bound)| *bound > 16)
 }
@@ -174,7 +190,7 @@ fn weigh_thresholds(sheet: &Sheet, law: &Law, seen: &Seen) -> Result<(), String>
 }
 
 /// The rank of an unseen row that refutes the variant, or else of the last row that does.
-fn last_objection(sheet: &Sheet, variant: &Law, seen: &Seen) -> Option<usize> {
+fn last_objection(sheet: &Sheet, variant: &Law, seen: &Seen, affordable: usize) -> Option<usize> {
     let small = SAMPLE.min(sheet.len());
     let step = ((sheet.len() - small) / SAMPLE) | 1;
     let sample = (small..sheet.len()).rev().step_by(step).chain((0..small).rev());
@@ -182,11 +198,13 @@ fn last_objection(sheet: &Sheet, variant: &Law, seen: &Seen) -> Option<usize> {
     let is_settled = |rank: usize| !seen.has(sheet, rank) || rank * 200 < sheet.len() && rank < small / 8;
     if step > 1 && !last.is_some_and(is_settled) {
         let from = last.map_or(0, |rank| rank + 1);
-        last = sheet.mistakes_among(variant, (from..sheet.len()).rev(), 1).first().copied().or(last);
+        // Rare cases thin out as positions grow, so the rows just beyond the last objection tell the most.
+        let ranks = (from..sheet.len().min(from + affordable)).rev();
+        last = sheet.mistakes_among(variant, ranks, 1).first().copied().or(last);
     }
     // A counterexample that was fitted may hide an unseen row below it.
     if last.is_some_and(|rank| rank >= seen.rows && seen.has(sheet, rank)) {
-        let unseen = (seen.rows..sheet.len()).filter(|&rank| !seen.has(sheet, rank));
+        let unseen = (seen.rows..sheet.len()).filter(|&rank| !seen.has(sheet, rank)).take(affordable);
         last = sheet.mistakes_among(variant, unseen, 1).first().copied().or(last);
     }
     last
@@ -240,7 +258,9 @@ fn replacements(expr: &Expr) -> Vec<Expr> {
     match expr {
         Expr::Int(n) if int_bits(n) > int_bits(&Int::Small(3)) => vec![(n + &Int::ONE).into(), (n - &Int::ONE).into()],
         // Each entry of a period comes round again, whether or not the unseen rows happen to show it.
-        Expr::Binary(Binary::Index, _, index) if matches!(&**index, Expr::Binary(Binary::Mod, n, _) if matches!(**n, Expr::Var(_))) => Vec::new(),
+        Expr::Binary(Binary::Index, _, index) if matches!(&**index, Expr::Binary(Binary::Mod, n, _) if matches!(**n, Expr::Var(_))) => {
+            Vec::new()
+        }
         Expr::Binary(Binary::Index, table, index) if let Expr::Table(items) = &**table => {
             let changed = |at| items.iter().enumerate().map(move |(i, item)| item ^ &Int::Small(i64::from(i == at)));
             let places = last(items.len()).filter(|_| items.len() <= MOST_ENTRIES);

@@ -9,7 +9,7 @@ use mexlab_model::{Column, ColumnData, Table, Value, describe_position};
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use crate::problem::is_too_slow;
+use crate::problem::{evaluation_work, is_too_slow};
 
 /// An input with fewer values than this is a kind of position, and says nothing about its size.
 const FEWEST_SIZES: f64 = 6.0;
@@ -117,6 +117,14 @@ impl Sheet {
         }
         wrong.truncate(most);
         wrong
+    }
+
+    /// The work of evaluating the law on one of the larger rows.
+    pub fn work_per_row(&self, law: &Law) -> usize {
+        let mut evaluator = law.evaluator();
+        let ranks = (self.len() / 2..self.len()).step_by((self.len() / 32) | 1);
+        let rows = ranks.take_while(|&rank| evaluator.eval(&self.arguments(law, rank)).is_some()).count().max(1);
+        evaluation_work(law, rows, evaluator.steps()) / rows
     }
 
     pub fn holds(&self, law: &Law) -> bool {

@@ -108,7 +108,7 @@ impl Trial<'_> {
     /// Judges a law that holds on the whole table.
     fn weigh(&self, source: &Source, law: &Law) -> Verdict {
         let sheet = &source.sheet;
-        let (law, mut rivals) = match scrutiny::examine(sheet, law, self.seen, self.known) {
+        let (law, mut rivals) = match scrutiny::examine(source, law, self.seen, self.known) {
             Ok(examined) => examined,
             Err(reason) => return Verdict::Doubted(reason),
         };

@@ -4,7 +4,7 @@ mod integer;
 mod sequence;
 mod structure;
 
-pub use integer::partial_laws;
+pub use integer::{ENUMERATED_SEQUENCE, partial_laws};
 use mexlab_model::Value;
 use mexlab_model::law::Law;
 pub use sequence::periodic_law;
@@ -49,7 +49,9 @@ pub fn solve(problem: &Problem, work: &mut Work) -> Option<Law> {
     let mut weight_left: f64 = families.iter().map(|family| family.weight).sum();
     let mut best: Option<(f64, Law)> = None;
     for family in families {
-        if work.is_out() || best.as_ref().is_some_and(|(bits, _)| *bits <= SHORT_BITS) {
+        if work.is_out()
+            || best.as_ref().is_some_and(|(bits, _)| *bits <= SHORT_BITS || family.name == ENUMERATED_SEQUENCE)
+        {
             break;
         }
         for mut law in work.share((family.weight / weight_left).min(1.0), |work| (family.search)(problem, work)) {

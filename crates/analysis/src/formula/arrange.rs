@@ -5,7 +5,8 @@ use rustc_hash::FxHashSet;
 
 use super::data::{Data, UNDEFINED};
 use super::rules::Rule;
-use crate::cost::{OPERATOR_BITS, expr_bits};
+use super::strain::plain_bits;
+use crate::cost::OPERATOR_BITS;
 use crate::simplify::{negate, tidy};
 use crate::work::Work;
 
@@ -83,11 +84,11 @@ pub fn shortest(data: &Data, rules: &[Rule], otherwise: &Expr, work: &mut Work) 
     for (index, literal) in literals.iter().enumerate() {
         let open = conjunctions.iter().filter(|(set, _)| (set.count_ones() as usize) < MOST_CONDITIONS);
         let grown: Vec<_> =
-            open.map(|(set, bits)| (set | 1 << index, bits + OPERATOR_BITS + expr_bits(literal))).collect();
+            open.map(|(set, bits)| (set | 1 << index, bits + OPERATOR_BITS + plain_bits(literal))).collect();
         conjunctions.extend(grown);
     }
     conjunctions.sort_by(|a, b| a.1.total_cmp(&b.1));
-    let mut arranger = Arranger { literals, values, conjunctions, best: (expr_bits(&given), given) };
+    let mut arranger = Arranger { literals, values, conjunctions, best: (plain_bits(&given), given) };
     arranger.extend(&mut Vec::new(), 0.0, &kinds, &mut work.fork(1.0));
     work.spend(free.spent() as usize);
     arranger.best.1
@@ -97,15 +98,15 @@ impl Arranger {
     fn shortest_value(&self, right: u32) -> Option<Expr> {
         let values =
             self.values.iter().enumerate().filter(|(index, _)| right >> index & 1 == 1).map(|(_, value)| value);
-        values.min_by(|a, b| expr_bits(a).total_cmp(&expr_bits(b))).cloned()
+        values.min_by(|a, b| plain_bits(a).total_cmp(&plain_bits(b))).cloned()
     }
 
     fn extend(&mut self, rules: &mut Vec<Rule>, bits: f64, kinds: &[Kind], work: &mut Work) {
         if let Some(otherwise) = self.shortest_value(kinds.iter().fold(u32::MAX, |right, kind| right & kind.right)) {
             let list = chain(rules, otherwise);
             work.spend(5_000);
-            if expr_bits(&list) < self.best.0 {
-                self.best = (expr_bits(&list), list);
+            if plain_bits(&list) < self.best.0 {
+                self.best = (plain_bits(&list), list);
             }
             return;
         }
@@ -125,7 +126,7 @@ impl Arranger {
             pure.push(set);
             let rest: Vec<Kind> = kinds.iter().copied().filter(|kind| kind.holds & set != set).collect();
             let conditions = (0..self.literals.len()).filter(|i| set >> i & 1 == 1).map(|i| self.literals[i].clone());
-            let bits = bits + own_bits + if matches!(value, Expr::Bool(_)) { 0.0 } else { expr_bits(&value) };
+            let bits = bits + own_bits + if matches!(value, Expr::Bool(_)) { 0.0 } else { plain_bits(&value) };
             rules.push(Rule { conditions: conditions.collect(), value });
             work.share(0.5, |work| self.extend(rules, bits, &rest, work));
             rules.pop();

@@ -7,8 +7,8 @@ use super::bank::{Bank, COLUMN_LEVEL};
 use super::data::Data;
 use super::lanes::{self, LANES, Lanes, Op, Shape};
 use super::shortlist::Shortlist;
+use super::strain::plain_bits;
 use super::{beatty, fitted};
-use crate::cost::expr_bits;
 use crate::simplify::{negate, plus, tidy};
 use crate::work::Work;
 
@@ -70,7 +70,7 @@ pub fn harvest(bank: &Bank, rows: &[usize], sample: &[usize], work: &mut Work) -
             reaper.quotients(work);
         }
     }
-    reaper.exact.sort_by(|a, b| expr_bits(a).total_cmp(&expr_bits(b)));
+    reaper.exact.sort_by(|a, b| plain_bits(a).total_cmp(&plain_bits(b)));
     near.extend(reaper.near.finish());
     Harvest { exact: reaper.exact, near, decisive: reaper.decisive.finish() }
 }
@@ -80,7 +80,7 @@ impl Reaper<'_> {
         tidy(&mut formula);
         work.spend(1_500);
         let is_beaten =
-            self.exact.iter().any(|other| *other == formula || expr_bits(other) + 6.0 < expr_bits(&formula));
+            self.exact.iter().any(|other| *other == formula || plain_bits(other) + 6.0 < plain_bits(&formula));
         if is_beaten || !self.data.mistakes(&formula, &self.hard, 1, work).is_empty() {
             return;
         }
@@ -97,7 +97,7 @@ impl Reaper<'_> {
     fn wants(&self, level: usize, work: &Work) -> bool {
         !work.is_out()
             && self.exact.len() < ENOUGH
-            && self.exact.iter().all(|e| expr_bits(e) + 6.0 > 2.6 * level as f64)
+            && self.exact.iter().all(|e| plain_bits(e) + 6.0 > 2.6 * level as f64)
     }
 
     /// Takes a condition that holds in these lanes, or its opposite.

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::data::{Data, Grid};
 use super::shortlist::Shortlist;
 use crate::cost::expr_bits;
-use crate::simplify::plus;
+use crate::simplify::linear;
 use crate::work::Work;
 
 const STEPS: [i64; 5] = [1, 2, 3, 4, 6];
@@ -18,20 +18,9 @@ const LARGEST_COEFFICIENT: i64 = 60;
 const MOST_MONOMIALS: usize = 20;
 const DENOMINATORS: [i64; 9] = [1, 2, 3, 4, 5, 6, 8, 12, 24];
 
-/// `(c1 * e1 + c2 * e2 + ... + constant) // denominator`, with what is added before what is subtracted.
+/// `(c1 * e1 + c2 * e2 + ... + constant) // denominator`
 fn floor_of_sum(parts: impl IntoIterator<Item = (i64, Expr)>, constant: i64, denominator: i64) -> Expr {
-    let mut parts: Vec<_> = parts.into_iter().filter(|(coefficient, _)| *coefficient != 0).collect();
-    parts.sort_by_key(|(coefficient, _)| *coefficient < 0);
-    let scaled = |coefficient: i64, part: Expr| if coefficient == 1 { part } else { Expr::int(coefficient) * part };
-    let mut sum: Option<Expr> = None;
-    for (coefficient, part) in parts {
-        sum = Some(match sum {
-            None => scaled(coefficient, part),
-            Some(sum) if coefficient > 0 => sum + scaled(coefficient, part),
-            Some(sum) => sum - scaled(-coefficient, part),
-        });
-    }
-    let sum = sum.map_or(Expr::int(constant), |sum| plus(sum, constant));
+    let sum = linear(parts, constant);
     if denominator == 1 { sum } else { sum / denominator }
 }
 

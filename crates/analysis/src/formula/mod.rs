@@ -14,17 +14,19 @@ mod lanes;
 mod pool;
 mod rules;
 mod shortlist;
+mod strain;
 
 pub use bank::Bank;
 pub use data::{Data, Grid, UNDEFINED, fingerprint};
 pub use rules::Rule;
+pub use strain::strain;
 
-use mexlab_model::law::Expr;
+use mexlab_model::law::{Binary, Expr};
 use rustc_hash::FxHashSet;
 
-use crate::cost::expr_bits;
 use crate::work::Work;
 use pool::{Literal, Pool, WIDE};
+use strain::plain_bits;
 
 /// The work of the shallowest look, and the growth from one depth to the next.
 const FIRST_EFFORT: u64 = 2 * Work::MILLISECOND;
@@ -49,11 +51,12 @@ struct Partial {
     outlook: f64,
 }
 
-enum Outcome {
+#[derive(Default)]
+struct Outcome {
     /// Formulas for all the rows, shortest first.
-    Solved(Vec<Expr>),
-    /// Rules that are right on all the rows, each with the rows that it leaves.
-    Rules(Vec<(Rule, Vec<usize>)>),
+    formulas: Vec<Expr>,
+    /// Unless a plain formula was found: rules that are right on all the rows, each with the rows that it leaves.
+    rules: Vec<(Rule, Vec<usize>)>,
 }
 
 /// Formulas or lists of cases that equal the target on every row, shortest first.
@@ -65,11 +68,11 @@ pub fn search(data: &Data, work: &mut Work) -> Vec<Expr> {
     }
     let mut found: Vec<Expr> = Vec::new();
     while effort > 0 && !work.is_out() {
-        let bound = found.first().map_or(LONGEST_BITS, expr_bits);
+        let bound = found.first().map_or(LONGEST_BITS, plain_bits);
         let shorter = lists(data, effort, bound, work);
         let was_found = !found.is_empty();
         found.splice(0..0, shorter);
-        if was_found || found.first().is_some_and(|best| expr_bits(best) <= SHORT_BITS) {
+        if was_found || found.first().is_some_and(|best| plain_bits(best) <= SHORT_BITS && strain(best) == 0.0) {
             break;
         }
         effort = (effort * DEEPER).min(work.left() / 3);
@@ -77,6 +80,9 @@ pub fn search(data: &Data, work: &mut Work) -> Vec<Expr> {
             break;
         }
     }
+    // The caller ranks by length alone, so a strained formula must not reach it beside a plainer one.
+    let least = found.first().map_or(0.0, strain);
+    found.retain(|formula| strain(formula) <= least);
     found
 }
 
@@ -93,10 +99,7 @@ pub fn single(data: &Data, rows: &[usize], work: &mut Work) -> Vec<Expr> {
 
 /// Rules that are right wherever they apply, each with the rows that it leaves. The most telling come first.
 pub fn rules(data: &Data, work: &mut Work) -> Vec<(Rule, Vec<usize>)> {
-    match look(data, &data.all_rows(), work) {
-        Outcome::Solved(_) => Vec::new(),
-        Outcome::Rules(rules) => rules,
-    }
+    look(data, &data.all_rows(), work).rules
 }
 
 fn constant(data: &Data, rows: &[usize]) -> Option<Expr> {
@@ -123,34 +126,29 @@ fn lists(data: &Data, effort: u64, mut bound: f64, work: &mut Work) -> Vec<Expr>
         }
         let share = (effort as f64 / work.left() as f64).min(1.0);
         looks -= 1;
-        match work.share(share, |work| look(data, &partial.rows, work)) {
-            Outcome::Solved(formulas) if partial.rules.is_empty() => {
-                return formulas.into_iter().filter(|formula| expr_bits(formula) < bound).take(3).collect();
-            }
-            Outcome::Solved(formulas) => {
-                let mut brief = Work::new(FIRST_EFFORT.min(effort), None);
-                let list = arrange::shortest(data, &partial.rules, &formulas[0], &mut brief);
-                work.spend(brief.spent() as usize);
-                if expr_bits(&list) < bound.min(longest) {
-                    bound = expr_bits(&list);
-                    found.insert(0, list);
-                    looks = looks.min(6);
-                }
-            }
-            Outcome::Rules(rules) if partial.rules.len() < MOST_RULES => {
-                for (rule, rows) in rules {
-                    let bits = partial.bits + rule.bits();
-                    if bits < longest && seen.insert(fingerprint(rows.iter().map(|&row| row as i64))) {
-                        let outlook = bits + bits_to_come(data.information(&rows) / information);
-                        open.push(Partial { rules: [&partial.rules[..], &[rule]].concat(), rows, bits, outlook });
-                    }
-                }
-                open.sort_by(|a, b| b.outlook.total_cmp(&a.outlook));
-            }
-            Outcome::Rules(_) => {}
+        let Outcome { mut formulas, rules } = work.share(share, |work| look(data, &partial.rows, work));
+        if !partial.rules.is_empty() && !formulas.is_empty() {
+            let mut brief = Work::new(FIRST_EFFORT.min(effort), None);
+            formulas = vec![arrange::shortest(data, &partial.rules, &formulas[0], &mut brief)];
+            formulas.retain(|list| plain_bits(list) < longest);
+            work.spend(brief.spent() as usize);
         }
+        formulas.retain(|formula| plain_bits(formula) < bound);
+        if let Some(best) = formulas.first() {
+            bound = plain_bits(best);
+            looks = looks.min(6);
+            found.splice(0..0, formulas);
+        }
+        for (rule, rows) in rules.into_iter().filter(|_| partial.rules.len() < MOST_RULES) {
+            let bits = partial.bits + rule.bits();
+            if bits < longest && seen.insert(fingerprint(rows.iter().map(|&row| row as i64))) {
+                let outlook = bits + bits_to_come(data.information(&rows) / information);
+                open.push(Partial { rules: [&partial.rules[..], &[rule]].concat(), rows, bits, outlook });
+            }
+        }
+        open.sort_by(|a, b| b.outlook.total_cmp(&a.outlook));
     }
-    found.truncate(2);
+    found.truncate(3);
     found
 }
 
@@ -161,18 +159,18 @@ fn bits_to_come(share: f64) -> f64 {
 
 fn look(data: &Data, rows: &[usize], work: &mut Work) -> Outcome {
     if let Some(constant) = constant(data, rows) {
-        return Outcome::Solved(vec![constant]);
+        return Outcome { formulas: vec![constant], rules: Vec::new() };
     }
     let mut sample = data.sample(rows, &[], WIDE);
     work.spend(rows.len() * 15);
     if sample.is_empty() {
-        return Outcome::Rules(Vec::new());
+        return Outcome::default();
     }
     let effort = work.left();
     let bank = enumerate(data, &sample, 0.2, work);
     let harvest = work.share(0.35, |work| direct::harvest(&bank, rows, &sample, work));
-    if !harvest.exact.is_empty() {
-        return Outcome::Solved(harvest.exact);
+    if harvest.exact.first().is_some_and(|best| strain(best) == 0.0) {
+        return Outcome { formulas: harvest.exact, rules: Vec::new() };
     }
     // The rows on which a nearly exact formula fails are the ones that a rule must tell apart.
     let mut focus = Vec::new();
@@ -213,7 +211,8 @@ fn look(data: &Data, rows: &[usize], work: &mut Work) -> Outcome {
         .collect();
     scored.sort_by(|a, b| a.0.total_cmp(&b.0));
     scored.dedup_by(|a, b| a.2 == b.2);
-    Outcome::Rules(scored.into_iter().take(FOLLOWED).map(|(_, rule, left)| (rule, left)).collect())
+    let rules = scored.into_iter().take(FOLLOWED).map(|(_, rule, left)| (rule, left)).collect();
+    Outcome { formulas: harvest.exact, rules }
 }
 
 /// Rules of one very short condition, with a formula that was enumerated for its rows alone.
@@ -223,9 +222,7 @@ fn splits(data: &Data, pool: &Pool, rows: &[usize], work: &mut Work) -> Vec<Rule
         let covered = pool::size(&pool.sets[index]) as usize;
         index < SPLITS / 2
             || (WIDE / 5..WIDE * 4 / 5).contains(&covered)
-                && pool
-                    .expr(Literal { index, holds: true })
-                    .any(&mut |e| matches!(e, Expr::Binary(mexlab_model::law::Binary::Mod, ..)))
+                && pool.expr(Literal { index, holds: true }).any(&mut |e| matches!(e, Expr::Binary(Binary::Mod, ..)))
     });
     let literals: Vec<_> =
         simplest.take(SPLITS).flat_map(|index| [true, false].map(|holds| Literal { index, holds })).collect();

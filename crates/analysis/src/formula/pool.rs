@@ -8,7 +8,8 @@ use rustc_hash::FxHashSet;
 use super::bank::{Bank, COLUMN_LEVEL, Origin};
 use super::data::UNDEFINED;
 use super::lanes::{self, LANES, LIMIT, Lanes, Op, Range};
-use crate::cost::{OPERATOR_BITS, expr_bits, int_bits};
+use super::strain::{own_strain, plain_bits};
+use crate::cost::{OPERATOR_BITS, int_bits};
 use crate::simplify::{negate, tidy};
 use crate::work::Work;
 
@@ -60,7 +61,7 @@ impl<'a> Pool<'a> {
         for (index, condition) in written.iter().enumerate() {
             let values = bank.data.eval(condition, sample, work);
             if !values.contains(&UNDEFINED) {
-                entries.push((expr_bits(condition), Test::Written(index), set_of(sample, |i| values[i] != 0)));
+                entries.push((plain_bits(condition), Test::Written(index), set_of(sample, |i| values[i] != 0)));
             }
         }
         // A term that is undefined on some row of the wider sample has no entry.
@@ -80,7 +81,7 @@ impl<'a> Pool<'a> {
             };
             let ranged = values.map(|values| {
                 let range = values.iter().map(lanes::range).fold((LIMIT, -LIMIT), |a, b| (a.0.min(b.0), a.1.max(b.1)));
-                (values, range, expr_bits(&bank.expr(term)))
+                (values, range, plain_bits(&bank.expr(term)))
             });
             known.push(ranged.filter(|(_, range, _)| -LIMIT < range.0 && range.1 < LIMIT));
             let Some((values, range, bits)) = &known[term] else { continue };
@@ -96,12 +97,13 @@ impl<'a> Pool<'a> {
             for (other, known) in known.iter().enumerate().take(partners.min(term).min(24)) {
                 let Some((other_values, _, other_bits)) = known else { continue };
                 let (below, equal) = compare(values, other_values);
+                let strain = own_strain(&bank.expr(term).binary(Binary::Lt, bank.expr(other)));
                 let at_most = from_fn(|word| below[word] | equal[word]);
                 for (op, set) in [(Binary::Eq, equal), (Binary::Lt, below), (Binary::Le, at_most)] {
-                    entries.push((bits + other_bits + OPERATOR_BITS, Test::Terms(term, op, other), set));
+                    entries.push((bits + other_bits + OPERATOR_BITS + strain, Test::Terms(term, op, other), set));
                 }
             }
-            work.spend((entries.len() - before) * 170);
+            work.spend((entries.len() - before) * 220);
         }
         entries.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut seen = FxHashSet::from_iter([[0; WORDS]]);

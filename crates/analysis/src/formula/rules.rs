@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use super::bank::Bank;
 use super::direct::Harvest;
 use super::pool::{Literal, Pool, Set, WIDE, both, complement, set_of, size};
-use crate::cost::{OPERATOR_BITS, expr_bits};
+use super::strain::plain_bits;
+use crate::cost::OPERATOR_BITS;
 use crate::work::Work;
 
 const MOST_CONDITIONS: usize = 3;
@@ -29,8 +30,8 @@ impl Rule {
     }
 
     pub fn bits(&self) -> f64 {
-        self.conditions.iter().map(|condition| OPERATOR_BITS + expr_bits(condition)).sum::<f64>()
-            + expr_bits(&self.value)
+        self.conditions.iter().map(|condition| OPERATOR_BITS + plain_bits(condition)).sum::<f64>()
+            + plain_bits(&self.value)
     }
 }
 
@@ -62,7 +63,7 @@ pub fn propose(bank: &Bank, pool: &Pool, sample: &[usize], near: &[Expr], work: 
     };
     let mut leaves: Vec<(Set, Expr)> = constants.map(&mut judge).collect();
     let mut formulas: Vec<(Set, Expr)> = near.iter().cloned().map(judge).collect();
-    let merit = |(right, formula): &(Set, Expr)| f64::from(size(right)) - 1.5 * expr_bits(formula);
+    let merit = |(right, formula): &(Set, Expr)| f64::from(size(right)) - 1.5 * plain_bits(formula);
     formulas.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
     let most = leaves.len() + MOST_FORMULAS;
     for (right, formula) in formulas {

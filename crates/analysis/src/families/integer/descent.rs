@@ -23,7 +23,10 @@ pub fn search(problem: &Problem, data: &Data, work: &mut Work) -> Vec<Law> {
     }
     let grid = Grid::new(data, &data.all_rows(), work);
     let mut steps = steps(problem, data).into_iter();
-    steps.find_map(|step| work.share(0.6, |work| recurrence(problem, data, &grid, &step, work))).into_iter().collect()
+    let law = work.share(0.3, |work| super::fraction::search(problem, data, &grid, work));
+    law.or_else(|| steps.find_map(|step| work.share(0.6, |work| recurrence(problem, data, &grid, &step, work))))
+        .into_iter()
+        .collect()
 }
 
 fn steps(problem: &Problem, data: &Data) -> Vec<Step> {

@@ -22,6 +22,8 @@ pub struct Frame<'a> {
     arguments: Vec<Expr>,
     /// The outer inputs that were sorted.
     sorted: Vec<Expr>,
+    /// The outer inputs that matter.
+    given: Vec<Expr>,
 }
 
 impl<'a> Frame<'a> {
@@ -40,7 +42,8 @@ impl<'a> Frame<'a> {
                 }
             }
         }
-        Frame { outer, arguments: inner.inputs.iter().map(Variable::expr).collect(), inner, sorted: Vec::new() }
+        let given: Vec<Expr> = inner.inputs.iter().map(Variable::expr).collect();
+        Frame { outer, arguments: given.clone(), inner, sorted: Vec::new(), given }
     }
 
     pub fn sorted(outer: &'a Problem, work: &mut Work) -> Frame<'a> {
@@ -77,8 +80,8 @@ impl<'a> Frame<'a> {
         frame
     }
 
-    pub fn is_symmetric(&self) -> bool {
-        !self.sorted.is_empty()
+    pub fn sorts_several(&self) -> bool {
+        !self.sorted.is_empty() && self.inner.inputs.len() > 1
     }
 
     /// Searches the inner problem, and gives laws of the outer one.
@@ -88,6 +91,12 @@ impl<'a> Frame<'a> {
         laws.sort_by(|a, b| law_bits(a).total_cmp(&law_bits(b)));
         let restate = |law: Law| {
             let mut law = mend(&self.inner, &data, law, work);
+            // A law that treats the sorted parts alike needs no sorting.
+            let as_given = (!self.sorted.is_empty() && self.arguments.len() == self.given.len())
+                .then(|| Draft::new(self.outer).compose(&law, &self.given));
+            if let Some(law) = as_given.filter(|law| self.outer.fits(law, work)) {
+                return law;
+            }
             self.unsort(&mut law);
             Draft::new(self.outer).compose(&law, &self.arguments)
         };

@@ -2,11 +2,13 @@
 
 mod cases;
 mod descent;
+mod fraction;
 mod frame;
 mod lifting;
 mod mend;
 mod parts;
 mod periods;
+mod product;
 mod quantity;
 mod roots;
 mod threshold;
@@ -22,7 +24,11 @@ use frame::Frame;
 
 /// On a shorter sequence, an enumerated formula is too likely to fit by chance.
 const FEWEST_TERMS: usize = 200;
+const FEWEST_CHANGES: usize = 12;
 const DEEPEST: u32 = 3;
+
+/// The last resort for one integer: the families made for sequences state their laws better.
+pub const ENUMERATED_SEQUENCE: &str = "short formulas";
 
 /// The quick and exact ones come first, since a sub-problem stops at the first short law.
 pub const FAMILIES: &[Family] = &[
@@ -45,7 +51,7 @@ pub const FAMILIES: &[Family] = &[
         search: |problem, work| Frame::sorted(problem, work).run_on_several(roots::search, work),
     },
     Family {
-        name: "sums of independent parts",
+        name: "sums and products of independent parts",
         weight: 0.2,
         applies: has_several,
         search: |problem, work| Frame::unsorted(problem, work).run_on_several(parts::search, work),
@@ -76,9 +82,9 @@ pub const FAMILIES: &[Family] = &[
         search: |problem, work| Frame::sorted(problem, work).run_on_several(cases::search, work),
     },
     Family {
-        name: "formulas and lists of cases",
+        name: ENUMERATED_SEQUENCE,
         weight: 0.7,
-        applies: |problem| is_plain(problem) && problem.inputs.len() == 1 && problem.rows() >= FEWEST_TERMS,
+        applies: |problem| is_plain(problem) && problem.inputs.len() == 1 && is_lively(problem),
         search: enumerated,
     },
     Family {
@@ -95,6 +101,12 @@ fn is_plain(problem: &Problem) -> bool {
         && problem.inputs.iter().chain([&problem.target]).all(|variable| variable.small().is_some())
 }
 
+/// Whether a sequence is long, and changes often enough that a formula which fits is no accident.
+fn is_lively(problem: &Problem) -> bool {
+    let changes = |cells: &[i64]| cells.windows(2).filter(|pair| pair[0] != pair[1]).count();
+    problem.rows() >= FEWEST_TERMS && problem.target.small().is_some_and(|cells| changes(cells) >= FEWEST_CHANGES)
+}
+
 fn has_several(problem: &Problem) -> bool {
     problem.inputs.len() > 1 && is_plain(problem)
 }
@@ -106,13 +118,13 @@ fn enumerated(problem: &Problem, work: &mut Work) -> Vec<Law> {
 
 fn formulas(problem: &Problem, work: &mut Work) -> Vec<Law> {
     let frame = Frame::sorted(problem, work);
-    if frame.is_symmetric()
+    if frame.sorts_several()
         && let Some(data) = Data::of(problem)
     {
         // A formula that treats the parts alike reads better than one in their sorted order.
         let share = (3.0 * Work::MILLISECOND as f64 / work.left() as f64).min(0.1);
         let bodies = work.share(share, |work| formula::single(&data, &data.all_rows(), work));
-        if bodies.first().is_some_and(|body| body.nodes() <= 11) {
+        if bodies.first().is_some_and(|body| body.nodes() <= 11 && formula::strain(body) == 0.0) {
             return bodies.into_iter().take(2).map(|body| problem.law(body)).collect();
         }
     }

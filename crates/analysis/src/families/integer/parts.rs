@@ -1,12 +1,13 @@
 //! Games that are sums: the target is the xor, or the sum, of one function of each part.
 
-use mexlab_model::law::{Binary, Expr, Law};
+use mexlab_model::law::{Binary, Expr, Law, Name};
+use rustc_hash::FxHashSet;
 
 use super::bounds;
 use crate::cost::law_bits;
 use crate::draft::Draft;
 use crate::families::solve;
-use crate::formula::{Data, Grid};
+use crate::formula::{Data, Grid, fingerprint};
 use crate::problem::{Problem, Variable};
 use crate::simplify::plus;
 use crate::work::Work;
@@ -44,7 +45,7 @@ pub fn search(problem: &Problem, data: &Data, work: &mut Work) -> Vec<Law> {
             }
         }
     }
-    Vec::new()
+    super::product::search(problem, data, work).into_iter().collect()
 }
 
 impl Parts<'_> {
@@ -95,8 +96,8 @@ impl Parts<'_> {
 
     /// The problem of these inputs, on the rows where `value` is known.
     fn pose(&self, inputs: &[usize], work: &mut Work, value: impl Fn(usize) -> Option<i64>) -> Option<Problem> {
-        let mut seen = rustc_hash::FxHashSet::default();
-        let key = |row: usize| crate::formula::fingerprint(inputs.iter().map(|&input| self.data.columns[input][row]));
+        let mut seen = FxHashSet::default();
+        let key = |row: usize| fingerprint(inputs.iter().map(|&input| self.data.columns[input][row]));
         let rows = (0..self.problem.rows()).filter(|&row| seen.insert(key(row)));
         let (rows, values): (Vec<usize>, Vec<i64>) = rows.filter_map(|row| Some((row, value(row)?))).unzip();
         work.spend(self.problem.rows() * 12 + rows.len() * 150);
@@ -106,9 +107,11 @@ impl Parts<'_> {
 
     fn law(&self, work: &mut Work) -> Option<Law> {
         let mut draft = Draft::new(self.problem);
-        let mut known: Vec<(Law, i64, Option<mexlab_model::law::Name>)> = Vec::new();
+        let mut known: Vec<(Law, i64, Option<Name>)> = Vec::new();
         let mut terms = Vec::new();
         let mut offset = 0;
+        // A first value other than 0 may leave a constant over.
+        let length = |(law, first): &(Law, i64)| law_bits(law) + if *first == 0 { 0.0 } else { 10.0 };
         for &part in &self.parts {
             let inputs = [&[part], &self.shared()[..]].concat();
             let pose = |first: i64, work: &mut Work| {
@@ -118,10 +121,8 @@ impl Parts<'_> {
                 known.iter().position(|(law, first, _)| pose(*first, work).is_some_and(|inner| inner.fits(law, work)));
             if same.is_none() {
                 let attempt = |first: i64| Some((work.share(0.35, |work| solve(&pose(first, work)?, work))?, first));
-                let (law, first) = FIRST_VALUES
-                    .into_iter()
-                    .filter_map(attempt)
-                    .min_by(|a, b| law_bits(&a.0).total_cmp(&law_bits(&b.0)))?;
+                let (law, first) =
+                    FIRST_VALUES.into_iter().filter_map(attempt).min_by(|a, b| length(a).total_cmp(&length(b)))?;
                 let name = (law_bits(&law) > 30.0).then(|| draft.adopt("g", &law));
                 same = Some(known.len());
                 known.push((law, first, name));

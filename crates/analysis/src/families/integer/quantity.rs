@@ -1,6 +1,6 @@
 //! Targets that depend on the position only through one number, such as `max(a, b)` or `n % (k + 1)`.
 
-use mexlab_model::law::Law;
+use mexlab_model::law::{Expr, Law};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::cost::law_bits;
@@ -71,7 +71,7 @@ fn agreements(values: &[i32], target: &[i32]) -> Option<usize> {
 }
 
 /// If the target is a function of the expression: how many values that has, and a hash of the rows that share them.
-fn classes(data: &Data, expr: &mexlab_model::law::Expr, rows: &[usize], work: &mut Work) -> Option<(usize, u64)> {
+fn classes(data: &Data, expr: &Expr, rows: &[usize], work: &mut Work) -> Option<(usize, u64)> {
     let mut first: FxHashMap<i64, usize> = FxHashMap::default();
     let mut partition = 0;
     for chunk in rows.chunks(256) {

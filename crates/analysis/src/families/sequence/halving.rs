@@ -113,7 +113,9 @@ impl Known {
             known.extend(offsets.map(|offset| Known::Term { scale, offset }));
         };
         add(1, &mut [0, 1, -1].into_iter());
-        for scale in (2..modulus).filter(|&scale| (modulus == base && base <= 10) || base.pow(scale.ilog(base)) == scale) {
+        for scale in
+            (2..modulus).filter(|&scale| (modulus == base && base <= 10) || base.pow(scale.ilog(base)) == scale)
+        {
             // Within the first digit, any smaller multiple: taking a share of a pile leaves such a one.
             // Above base 10 the calls would go too deep.
             let is_near = |offset: &i64| (offset * modulus - remainder * scale).abs() <= 3 * modulus / 2;

@@ -1,0 +1,67 @@
+//! How far a formula is from what a person would write. A short trick loses to a plain list of cases.
+
+use mexlab_model::law::{Binary, Expr, Unary};
+
+use crate::cost::expr_bits;
+
+/// The description length, with a charge for each strained use of an operator.
+pub fn plain_bits(expr: &Expr) -> f64 {
+    expr_bits(expr) + strain(expr)
+}
+
+pub fn strain(expr: &Expr) -> f64 {
+    own_strain(expr) + expr.children().into_iter().map(strain).sum::<f64>()
+}
+
+fn operator(expr: &Expr) -> Option<Binary> {
+    if let Expr::Binary(op, ..) = expr { Some(*op) } else { None }
+}
+
+/// A remainder by a constant names a class of numbers: it is a label more than a quantity.
+fn is_label(expr: &Expr) -> bool {
+    matches!(expr, Expr::Binary(Binary::Mod, _, modulus) if modulus.as_i64().is_some())
+}
+
+fn is_bitwise(expr: &Expr) -> bool {
+    matches!(operator(expr), Some(Binary::BitXor | Binary::BitAnd | Binary::BitOr))
+}
+
+/// Whether the value counts digits or factors, and so is on another scale than its argument.
+fn is_count(expr: &Expr) -> bool {
+    matches!(expr, Expr::Unary(Unary::BitCount | Unary::BitLength | Unary::Len, _))
+        || operator(expr) == Some(Binary::Valuation)
+}
+
+/// The charge for the outermost operator.
+pub fn own_strain(expr: &Expr) -> f64 {
+    use Binary as B;
+    let Expr::Binary(op, a, b) = expr else {
+        return if matches!(expr, Expr::Unary(Unary::Isqrt | Unary::BitCount, a) if is_count(a) || is_label(a)) {
+            20.0
+        } else {
+            0.0
+        };
+    };
+    let either = |test: fn(&Expr) -> bool| test(a) || test(b);
+    let is_constant = either(|e| e.as_i64().is_some());
+    let is_mixed = |test: fn(&Expr) -> bool| test(a) != test(b) && !is_constant;
+    let is_extreme = |e: &Expr| matches!(operator(e), Some(B::Min | B::Max));
+    let is_strained = match op {
+        B::Mod => is_label(a) || is_bitwise(b) || operator(a) == Some(B::Mod) && !is_constant || is_count(b),
+        B::FloorDiv => is_bitwise(b) || is_bitwise(a) || is_count(b) || is_label(b),
+        B::Mul => either(is_label) && !is_constant,
+        B::Min | B::Max => either(is_bitwise) || is_mixed(is_label) || is_mixed(is_count),
+        B::Gcd => either(|e| e.nodes() > 1),
+        B::BitAnd | B::BitOr | B::BitXor => either(is_label) || is_mixed(is_count),
+        B::Add | B::Sub => is_extreme(a) && is_extreme(b) || is_extreme(b) && a.nodes() > 3,
+        B::Eq | B::Ne => is_mixed(is_label) || is_mixed(is_count),
+        B::Lt | B::Le | B::Gt | B::Ge => {
+            !is_constant
+                && (either(is_label)
+                    || is_mixed(is_count)
+                    || either(|e| matches!(operator(e), Some(B::BitXor | B::Gcd))))
+        }
+        _ => false,
+    };
+    if is_strained { 24.0 } else { 0.0 }
+}
