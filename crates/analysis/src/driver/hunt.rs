@@ -25,6 +25,7 @@ const MOST_CANDIDATES: usize = 12;
 const MOST_RUNNERS_UP: usize = 5;
 /// The budgets suit two cores: so many families can each work for the whole length of a round.
 const CORES: f64 = 2.0;
+const SHORT_ROUND: u64 = 400 * Work::MILLISECOND;
 
 pub struct Hunt {
     pub target: String,
@@ -165,8 +166,10 @@ impl Hunt {
             }
         }
         let weight: f64 = jobs.iter().map(|(family, _)| family.weight).sum();
+        // Most families that apply still give up at once, which a short round can afford to count on.
+        let overbooking = if work.left() < SHORT_ROUND { 1.5 } else { 1.0 };
         let run = |&(family, problem): &(&'static Family, &Problem)| {
-            let mut work = work.fork((CORES * family.weight / weight).min(1.0));
+            let mut work = work.fork((CORES * overbooking * family.weight / weight).min(1.0));
             let mut laws = (family.search)(problem, &mut work);
             laws.truncate(MOST_CANDIDATES);
             let judged = laws.into_iter().map(|mut law| {

@@ -156,7 +156,9 @@ impl<'a> Bank<'a> {
             }
         }
         for (op, own) in UNARY {
-            for a in self.level(level.saturating_sub(own)) {
+            // A known function of a column is far likelier than one of a longer term.
+            let columns = self.level(COLUMN_LEVEL).filter(|_| level == COLUMN_LEVEL + own.min(3));
+            for a in columns.chain(self.level(level.saturating_sub(own)).filter(|_| level > COLUMN_LEVEL + own)) {
                 self.combine(op, a, a, level, work)?;
             }
         }

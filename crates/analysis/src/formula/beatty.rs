@@ -11,24 +11,27 @@ use crate::simplify::plus;
 use crate::work::Work;
 
 const STEP_LEVEL: usize = 5;
+const MOST_STEPS: usize = 20;
 const INDEX_LEVEL: usize = 8;
 
 /// Formulas that give the target on the sample as either sequence, with terms for the index and the step.
 pub fn formulas(bank: &Bank, work: &mut Work) -> Vec<Expr> {
     let constants = (1..=3).map(|step| (Expr::int(step.into()), [step; LANES]));
     let terms = (0..bank.up_to(STEP_LEVEL)).filter(|&term| bank.terms[term].range.0 > 0);
+    let slope = |step: i32| (2.0 - f64::from(step) + (f64::from(step).powi(2) + 4.0).sqrt()) / 2.0;
+    let steps = constants.chain(terms.take(MOST_STEPS).map(|term| (bank.expr(term), bank.values[term])));
+    let steps: Vec<_> = steps.map(|(step, values)| (step, values, values.map(slope))).collect();
     let mut found = Vec::new();
-    for (step, steps) in constants.chain(terms.map(|term| (bank.expr(term), bank.values[term]))) {
-        let slopes = steps.map(|step| (2.0 - f64::from(step) + (f64::from(step).powi(2) + 4.0).sqrt()) / 2.0);
-        for index in (0..bank.up_to(INDEX_LEVEL)).filter(|&term| bank.terms[term].range.0 >= 0) {
+    for index in (0..bank.up_to(INDEX_LEVEL)).filter(|&term| bank.terms[term].range.0 >= 0) {
+        for (step, values, slopes) in &steps {
             for is_larger in [false, true] {
-                if let Some(shift) = shift(&bank.values[index], &steps, &slopes, is_larger, &bank.target) {
+                if let Some(shift) = shift(&bank.values[index], values, slopes, is_larger, &bank.target) {
                     found.push(plus(formula(bank.expr(index), step.clone(), is_larger), shift));
                 }
             }
-            if !work.spend(20) || found.len() > 8 {
-                return found;
-            }
+        }
+        if !work.spend(6 * steps.len()) || found.len() > 8 {
+            break;
         }
     }
     found

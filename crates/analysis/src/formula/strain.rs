@@ -48,13 +48,19 @@ pub fn own_strain(expr: &Expr) -> f64 {
     let is_extreme = |e: &Expr| matches!(operator(e), Some(B::Min | B::Max));
     let is_strained = match op {
         B::Mod => is_label(a) || is_bitwise(b) || operator(a) == Some(B::Mod) && !is_constant || is_count(b),
-        B::FloorDiv => is_bitwise(b) || is_bitwise(a) || is_count(b) || is_label(b),
+        B::FloorDiv => {
+            is_bitwise(b)
+                || is_bitwise(a)
+                || is_count(b)
+                || is_label(b)
+                || matches!(&**a, Expr::Binary(B::Mod, same, _) if same == b)
+        }
         B::Mul => either(is_label) && !is_constant,
         B::Min | B::Max => either(is_bitwise) || is_mixed(is_label) || is_mixed(is_count),
         B::Gcd => either(|e| e.nodes() > 1),
         B::BitAnd | B::BitOr | B::BitXor => either(is_label) || is_mixed(is_count),
         B::Add | B::Sub => is_extreme(a) && is_extreme(b) || is_extreme(b) && a.nodes() > 3,
-        B::Eq | B::Ne => is_mixed(is_label) || is_mixed(is_count),
+        B::Eq | B::Ne => operator(a) == Some(B::FloorDiv) && is_constant || is_mixed(is_label) || is_mixed(is_count),
         B::Lt | B::Le | B::Gt | B::Ge => {
             !is_constant
                 && (either(is_label)

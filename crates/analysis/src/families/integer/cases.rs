@@ -1,5 +1,7 @@
 //! A split of the rows by one plain condition, with every family free to explain each side.
 
+use std::cmp::Reverse;
+
 use mexlab_model::law::{Binary, Expr, Law};
 
 use super::{bounds, embed_here};
@@ -31,21 +33,28 @@ pub fn search(problem: &Problem, data: &Data, work: &mut Work) -> Vec<Law> {
     let rows = data.all_rows();
     let rules = work.share(0.06, |work| formula::rules(data, work)).into_iter().take(MOST_RULES);
     let rules = rules.map(|(rule, _)| Split { condition: rule.condition(), value: Some(rule.value) });
-    let mut splits: Vec<(bool, Split, [Problem; 2])> = Vec::new();
+    let mut splits: Vec<(usize, Split, [Problem; 2])> = Vec::new();
     for split in rules.chain(conditions(data).into_iter().map(|condition| Split { condition, value: None })) {
         let holds = data.eval(&split.condition, &rows, work);
         let sides = [1, 0].map(|side| {
-            let mut rows: Vec<usize> = rows.iter().copied().filter(|&row| holds[row] == side).collect();
-            rows.drain(
-                rows.len().min(FIRST_ROWS)..rows.len().saturating_sub(LAST_ROWS).max(rows.len().min(FIRST_ROWS)),
-            );
-            problem.select(&rows)
+            let rows: Vec<usize> = rows.iter().copied().filter(|&row| holds[row] == side).collect();
+            work.spend(rows.len() * 4 * data.inputs);
+            let whole = problem.select(&rows);
+            // Without an idle input the rows are few, and a law of the rest needs every one.
+            let is_telling = loses_an_input(&whole, work);
+            let is_kept = |&row: &usize| is_telling || row < FIRST_ROWS || row + LAST_ROWS >= rows.len();
+            let kept: Vec<usize> = (0..rows.len()).filter(is_kept).collect();
+            (is_telling, Problem { depth: whole.depth, ..whole.select(&kept) })
         });
-        if sides.iter().all(|side| side.rows() > 0) {
-            splits.push((sides.iter().any(|side| loses_an_input(side, work)), split, sides));
+        if sides.iter().all(|(_, side)| side.rows() > 0) {
+            splits.push((
+                sides.iter().filter(|(is_telling, _)| *is_telling).count(),
+                split,
+                sides.map(|(_, side)| side),
+            ));
         }
     }
-    splits.sort_by_key(|(is_telling, split, _)| (!is_telling, split.value.is_none()));
+    splits.sort_by_key(|(telling, split, _)| Reverse(telling + usize::from(split.value.is_some())));
     splits.truncate(MOST_SPLITS);
     let count = splits.len();
     for (index, (_, split, sides)) in splits.into_iter().enumerate() {
@@ -74,7 +83,7 @@ fn conditions(data: &Data) -> Vec<Expr> {
 
 /// Whether an input that varies on these rows plays no part there.
 fn loses_an_input(side: &Problem, work: &mut Work) -> bool {
-    work.spend(side.rows() * 25);
+    work.spend(side.rows() * 4);
     let fewer = |input: usize| side.derive(super::without(side, input), side.target.clone());
     (0..side.inputs.len()).filter_map(fewer).any(|fewer| fewer.rows() * 2 <= side.rows())
 }

@@ -13,7 +13,7 @@ mod quantity;
 mod roots;
 mod threshold;
 
-use mexlab_model::law::{Expr, Law};
+use mexlab_model::law::{Expr, Law, Type};
 
 use super::Family;
 use crate::draft::Draft;
@@ -40,23 +40,23 @@ pub const FAMILIES: &[Family] = &[
     },
     Family {
         name: "thresholds",
-        weight: 0.3,
-        applies: has_several,
+        weight: 0.5,
+        applies: is_outcome,
         search: |problem, work| Frame::sorted(problem, work).run_on_several(threshold::search, work),
     },
     Family {
         name: "sparse losing positions",
-        weight: 0.3,
-        applies: has_several,
+        weight: 0.8,
+        applies: is_outcome,
         search: |problem, work| Frame::sorted(problem, work).run_on_several(roots::search, work),
     },
     Family {
         name: "sums and products of independent parts",
-        weight: 0.2,
-        applies: has_several,
+        weight: 0.7,
+        applies: |problem| has_several(problem) && !is_outcome(problem),
         search: |problem, work| Frame::unsorted(problem, work).run_on_several(parts::search, work),
     },
-    Family { name: "formulas and lists of cases", weight: 4.0, applies: has_several, search: formulas },
+    Family { name: "formulas and lists of cases", weight: 4.5, applies: has_several, search: formulas },
     Family {
         name: "periods that depend on parameters",
         weight: 0.5,
@@ -65,7 +65,7 @@ pub const FAMILIES: &[Family] = &[
     },
     Family {
         name: "recurrences like Euclid's",
-        weight: 0.2,
+        weight: 0.3,
         applies: has_several,
         search: |problem, work| Frame::sorted(problem, work).run_on_several(descent::search, work),
     },
@@ -77,7 +77,7 @@ pub const FAMILIES: &[Family] = &[
     },
     Family {
         name: "cases with a law of another kind in each",
-        weight: 1.6,
+        weight: 2.0,
         applies: |problem| has_several(problem) && problem.depth <= 1,
         search: |problem, work| Frame::sorted(problem, work).run_on_several(cases::search, work),
     },
@@ -109,6 +109,10 @@ fn is_lively(problem: &Problem) -> bool {
 
 fn has_several(problem: &Problem) -> bool {
     problem.inputs.len() > 1 && is_plain(problem)
+}
+
+fn is_outcome(problem: &Problem) -> bool {
+    has_several(problem) && problem.target.kind == Type::Bool
 }
 
 fn enumerated(problem: &Problem, work: &mut Work) -> Vec<Law> {
