@@ -57,16 +57,22 @@ impl Axis {
     pub fn ticks(&self, length: f64, room: &dyn Fn(&str) -> f64) -> Vec<(f64, String)> {
         let (low, high) = (self.low.min(self.high), self.low.max(self.high));
         let unit = if let Scale::Linear(unit) = self.scale { unit as f64 } else { 1.0 };
-        // Logarithmic ticks count their exponents from the place of 1.
-        let origin = f64::from(u8::from(matches!(self.scale, Scale::Log(_)) && low > -1.0));
+        // Logarithmic ticks count their exponents outwards from the places of 1 and -1.
+        let is_log = matches!(self.scale, Scale::Log(_));
         let steps = (0..19).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| unit * digit * 10_f64.powi(power)));
         let mut labelled = steps.filter(|step| (high - low) / step <= 40.0).map(|step| {
-            let counts = ((low - origin) / step).ceil() as i64..=((high - origin) / step).floor() as i64;
-            let places = counts.map(|count| origin + count as f64 * step);
+            let counts = (low / step).floor() as i64 - 1..=(high / step).ceil() as i64 + 1;
+            let shift = |count: i64| match count {
+                _ if !is_log || step == 1.0 => 0.0,
+                0 => f64::from(u8::from(low > -1.0)),
+                _ => count.signum() as f64,
+            };
+            let places =
+                counts.map(|count| count as f64 * step + shift(count)).filter(|place| (low..=high).contains(place));
             (step, places.filter_map(|place| Some((place, self.label_at(place)?))).collect::<Vec<_>>())
         });
         let fitting = labelled.find(|(step, ticks)| {
-            let is_sparse = ticks.len() <= 12 || *step == unit;
+            let is_sparse = ticks.len() <= if *step == unit { 21 } else { 12 };
             is_sparse && ticks.iter().all(|(_, label)| room(label) <= step / (high - low) * length)
         });
         fitting.map(|(_, ticks)| ticks).unwrap_or_default()
@@ -101,6 +107,10 @@ mod tests {
         assert_eq!(labels(&Axis::padded("", 1.0, 1e7, Scale::PLAIN)), ["0", "5,000,000", "10,000,000"]);
         assert_eq!(labels(&Axis::new("", 54.0, -6.0, Scale::Linear(12))), ["0", "12", "24", "36", "48"]);
         assert_eq!(labels(&Axis::padded("", 0.0, 4.0, Scale::Log(2))), ["0", "1", "2¹", "2²", "2³"]);
+        assert_eq!(
+            labels(&Axis::padded("", -41.0, 61.0, Scale::Log(10))),
+            ["−10⁴⁰", "−10²⁰", "0", "10²⁰", "10⁴⁰", "10⁶⁰"]
+        );
     }
 
     #[test]

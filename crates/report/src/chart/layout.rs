@@ -23,7 +23,7 @@ const WIDTH: i32 = 1600;
 const MARGIN: i32 = 40;
 const GAP: i32 = 44;
 /// Below a plot: its ticks and its axis's title.
-const FOOT: i32 = 88;
+const FOOT: i32 = 78;
 const BAR_WIDTH: i32 = 28;
 const TALLEST_PLOT: f64 = 1000.0;
 
@@ -68,8 +68,12 @@ impl ValueFormatter<f64> for Ruler {
 impl Ruler {
     fn new(axis: &Axis, length: i32, level: bool, legible: Legible) -> Ruler {
         let room = |label: &str| if level { TICK.width(&legible(label)) + 26.0 } else { 40.0 };
-        let ticks =
-            axis.ticks(length.into(), &room).into_iter().map(|(place, label)| (place, legible(&label))).collect();
+        let mut ticks = axis.ticks(length.into(), &room);
+        // A label may stick out to the right no further than the margin allows.
+        let spare =
+            |place: f64| (axis.high - place) / (axis.high - axis.low) * f64::from(length) + f64::from(MARGIN + 30);
+        ticks.retain(|(place, label)| !level || room(label) / 2.0 <= spare(*place));
+        ticks.iter_mut().for_each(|(_, label)| *label = legible(label));
         let title = BODY.fitted(&legible(&axis.title()), f64::from(length + if level { 0 } else { FOOT }));
         Ruler { title, range: axis.low..axis.high, ticks }
     }
@@ -294,7 +298,7 @@ impl Pen<'_> {
 
     fn colour_bar(&self, bar: &ColourBar, grid: &Grid) -> Drawn {
         let (left, top) = grid.corner(grid.columns as usize - 1);
-        let (left, height) = (left + grid.plot.0 + GAP, (grid.bottom() - FOOT - top).min(grid.plot.1.max(600)));
+        let (left, height) = (left + grid.plot.0 + GAP, grid.bottom() - FOOT - top);
         let shades: Vec<_> =
             (0..Ramp::STEPS).rev().map(|step| Some(bar.ramp.at(step as f64 / (Ramp::STEPS - 1) as f64))).collect();
         self.surface.borrow_mut().image((left, top), (left + BAR_WIDTH, top + height), 1, &shades);

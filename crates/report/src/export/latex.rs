@@ -39,7 +39,12 @@ fn apply(name: &str, arguments: impl IntoIterator<Item = String>) -> Math {
 
 /// Text for use inside `\text`.
 fn escaped(text: &str) -> String {
+    let mut is_quoted = false;
     let escape = |c: char| match c {
+        '"' => {
+            is_quoted = !is_quoted;
+            if is_quoted { "``" } else { "''" }.into()
+        }
         '#' | '$' | '%' | '&' | '_' | '{' | '}' => format!("\\{c}"),
         '\\' => r"\textbackslash{}".into(),
         '^' => r"\textasciicircum{}".into(),
@@ -184,7 +189,8 @@ impl Setter<'_> {
                 )];
             }
         };
-        rows.extend(self.cases(otherwise, guard, scope));
+        let later = self.cases(otherwise, guard, scope).into_iter();
+        rows.extend(later.map(|row| row.replacen(r"& \text{if }", r"& \text{else if }", 1)));
         rows
     }
 
@@ -260,6 +266,17 @@ impl Setter<'_> {
                 return Math(Rank::Sum, format!("{} - {}", a.at_least(Rank::Sum), &b.1[1..]));
             }
             Binary::Mul if left == right => return Math(Rank::Power, format!("{}^{{2}}", a.at_least(Rank::Atom))),
+            Binary::Mul
+                if let Expr::Binary(Binary::Mul, factor, other) = left
+                    && **other == *right =>
+            {
+                return self.set(&((**factor).clone() * (right.clone() * right.clone())), scope);
+            }
+            Binary::Mul
+                if left.as_i64().is_some_and(|n| n > 0) && b.0 >= Rank::Power && !b.1.starts_with(char::is_numeric) =>
+            {
+                return Math(Rank::Product, format!("{} {}", a.1, b.1));
+            }
             Binary::Add => (Rank::Sum, "+", [Rank::Sum, Rank::Product]),
             Binary::Sub => (Rank::Sum, "-", [Rank::Sum, Rank::Product]),
             Binary::Concat => (Rank::Sum, r"\mathbin{\Vert}", [Rank::Sum, Rank::Product]),
@@ -282,7 +299,7 @@ impl Setter<'_> {
             Binary::Shl if left.as_i64() == Some(1) => return Math(Rank::Power, format!("2^{{{}}}", b.1)),
             Binary::Shl => return Math(Rank::Product, format!(r"{} \cdot 2^{{{}}}", a.at_least(Rank::Product), b.1)),
             Binary::Pow => return Math(Rank::Power, format!("{}^{{{}}}", a.at_least(Rank::Atom), b.1)),
-            Binary::Index => return atom(format!("{}[{}]", a.at_least(Rank::Atom), b.1)),
+            Binary::Index => return atom(format!(r"{}{{\left[{}\right]}}", a.at_least(Rank::Atom), b.1)),
             Binary::Valuation => return atom(format!(r"\nu_{{{}}}({})", b.1, a.1)),
             Binary::Range => return atom(format!("[{}, {})", a.1, b.1)),
             Binary::Min => return apply("min", [a.1, b.1]),

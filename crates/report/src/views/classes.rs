@@ -36,6 +36,8 @@ pub struct Classes {
     pub labels: [&'static str; 3],
     pub of: Vec<Class>,
     pub counts: [usize; 3],
+    /// Whether marked rows would vanish if they were mixed with their neighbours.
+    pub is_rare: bool,
     /// The row that a chart of a part of the table must show.
     pub focus: Option<usize>,
 }
@@ -67,7 +69,8 @@ impl Classes {
     ) -> Self {
         let mut counts = [0; 3];
         of.iter().for_each(|&class| counts[class as usize] += 1);
-        Classes { stem, noun, labels, of, counts, focus }
+        let is_rare = 20 * counts[Class::Marked as usize] < of.len();
+        Classes { stem, noun, labels, of, counts, is_rare, focus }
     }
 
     pub fn marked(&self) -> usize {

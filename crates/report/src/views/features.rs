@@ -55,7 +55,14 @@ impl<'a> Features<'a> {
             let x = &ranked.iter().find(|(one, _)| is_in(case, one)).unwrap_or(usual).1;
             let members: Vec<usize> = (0..found.rows.len()).filter(|&i| found.case_of[i] == index).collect();
             if !members.is_empty() {
-                plots.push((format!("If {}: {}", case.condition, case.value), x, members));
+                plots.push((
+                    format!("{} if {}", case.value, case.condition)
+                        .replace("<=", "≤")
+                        .replace(">=", "≥")
+                        .replace("!=", "≠"),
+                    x,
+                    members,
+                ));
             }
         }
         let by_cases = !plots.is_empty();
@@ -74,7 +81,7 @@ impl<'a> Features<'a> {
         };
         let groups: Vec<_> = plots.iter().map(groups).collect();
         let bar = count_bar("positions", groups.iter().flatten().map(|group| group.0).max().unwrap_or(1));
-        let aspect = [0.5, 0.85, 1.1, 0.62, 0.9, 0.9][plots.len() - 1];
+        let aspect = [0.5, 0.85, 1.3, 0.72, 1.0, 1.0][plots.len() - 1];
         let panels = plots.iter().zip(&groups).map(|((heading, x, _), groups)| {
             let shade = |count: usize| bar.colour(Scale::logarithm(count as f64, 10));
             let points = groups.iter().map(|&(count, i)| ((x.at(i), values.at(i)), shade(count))).collect();
@@ -101,7 +108,9 @@ impl<'a> Features<'a> {
     /// A map over two traits, or stacked counts over the only one.
     pub fn classes(&self, classes: &Classes) -> Figure {
         let (ranked, rows) = (self.ranked(), &self.found.rows);
-        let seen = Classes { of: rows.iter().map(|&row| classes.of[row]).collect(), ..*classes };
+        // Cells are large here, so even a faint mixture shows. One counterexample refutes its whole cell.
+        let is_rare = classes.focus.is_some();
+        let seen = Classes { of: rows.iter().map(|&row| classes.of[row]).collect(), is_rare, ..*classes };
         let (mut caption, x) = (self.caption(), &ranked[0].1);
         let (panel, by) = match ranked.get(1) {
             None => (histogram(x, "positions", Some(&|i| seen.of[i])), x.label.clone()),

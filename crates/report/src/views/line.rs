@@ -141,7 +141,7 @@ impl<'a> Line<'a> {
         let rows = self.x.len;
         let period = self.first.and_then(|_| period::find(rows, |row| classes.of[row] as i64, law));
         let period = period.filter(|period| period.saltus == 0 && classes.focus.is_none());
-        let (width, shown) = period.map_or((32, 512), Line::fold);
+        let (width, shown) = period.map_or((20, 300), Line::fold);
         let from = classes.focus.filter(|&row| row >= shown - width).map_or(0, |row| row - shown / 2);
         let map = self.lines(width, (from, from + shown), |row| {
             let class = classes.of[row];

@@ -61,12 +61,14 @@ impl<'a> Plane<'a> {
     pub fn class_map(&self, rows: impl Rows, classes: &Classes) -> Panel {
         let counts = self.gather(rows, |counts: &mut [usize; 3], row| counts[classes.of[row] as usize] += 1);
         let colour = |counts: &[usize; 3]| {
-            if is_rare(classes) && counts[Class::Marked as usize] > 0 {
+            if classes.is_rare && counts[Class::Marked as usize] > 0 {
                 return Some(Class::Marked.fill());
             }
             let parts =
                 Class::ALL.into_iter().map(|class| (class.fill(), counts[class as usize])).filter(|part| part.1 > 0);
-            let blend = |(a, m), (b, n)| (mixed(a, b, (16.0 * n as f64 / (m + n) as f64).round() / 16.0), m + n);
+            let blend = |(a, m), (b, n)| {
+                (mixed(a, b, (16.0 * n as f64 / (m + n) as f64).round().clamp(3.0, 13.0) / 16.0), m + n)
+            };
             parts.reduce(blend).map(|(colour, _)| colour)
         };
         self.panel(counts.iter().map(colour).collect(), Vec::new())
@@ -83,15 +85,11 @@ impl<'a> Plane<'a> {
     }
 }
 
-fn is_rare(classes: &Classes) -> bool {
-    classes.marked() * 20 < classes.of.len()
-}
-
 /// How to read a class map whose cells hold several rows.
 pub fn binning_note(classes: &Classes) -> String {
-    match is_rare(classes) {
+    match classes.is_rare {
         true => format!("A cell that holds several positions is marked if any is a {}.", classes.noun),
-        false => "A cell that holds several positions mixes their colours.".into(),
+        false => "A cell that holds positions of several kinds mixes their colours.".into(),
     }
 }
 
@@ -164,9 +162,10 @@ pub fn histogram(x: &Numbers, noun: &str, class_of: Option<&dyn Fn(usize) -> Cla
             counts[bin][class_of.map_or(Class::Plain, |class_of| class_of(row)) as usize] += 1;
         }
     }
-    let mut bars = Vec::new();
+    let (mut bars, gap) = (Vec::new(), if bins.count <= 80 { 0.08 } else { 0.0 });
     for (bin, counts) in counts.iter().enumerate() {
-        let ([left, right], mut foot) = ([0.08, 0.92].map(|share| bins.start + (bin as f64 + share) * bins.width), 0.0);
+        let ([left, right], mut foot) =
+            ([gap, 1.0 - gap].map(|share| bins.start + (bin as f64 + share) * bins.width), 0.0);
         for class in Class::ALL.into_iter().rev().filter(|&class| counts[class as usize] > 0) {
             let top = foot + counts[class as usize] as f64;
             bars.push(((left, foot), (right, top), if class_of.is_some() { class.fill() } else { BLUE }));

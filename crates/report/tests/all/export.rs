@@ -67,6 +67,32 @@ impl Trial {
     }
 }
 
+/// The answer at each position, or `None` where the program stopped because a value outgrew 128 bits.
+fn answers(programs: &Programs, index: usize, positions: &[Vec<Value>]) -> Vec<Option<String>> {
+    let mut answers = Vec::new();
+    while answers.len() < positions.len() {
+        let input: String = positions[answers.len()..].iter().flatten().map(spelled).collect();
+        let output = programs.run(index, &input);
+        answers.extend(String::from_utf8_lossy(&output.stdout).lines().map(|line| Some(line.to_owned())));
+        if answers.len() < positions.len() {
+            let (complaint, position) = (String::from_utf8_lossy(&output.stderr), &positions[answers.len()]);
+            assert!(complaint.contains("outgrows 128 bits"), "law {index} at {position:?}: {complaint}");
+            answers.push(None);
+        }
+    }
+    answers
+}
+
+/// A value as `--main` reads it.
+fn spelled(value: &Value) -> String {
+    match value {
+        Value::Str(text) if text.is_empty() => "\"\" ".into(),
+        Value::Str(text) => format!("{text}\n"),
+        Value::Tuple(items) => format!("{} {}", items.len(), items.iter().map(spelled).collect::<String>()),
+        _ => format!("{value} "),
+    }
+}
+
 fn source(law: &Law, language: Language, comment: &str, main: bool) -> String {
     export(law, language, ExportOptions { comment: vec![comment.into()], main }).unwrap()
 }
@@ -77,8 +103,7 @@ fn every_back_end_agrees_with_the_evaluator() {
     let mut trials = vec![Trial::new(laws::fibonacci(), Vec::new(), 100, Stops::IfTheAnswerIsHuge)];
     trials.extend(laws::whole().into_iter().map(|law| Trial::new(law, Vec::new(), 200, Stops::Never)));
     trials.push(chosen(laws::operators(), 60, Stops::IfTheAnswerIsHuge));
-    let seed: u64 = std::env::var("SEED").map_or(0, |s| s.parse().unwrap());
-    let mut generator = random::Generator::new(seed);
+    let mut generator = random::Generator::new(0);
     for _ in 0..2 {
         trials.push(chosen((0..150).map(|i| generator.number(2 + i % 3)).collect(), 12, Stops::IfItMust));
     }
@@ -86,12 +111,12 @@ fn every_back_end_agrees_with_the_evaluator() {
         let sources: Vec<_> = trials.iter().map(|trial| source(&trial.law, language, TITLE, true)).collect();
         let programs = Programs::build(language, &sources);
         for (index, trial) in trials.iter().enumerate() {
-            trial.check(language, &programs.answers(index, &trial.positions));
+            trial.check(language, &answers(&programs, index, &trial.positions));
         }
         let printed = |index, input| String::from_utf8(programs.run(index, input).stdout).unwrap();
         assert_eq!(printed(trials.len() - 4, "2 ●○● \"\"\r\n"), "5\n", "{language:?}");
         assert_eq!(printed(0, ""), "");
-        let outgrown = programs.answers(0, &[vec![199.into()]]).remove(0);
+        let outgrown = answers(&programs, 0, &[vec![199.into()]]).remove(0);
         assert_eq!(
             outgrown.as_deref(),
             (language == Language::Python).then_some("173402521172797813159685037284371942044301")

@@ -14,12 +14,6 @@ impl Folder {
         let count = files.len();
         let folder = Folder(files.into_iter().collect());
         assert_eq!(folder.0.len(), count, "two files share a name");
-        if let Ok(out) = std::env::var("DUMP") {
-            static N: std::sync::atomic::AtomicUsize = std::sync::atomic::AtomicUsize::new(0);
-            let n = N.fetch_add(1, std::sync::atomic::Ordering::SeqCst);
-            std::fs::create_dir_all(format!("{out}/{n}")).unwrap();
-            folder.0.iter().for_each(|(name, bytes)| std::fs::write(format!("{out}/{n}/{name}"), bytes).unwrap());
-        }
         for chart in folder.charts() {
             let picture =
                 png::Decoder::new(std::io::Cursor::new(&folder.0[&format!("{chart}.png")])).read_info().unwrap();
@@ -112,7 +106,7 @@ fn strings_are_charted_case_by_case_and_counted_by_feature() {
     let table = palindromes(&law);
     let files = folder(&table, Some(&law));
     assert!(
-        ["score against x, case by case", "If m and z &gt; 0"]
+        ["score against x, case by case", "x + 1 if m and z &gt; 0"]
             .iter()
             .all(|w| files.text("score-by-feature.svg").contains(w))
     );

@@ -3,10 +3,8 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::fs::{self, File};
-use std::path::Path;
 use std::process::{Command, Output};
 
-use mexlab_model::Value;
 use mexlab_report::Language;
 use tempfile::TempDir;
 
@@ -66,7 +64,7 @@ impl Programs {
     }
 
     pub fn run(&self, index: usize, input: &str) -> Output {
-        let path = |name: &str| self.folder.path().join(Path::new(name));
+        let path = |name: &str| self.folder.path().join(name);
         fs::write(path("input"), input).unwrap();
         let mut command = Command::new(if self.language == Language::Python { "python3".into() } else { path("all") });
         match self.language {
@@ -74,35 +72,5 @@ impl Programs {
             _ => command.arg(index.to_string()),
         };
         command.stdin(File::open(path("input")).unwrap()).output().unwrap()
-    }
-
-    /// The answer at each position, or `None` where the program stopped because a value outgrew 128 bits.
-    pub fn answers(&self, index: usize, positions: &[Vec<Value>]) -> Vec<Option<String>> {
-        let mut answers = Vec::new();
-        while answers.len() < positions.len() {
-            let input: String = positions[answers.len()..].iter().flatten().map(spelled).collect();
-            let output = self.run(index, &input);
-            answers.extend(String::from_utf8_lossy(&output.stdout).lines().map(|line| Some(line.to_owned())));
-            if answers.len() < positions.len() {
-                let (complaint, position) = (String::from_utf8_lossy(&output.stderr), &positions[answers.len()]);
-                assert!(
-                    complaint.contains("outgrows 128 bits"),
-                    "{:?} {index} at {position:?}: {complaint}",
-                    self.language
-                );
-                answers.push(None);
-            }
-        }
-        answers
-    }
-}
-
-/// A value as `--main` reads it.
-fn spelled(value: &Value) -> String {
-    match value {
-        Value::Str(text) if text.is_empty() => "\"\" ".into(),
-        Value::Str(text) => format!("{text}\n"),
-        Value::Tuple(items) => format!("{} {}", items.len(), items.iter().map(spelled).collect::<String>()),
-        _ => format!("{value} "),
     }
 }
