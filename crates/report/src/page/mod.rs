@@ -56,7 +56,10 @@ pub struct ClaimSection {
 pub fn render(report: &Report) -> Result<Files> {
     let table = report.table;
     let mut page = Document::new(&report.title, table.names());
-    report.description.replace("\r\n", "\n").split("\n\n").for_each(|text| page.paragraph(text));
+    without_title(&report.description, &report.title)
+        .replace("\r\n", "\n")
+        .split("\n\n")
+        .for_each(|text| page.paragraph(text));
 
     if let Some(claim) = &report.claim {
         page.section("Claim");
@@ -98,4 +101,14 @@ pub fn render(report: &Report) -> Result<Files> {
     page.table(&table.names(), &(0..shown).map(|row| table.row(row)).collect::<Vec<_>>());
     page.sheets(&[("table.csv", "the table")], &views.sheets)?;
     page.finish()
+}
+
+/// A docstring often opens with "Title: ", which the heading has just said.
+fn without_title(description: &str, title: &str) -> String {
+    let Some(rest) = description.strip_prefix(title).and_then(|rest| rest.strip_prefix(": ")) else {
+        return description.into();
+    };
+    // A single letter may be a variable, whose case matters.
+    let is_word = rest.bytes().take_while(u8::is_ascii_lowercase).count() > 1;
+    if is_word { rest[..1].to_ascii_uppercase() + &rest[1..] } else { rest.into() }
 }

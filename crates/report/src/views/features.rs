@@ -37,8 +37,7 @@ impl<'a> Features<'a> {
 
     fn caption(&self) -> String {
         let (seen, rows) = (self.found.rows.len(), counted(self.table.len(), "row"));
-        let explained = self.found.traits.iter().filter(|one| !one.meaning.is_empty());
-        let meanings: Vec<String> = explained.map(|one| format!("{} = {}", one.column.name, one.meaning)).collect();
+        let meanings = &self.found.glossary;
         let extent =
             if seen < self.table.len() { format!("{} of {rows}.", grouped(seen)) } else { format!("All {rows}.") };
         if meanings.is_empty() { extent } else { format!("{}. {extent}", meanings.join("; ")) }

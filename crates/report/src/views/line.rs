@@ -55,7 +55,7 @@ impl<'a> Line<'a> {
         };
         // Values that stay small show the pattern best as they are, and over many powers.
         let grows = y.high - y.low > 100.0;
-        let shown = if grows { rows.min(MOST_DOTS / 2) } else { rows };
+        let shown = if grows { rows.min((base as usize).pow(MOST_DOTS.ilog(base as usize)).max(1000)) } else { rows };
         let y = if grows { y.logarithmic(base) } else { std::borrow::Cow::Borrowed(y) };
         let note = format!(" The axis gives each power of {base} the same room, since the law is about them.");
         let mut figure = plot("log", &x.logarithmic(base), &y, shown, &note);
@@ -82,7 +82,7 @@ impl<'a> Line<'a> {
         let cells = Cells { corners: [(-0.5, upper), (right, lower)], columns: width as usize, colours, texts };
         let across = Axis::new(format!("{name} mod {width}"), -0.5, right, Scale::PLAIN);
         let down = Axis::new(format!("{name} at the start of the line"), lower, upper, Scale::Linear(width));
-        let aspect = (count as f64 / width as f64).clamp(0.3, 0.55);
+        let aspect = (count as f64 / width as f64).clamp(0.45, 0.55);
         Some(Panel { aspect, ..Panel::new(across, down, vec![Layer::Cells(cells)]) })
     }
 

@@ -18,7 +18,7 @@ use mexlab_model::{Column, Table, Value};
 use crate::LawSection;
 use crate::chart::Figure;
 use crate::outcome::value_columns;
-use classes::Classes;
+use classes::{Class, Classes};
 pub use family::family;
 use features::Features;
 use line::Line;
@@ -82,7 +82,10 @@ pub fn results(table: &Table, laws: &[LawSection]) -> Views {
         return views;
     }
     let law_of = |target: &str| laws.iter().find(|section| section.target == target).and_then(|section| section.law);
-    let (subjects, outcomes) = (subjects(table, law_of), Classes::outcomes(table));
+    let (subjects, outcomes) = (
+        subjects(table, law_of),
+        Classes::outcomes(table).filter(|classes| classes.of.iter().any(|&class| class != Class::Plain)),
+    );
     let (outcomes, outcome_law) = (outcomes.as_ref(), ["win", "draw", "sg", "score"].into_iter().find_map(law_of));
     let (inputs, figures) = (coordinates(table), &mut views.figures);
     match inputs.as_deref() {

@@ -1,5 +1,7 @@
 //! Charts of a game whose position is two integers, or more.
 
+use std::hash::{DefaultHasher, Hasher};
+
 use mexlab_model::{Column, counted};
 use rustc_hash::FxHashMap;
 
@@ -66,7 +68,7 @@ pub fn values(x: &Numbers, y: &Numbers, subject: &Subject, outcomes: Option<&Cla
             return figures;
         }
     }
-    let (plane, bar) = (whole(x, y, 250), value_bar(values, (values.low, values.high), Ramp::Viridis));
+    let (plane, bar) = (whole(x, y, 300), value_bar(values, (values.low, values.high), Ramp::Viridis));
     let note = if plane.is_exact() { "" } else { " Each cell shows the mean of the positions that it holds." };
     figures.push(Figure {
         name: format!("{}-all", subject.stem),
@@ -81,12 +83,15 @@ pub fn values(x: &Numbers, y: &Numbers, subject: &Subject, outcomes: Option<&Cla
 
 pub fn classes(x: &Numbers, y: &Numbers, classes: &Classes) -> Figure {
     let all = whole(x, y, 150);
+    // Common classes would blur into one colour, so a part is shown sharply instead.
+    let part = (!all.is_exact() && !classes.is_rare).then(|| corner(x, y, 150, classes.focus)).flatten();
+    let (extent, all) = part.map_or(("The whole table", all), |part| ("A larger part", part));
     let mut panels = vec![all.class_map(0..x.len, classes)];
     if all.bins.iter().any(|bins| bins.count > 2 * CORNER_SIDE || !bins.single)
         && let Some(plane) = corner(x, y, CORNER_SIDE, classes.focus)
     {
         let heading = if classes.focus.is_some() { "Around the first" } else { "The corner" };
-        panels[0].heading = "The whole table".into();
+        panels[0].heading = extent.into();
         panels.insert(0, Panel { heading: heading.into(), ..plane.class_map(0..x.len, classes) });
     }
     let note = if all.is_exact() { String::new() } else { binning_note(classes) };
@@ -112,11 +117,12 @@ pub struct Slices<'a> {
 impl<'a> Slices<'a> {
     pub fn new(inputs: &'a [(&Column, Numbers)], focus: Option<usize>) -> Slices<'a> {
         let rows = inputs[0].1.len;
+        // The low bits of small floats are all zero, which a weaker hash would confuse.
         let key = |row: usize, skipped: [usize; 2]| {
             let fixed = inputs.iter().enumerate().filter(|(index, _)| !skipped.contains(index));
-            fixed.fold(0_u64, |key, (_, input)| {
-                (key.rotate_left(23) ^ input.1.at(row).to_bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
-            })
+            let mut hasher = DefaultHasher::new();
+            fixed.for_each(|(_, input)| hasher.write_u64(input.1.at(row).to_bits()));
+            hasher.finish()
         };
         // The pair that leaves the fewest slices has the fullest ones. A sample is enough to tell.
         let slices_left = |pair: [usize; 2]| {

@@ -111,7 +111,7 @@ pub fn dot_radius(count: usize) -> u32 {
     }
 }
 
-/// A mark for each row, or the density of the rows if they are many. The caller adds the words.
+/// A mark for each row, or the density of the rows if they and their values are many. The caller adds the words.
 pub fn scatter(x: &Numbers, y: &Numbers, rows: impl Rows, classes: Option<&Classes>) -> Figure {
     let class_of = |row: usize| classes.map_or(Class::Plain, |classes| classes.of[row]);
     let count = rows.clone().count();
@@ -120,6 +120,15 @@ pub fn scatter(x: &Numbers, y: &Numbers, rows: impl Rows, classes: Option<&Class
         let points = rows.clone().filter(|&row| class_of(row) == class).map(|row| ((x.at(row), y.at(row)), colour));
         Layer::Dots { mark, radius, points: points.collect() }
     };
+    // One mark stands for all of its class that would fall in a cell of this grid.
+    let thinned = |class: Class, most: [usize; 2]| {
+        let members = rows.clone().filter(|&row| class_of(row) == class);
+        let firsts = Plane::over(x, y, rows.clone(), most)
+            .gather(members, |first: &mut Option<usize>, row| *first = first.or(Some(row)));
+        let (mark, colour) = class.dot();
+        let points: Vec<_> = firsts.into_iter().flatten().map(|row| ((x.at(row), y.at(row)), colour)).collect();
+        Layer::Dots { mark, radius: dot_radius(points.len()).min(6), points }
+    };
     let mut figure = Figure { legend: classes.map(Classes::dot_legend).unwrap_or_default(), ..Figure::default() };
     let (mut across, mut up) = (x.axis(x.range(rows.clone())), y.axis(y.range(rows.clone())));
     let layers = if count <= MOST_DOTS {
@@ -127,23 +136,17 @@ pub fn scatter(x: &Numbers, y: &Numbers, rows: impl Rows, classes: Option<&Class
         Class::ALL
             .map(|class| dots(class, dot_radius(count).max(if is_few && class == Class::Marked { 6 } else { 0 })))
             .into()
+    } else if y.bins((y.low, y.high), 24).single {
+        Class::ALL.map(|class| thinned(class, [300, 24])).into()
     } else {
-        let plane = Plane::over(x, y, rows.clone(), [400, 200]);
+        let plane = Plane::over(x, y, rows.clone(), [400, 260]);
         let counts = plane.gather(rows.clone(), |count: &mut usize, _| *count += 1);
         let bar = count_bar("rows in a cell", counts.iter().copied().max().unwrap_or(1));
         let shade = |&count: &usize| (count > 0).then(|| bar.colour(Scale::logarithm(count as f64, 10)));
         let mut layers = vec![plane.cells(counts.iter().map(shade).collect(), Vec::new())];
         figure.legend.retain(|key| key.mark == Mark::Diamond);
         figure.colour_bar = Some(bar);
-        if let Some(classes) = classes {
-            // One mark stands for all that would fall on it.
-            let coarse = Plane::over(x, y, rows.clone(), [130, 65]);
-            let marked = rows.filter(|&row| classes.of[row] == Class::Marked);
-            let firsts = coarse.gather(marked, |first: &mut Option<usize>, row| *first = first.or(Some(row)));
-            let (mark, colour) = Class::Marked.dot();
-            let points: Vec<_> = firsts.into_iter().flatten().map(|row| ((x.at(row), y.at(row)), colour)).collect();
-            layers.push(Layer::Dots { mark, radius: dot_radius(points.len()).min(6), points });
-        }
+        layers.extend(classes.map(|_| thinned(Class::Marked, [130, 65])));
         for (axis, bins) in [&mut across, &mut up].into_iter().zip(plane.bins) {
             (axis.low, axis.high) = (axis.low.min(bins.start - 1e-6), axis.high.max(bins.end()));
         }

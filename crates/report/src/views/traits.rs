@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use mexlab_model::law::{Binary, Expr, Function, Law, Scope, Type, Unary};
+use mexlab_model::law::{Binary, Expr, Feature, Function, Law, Scope, Type, Unary};
 use mexlab_model::{Column, ColumnData, Role, Table, Value};
 use rayon::prelude::*;
 
@@ -16,8 +16,6 @@ const MOST_CASES: usize = 6;
 pub struct Trait {
     /// One cell for each of `Traits::rows`.
     pub column: Column,
-    /// Completes `name = ...`, if the name does not speak for itself.
-    pub meaning: String,
     /// What stands for it in the law.
     pub expr: Option<Expr>,
 }
@@ -32,6 +30,8 @@ pub struct Case {
 pub struct Traits {
     pub rows: Vec<usize>,
     pub traits: Vec<Trait>,
+    /// `name = meaning` for each of the law's features that a trait mentions.
+    pub glossary: Vec<String>,
     /// None, or at least two.
     pub cases: Vec<Case>,
     /// For each row, if there are cases.
@@ -40,8 +40,8 @@ pub struct Traits {
 
 impl Traits {
     pub fn of(table: &Table, law: Option<&Law>) -> Traits {
-        let mut found = law.and_then(|law| Traits::of_law(table, law)).filter(|found| found.traits.iter().any(varies));
-        let mut found = found.take().unwrap_or_else(|| {
+        let found = law.and_then(|law| Traits::of_law(table, law)).filter(|found| found.traits.iter().any(varies));
+        let mut found = found.unwrap_or_else(|| {
             let rows = spread(table.len(), MOST_ROWS);
             Traits { traits: plain(table, &rows), rows, ..Traits::default() }
         });
@@ -60,7 +60,7 @@ impl Traits {
         let case_number = number_cases(&main.body, &[], &mut cases);
 
         // The law stays whole as a helper, since it may call itself.
-        let body = Expr::List(measures.iter().map(|(e, _)| e.clone()).chain([case_number]).collect());
+        let body = Expr::List(measures.iter().cloned().chain([case_number]).collect());
         let asking = Function { name: "".into(), returns: Type::integers(), body, ..main.clone() };
         let probe = Law { target: String::new(), main: asking, helpers: law.functions().cloned().collect() };
         let position = |row: usize| columns.iter().map(|column| column.data.get(row)).collect::<Vec<_>>();
@@ -74,16 +74,19 @@ impl Traits {
         let scope = Scope::of(law, main);
         let cells = |index: usize| answers.iter().filter_map(move |answer| answer.as_tuple()?.get(index));
         let case_of = cells(measures.len()).map(|case| case.to_i64().unwrap_or(0) as usize).collect();
-        let traits = measures.into_iter().enumerate().map(|(index, (expr, meaning))| {
+        let mentioned = main.features.iter().filter(|feature| measures.iter().any(|e| e.mentions(&feature.name)));
+        let meaning = |f: &Feature| if f.meaning.is_empty() { f.value.to_string() } else { f.meaning.clone() };
+        let glossary = mentioned.map(|feature| format!("{} = {}", feature.name, meaning(feature))).collect();
+        let traits = measures.into_iter().enumerate().map(|(index, expr)| {
             let is_truth = scope.type_of(&expr) == Type::Bool;
             let values: Vec<Value> =
                 cells(index).map(|cell| if is_truth { cell.is_true().into() } else { cell.clone() }).collect();
-            Trait { column: Column::new(expr.to_string(), Role::Derived, values), meaning, expr: Some(expr) }
+            Trait { column: Column::new(expr.to_string(), Role::Derived, values), expr: Some(expr) }
         });
         let traits = traits.collect();
         let (cases, case_of) =
             if (2..=MOST_CASES).contains(&cases.len()) { (cases, case_of) } else { Default::default() };
-        Some(Traits { rows, traits, cases, case_of })
+        Some(Traits { rows, traits, glossary, cases, case_of })
     }
 }
 
@@ -97,8 +100,8 @@ fn spread(rows: usize, most: usize) -> Vec<usize> {
     (0..rows).step_by(rows.div_ceil(most.max(1)) | 1).collect()
 }
 
-/// The numbers that the law's body is a function of, with their meanings.
-fn measures(law: &Law) -> Vec<(Expr, String)> {
+/// The numbers that the law's body is a function of.
+fn measures(law: &Law) -> Vec<Expr> {
     fn visit(expr: &Expr, scope: &Scope, found: &mut Vec<Expr>) {
         let is_number = |e: &Expr| matches!(scope.type_of(e), Type::Int | Type::Bool);
         let is_constant = |e: &Expr| matches!(e, Expr::Table(_) | Expr::List(_));
@@ -113,22 +116,41 @@ fn measures(law: &Law) -> Vec<(Expr, String)> {
     visit(&main.body, &Scope::of(law, main), &mut found);
     let feature = |e: &Expr| main.features.iter().position(|feature| *e == Expr::Var(feature.name.clone()));
     found.sort_by_key(|e| feature(e).unwrap_or(usize::MAX));
-    let meaning = |e: &Expr| {
-        let feature = &main.features[feature(e)?];
-        Some(if feature.meaning.is_empty() { feature.value.to_string() } else { feature.meaning.clone() })
-    };
-    found.into_iter().map(|e| (e.clone(), meaning(&e).unwrap_or_default())).collect()
+    found
 }
 
 /// Lists the branches, and gives an expression for the number of the one that applies.
 fn number_cases(expr: &Expr, path: &[Expr], cases: &mut Vec<Case>) -> Expr {
     let Expr::If(condition, then, otherwise) = expr else {
-        let condition = path.iter().cloned().reduce(|a, b| a.binary(Binary::And, b)).map(|e| e.to_string());
+        let condition = simplified(path).into_iter().reduce(|a, b| a.binary(Binary::And, b)).map(|e| e.to_string());
         cases.push(Case { condition: condition.unwrap_or_default(), value: expr.clone() });
         return Expr::int(cases.len() as i64 - 1);
     };
     let [yes, no] = [(**condition).clone(), opposite(condition)].map(|step| [path, &[step]].concat());
     (**condition).clone().choose(number_cases(then, &yes, cases), number_cases(otherwise, &no, cases))
+}
+
+/// The parts of a chain of `and` or of `or`.
+fn parts(condition: &Expr, op: Binary) -> Vec<Expr> {
+    match condition {
+        Expr::Binary(found, a, b) if *found == op => [parts(a, op), parts(b, op)].concat(),
+        _ => vec![condition.clone()],
+    }
+}
+
+/// Conditions that say the same together, without the parts that the others settle.
+fn simplified(path: &[Expr]) -> Vec<Expr> {
+    let mut facts: Vec<Expr> = path.iter().flat_map(|step| parts(step, Binary::And)).collect();
+    for index in (0..facts.len()).rev() {
+        let mut choices = parts(&facts.remove(index), Binary::Or);
+        if !choices.iter().any(|choice| facts.contains(choice)) {
+            choices.retain(|choice| !facts.contains(&opposite(choice)));
+            facts.splice(index..index, choices.into_iter().reduce(|a, b| a.binary(Binary::Or, b)));
+        }
+    }
+    // A plain flag reads best before the comparisons that it qualifies.
+    facts.sort_by_key(|fact| matches!(fact, Expr::Binary(..)));
+    facts
 }
 
 fn opposite(condition: &Expr) -> Expr {
@@ -137,6 +159,8 @@ fn opposite(condition: &Expr) -> Expr {
         |op| [(Eq, Ne), (Ne, Eq), (Lt, Ge), (Ge, Lt), (Gt, Le), (Le, Gt)].into_iter().find(|pair| pair.0 == op);
     match condition {
         Expr::Unary(Unary::Not, inner) => (**inner).clone(),
+        Expr::Binary(Binary::And, a, b) => opposite(a).binary(Binary::Or, opposite(b)),
+        Expr::Binary(Binary::Or, a, b) => opposite(a).binary(Binary::And, opposite(b)),
         Expr::Binary(op, a, b) if let Some((_, op)) = flipped(*op) => Expr::Binary(op, a.clone(), b.clone()),
         _ => !condition.clone(),
     }
@@ -173,9 +197,24 @@ fn plain(table: &Table, rows: &[usize]) -> Vec<Trait> {
             _ => {}
         }
     }
-    columns.into_iter().map(|column| Trait { column, meaning: String::new(), expr: None }).collect()
+    columns.into_iter().map(|column| Trait { column, expr: None }).collect()
 }
 
 pub fn leaves(value: &Value) -> Vec<i64> {
     value.as_tuple().map_or_else(|| Vec::from_iter(value.to_i64()), |items| items.iter().flat_map(leaves).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_case_of_a_chain_gets_a_short_condition_of_its_own() {
+        let (m, positive) = (|| Expr::var("m"), |name: &str| Expr::var(name).binary(Binary::Gt, 0));
+        let chain = (!m()).binary(Binary::And, positive("x")).choose(1, (!m()).choose(2, positive("z").choose(3, 4)));
+        let mut cases = Vec::new();
+        number_cases(&chain, &[], &mut cases);
+        let conditions: Vec<_> = cases.iter().map(|case| &case.condition).collect();
+        assert_eq!(conditions, ["not m and x > 0", "not m and x <= 0", "m and z > 0", "m and z <= 0"]);
+    }
 }

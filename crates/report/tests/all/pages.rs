@@ -42,7 +42,7 @@ fn report<'a>(table: &'a Table, law: Option<&'a Law>) -> Report<'a> {
         ..LawSection::default()
     };
     let laws = Vec::from_iter(law.map(section));
-    Report { title: "A game".into(), description: "Its rules.".into(), rules: None, table, laws, claim: None }
+    Report { title: "A game".into(), description: "A game: its rules.".into(), rules: None, table, laws, claim: None }
 }
 
 fn folder(table: &Table, law: Option<&Law>) -> Folder {
@@ -62,6 +62,7 @@ fn a_period_is_folded_with_its_exceptions_counted() {
     let law = laws::kayles();
     let files = folder(&one_pile(&law, 0..2000), Some(&law));
     assert_eq!(files.charts(), ["sg-folded", "sg-start"]);
+    assert!(files.text("README.md").starts_with("# A game\n\nIts rules.\n\n## Laws\n\n### sg: checked\n"));
     for words in ["A game: sg folded at period 12", "From n = 71 ", "off the period (14 values)"] {
         assert!(files.text("sg-folded.svg").contains(words), "{words}");
     }
@@ -98,6 +99,13 @@ fn more_integers_get_maps_and_slices() {
     assert!(
         files.text("sg-slices.svg").contains("6 of the 8 slices") && files.text("sg-slices.svg").contains(">k = 5<")
     );
+}
+
+#[test]
+fn every_choice_of_the_other_inputs_is_a_slice_of_its_own() {
+    let position = |i: i64| [i / 64 % 8, i / 8 % 8, i % 8, i / 512 % 7, i / 3584 % 7].map(Value::from).to_vec();
+    let files = folder(&impartial(&["a", "b", "c", "d", "e"], (0..512 * 49).map(|i| (position(i), i % 3))), None);
+    assert!(files.text("sg-slices.svg").contains("6 of the 392 slices"));
 }
 
 #[test]
