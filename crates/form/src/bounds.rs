@@ -77,10 +77,19 @@ fn either(a: Option<Int>, b: Option<Int>, f: impl Fn(Int, Int) -> Int) -> Option
 }
 
 impl Term {
+    /// Whether it is `(x ^ (x - 1)) + 1`, which is twice the lowest bit of `x`.
+    pub fn is_twice_lowest_bit(&self) -> bool {
+        let Node::Sum(sum) = self.node() else { return false };
+        let ([(atom, Int::Small(1))], Int::Small(1)) = (sum.terms(), sum.constant()) else { return false };
+        matches!(atom.node(), Node::Binary(Binary::BitXor, a, b) if matches!((a - b).as_i64(), Some(1 | -1)))
+    }
+
     pub fn bounds(&self, known: Known) -> Bounds {
         match self.node() {
             Node::Const(n) => Bounds::between(n.clone(), n.clone()),
             Node::Var(_) | Node::Apply(..) => known(self),
+            // One more than a run of low ones.
+            Node::Sum(_) if self.is_twice_lowest_bit() => Bounds::upwards(0),
             Node::Sum(sum) => {
                 let start = Bounds::between(sum.constant().clone(), sum.constant().clone());
                 sum.terms().iter().map(|(atom, c)| atom.bounds(known).scaled(c)).fold(start, |total, part| Bounds {

@@ -6,8 +6,9 @@ use mexlab_lang::{Claim, Program};
 use mexlab_model::RESULT_COLUMNS;
 
 use crate::counting::Counter;
+use crate::read::symbols;
 use crate::run::{Machine, Run, Sym};
-use crate::{Binder, Cond, Fault, Term, Untranslatable, Var};
+use crate::{Binder, Cond, Fault, Layout, Term, Untranslatable, Var};
 
 /// A term over the parts of a position. In it, a result column is a function applied to a position,
 /// and `win` and `draw` are 1 or 0.
@@ -95,44 +96,42 @@ fn call(name: &Arc<str>, parameters: &[Var], counters: &[Counter], value: fn(&Co
 
 impl Formula {
     /// The truth of a claim, as 1 or 0. Columns other than the position and the results are helpers of the game.
-    pub fn of_claim(claim: &Claim, parameters: &[String]) -> Result<Formula, Untranslatable> {
-        let program = &claim.program;
-        Formula::read(program, parameters.len(), |machine, position| {
+    pub fn of_claim(claim: &Claim, layout: &Layout) -> Result<Formula, Untranslatable> {
+        let (program, parts) = (&claim.program, layout.parts().len());
+        Formula::read(program, layout, |machine| {
             let mut cells = Vec::new();
             for parameter in &program.function(claim.function).parameters {
                 let name = program.variable(parameter.variable).name.as_str();
-                cells.push(match parameters.iter().position(|parameter| parameter == name) {
-                    Some(at) => Sym::int(&position[at]),
-                    None if RESULT_COLUMNS.contains(&name) => machine.result(name, position.to_vec()),
-                    None => feature(machine, name, position)?,
+                cells.push(match layout.0.iter().position(|(parameter, _)| parameter == name) {
+                    Some(at) => symbols(layout).swap_remove(at),
+                    None if RESULT_COLUMNS.contains(&name) => {
+                        machine.result(name, (0..parts as u32).map(|part| Var(part).into()).collect())
+                    }
+                    None => feature(machine, name, layout)?,
                 });
             }
             let value = machine.closure(claim.function).and_then(|claim| machine.apply(&claim, cells))?;
+            if machine.calls().iter().any(|call| call.position.len() != parts) {
+                return machine.refuse("a result column is called with something other than a position");
+            }
             Ok(machine.truth(&value)?.indicator())
         })
     }
 
     /// A helper that takes the position.
-    pub fn of_feature(program: &Program, name: &str, parameters: usize) -> Result<Formula, Untranslatable> {
-        Formula::read(program, parameters, |machine, position| {
-            feature(machine, name, position).and_then(|value| machine.term(&value))
-        })
+    pub fn of_feature(program: &Program, name: &str, layout: &Layout) -> Result<Formula, Untranslatable> {
+        Formula::read(program, layout, |machine| feature(machine, name, layout).and_then(|value| machine.term(&value)))
     }
 
-    fn read(
-        program: &Program,
-        parameters: usize,
-        value: impl FnOnce(&mut Machine, &[Term]) -> Run<Term>,
-    ) -> Run<Formula> {
-        let position: Vec<Term> = (0..parameters as u32).map(|part| Var(part).into()).collect();
-        let mut machine = Machine::start(program, parameters);
-        let (value, faults) = machine.enter(|machine| value(machine, &position))?;
+    fn read(program: &Program, layout: &Layout, value: impl FnOnce(&mut Machine) -> Run<Term>) -> Run<Formula> {
+        let mut machine = Machine::start(program, layout.parts().len());
+        let (value, faults) = machine.enter(value)?;
         Ok(Formula { value, faults, calls: machine.calls().to_vec(), definitions: machine.definitions().to_vec() })
     }
 }
 
-fn feature(machine: &mut Machine, name: &str, position: &[Term]) -> Run<Sym> {
+fn feature(machine: &mut Machine, name: &str, layout: &Layout) -> Run<Sym> {
     let missing = || Untranslatable { reason: format!("the column {name} is not a helper of the game"), line: 0 };
     let helper = machine.global(name).ok_or_else(missing)??;
-    machine.apply(&helper, position.iter().map(Sym::int).collect())
+    machine.apply(&helper, symbols(layout))
 }

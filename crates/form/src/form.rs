@@ -136,6 +136,32 @@ pub struct Rows {
     pub faults: Vec<Fault>,
     /// For each parameter, whether it is a boolean in every row.
     pub booleans: Vec<bool>,
+    pub layout: Layout,
+}
+
+/// The name of each Python parameter, and its length if it is a tuple whose items are parameters of the form.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Layout(pub Vec<(String, Option<usize>)>);
+
+impl Layout {
+    /// A value for each Python parameter, from one for each parameter of the form.
+    pub fn group<T>(&self, parts: impl IntoIterator<Item = T>, tuple: impl Fn(Vec<T>) -> T) -> Vec<T> {
+        let mut parts = parts.into_iter();
+        let parameter = |(_, length): &(String, Option<usize>)| match length {
+            Some(length) => Some(tuple(parts.by_ref().take(*length).collect())),
+            None => parts.next(),
+        };
+        self.0.iter().filter_map(parameter).collect()
+    }
+
+    /// The names of the form's parameters.
+    pub fn parts(&self) -> Vec<String> {
+        let names = |(name, length): &(String, Option<usize>)| match length {
+            Some(length) => (0..*length).map(|at| format!("{name}[{at}]")).collect(),
+            None => vec![name.clone()],
+        };
+        self.0.iter().flat_map(names).collect()
+    }
 }
 
 /// Exactly what the rules are, wherever no fault applies. Parameter `i` is `Var(i)`, and a boolean is 0 or 1.

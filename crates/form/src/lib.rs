@@ -17,6 +17,7 @@ pub use claim::{Body, Call, Definition, Formula};
 pub use cond::{Cond, CondNode};
 pub use counting::{Counter, closed_forms};
 pub use eval::Values;
-pub use form::{Binder, Family, Fault, Form, Octal, Rows, Subtraction, Untranslatable};
+pub use form::{Binder, Family, Fault, Form, Layout, Octal, Rows, Subtraction, Untranslatable};
 pub use linear::Linear;
+pub use run::sliced;
 pub use term::{Binary, Node, Term, Unary, Var};

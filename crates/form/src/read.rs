@@ -4,25 +4,38 @@ use mexlab_lang::Program;
 use mexlab_model::Play;
 
 use crate::run::{Kind, Machine, Order, Piece, Run, Seq, Sym};
-use crate::{Binary, Binder, Body, Cond, Family, Fault, Form, Node, Rows, Term, Untranslatable, Var};
+use crate::{Binary, Binder, Body, Cond, Family, Fault, Form, Layout, Node, Rows, Term, Untranslatable, Var};
 
 /// A move may have this many components that are there only under a condition.
 const MOST_OPTIONAL: usize = 6;
+const MOST_IN_TUPLE: usize = 8;
 
 impl Form {
     pub fn of(program: &Program) -> Result<Form, Untranslatable> {
         Reader::start(program, false)?.form()
     }
 
-    /// Like [`Form::of`], but under normal play `[heap] * k` may become up to three copies of the
-    /// heap: as many as `k` modulo 2, and some whenever there were some. Where play ends, values are the same.
-    pub fn up_to_pairs(program: &Program) -> Result<Form, Untranslatable> {
-        Reader::start(program, true)?.form()
+    /// Like [`Form::of`], with two liberties that keep the values but not the very positions and moves.
+    ///
+    /// A parameter that is always a tuple of so many integers becomes that many: see [`Layout`]. And
+    /// under normal play `[heap] * k` becomes up to three copies of the heap: as many as `k` modulo 2,
+    /// and several whenever there were several.
+    pub fn for_proofs(program: &Program) -> Result<Form, Untranslatable> {
+        let mut reader = Reader::start(program, true)?;
+        reader.find_tuples();
+        reader.form()
     }
+}
+
+/// The symbol for each Python parameter of a position.
+pub(crate) fn symbols(layout: &Layout) -> Vec<Sym> {
+    let parts = (0..).map(|part| Sym::int(Var(part)));
+    layout.group(parts, |items| Sym::Seq(Seq::of(Kind::Tuple, items, Default::default())))
 }
 
 struct Reader<'p> {
     machine: Machine<'p>,
+    layout: Layout,
     parameters: Vec<String>,
     play: Play,
     cancels_pairs: bool,
@@ -42,7 +55,7 @@ impl<'p> Reader<'p> {
         let moves = program.function_named("moves").ok_or_else(missing)?;
         let parameters: Vec<String> =
             moves.parameters.iter().map(|p| program.variable(p.variable).name.clone()).collect();
-        let mut machine = Machine::start(program, parameters.len());
+        let mut machine = Machine::start(program, MOST_IN_TUPLE * parameters.len());
         let play = match machine.global("PLAY").transpose()? {
             None => Play::Normal,
             Some(Sym::Str(play)) if &*play == "normal" => Play::Normal,
@@ -51,11 +64,34 @@ impl<'p> Reader<'p> {
             Some(_) => return machine.refuse("PLAY is not known"),
         };
         let booleans = vec![true; parameters.len()];
-        Ok(Reader { machine, parameters, play, cancels_pairs: cancels_pairs && play == Play::Normal, booleans })
+        let layout = Layout(parameters.iter().map(|name| (name.clone(), None)).collect());
+        Ok(Reader { machine, layout, parameters, play, cancels_pairs: cancels_pairs && play == Play::Normal, booleans })
+    }
+
+    /// Takes the layout from the first row. Every other position is held to it later.
+    fn find_tuples(&mut self) {
+        let (Some(Ok(positions)), size) = (self.machine.global("positions"), self.machine.fresh()) else { return };
+        let count = self.parameters.len();
+        let lengths = self.machine.enter(|machine| {
+            let rows = machine.apply(&positions, vec![Sym::int(size)]).and_then(|value| yielded(machine, &value))?;
+            let parts = match rows.pieces.first().map(|piece| &piece.item) {
+                Some(Sym::Seq(row)) if count > 1 => machine.fixed(row)?,
+                row => row.into_iter().cloned().collect(),
+            };
+            let length = |part: &Sym| {
+                if let Sym::Seq(items) = part { machine.fixed(items).ok().map(|items| items.len()) } else { None }
+            };
+            Ok(parts.iter().map(length).collect::<Vec<_>>())
+        });
+        for ((_, slot), length) in self.layout.0.iter_mut().zip(lengths.unwrap_or_default().0) {
+            *slot = length.filter(|length| (1..=MOST_IN_TUPLE).contains(length));
+        }
+        self.parameters = self.layout.parts();
+        self.booleans = vec![true; self.parameters.len()];
     }
 
     fn form(mut self) -> Run<Form> {
-        let position: Vec<Sym> = (0..self.parameters.len() as u32).map(|part| Sym::int(Var(part))).collect();
+        let position = symbols(&self.layout);
         let (moves, faults) = self.families("moves", position.clone(), Reader::moves)?.unwrap_or_default();
         let (mut ending, mut ending_faults) = (None, Vec::new());
         if let Some(function) = self.machine.global("ending").transpose()? {
@@ -74,14 +110,15 @@ impl<'p> Reader<'p> {
         self.booleans.fill(true);
         let row = |reader: &mut Self, item: &Sym| Ok(vec![(true.into(), 0.into(), vec![reader.position(item)?])]);
         if let Some((families, faults)) = self.families("positions", vec![Sym::int(size)], row)? {
-            return Ok(Rows { size, families, faults, booleans: self.booleans.clone() });
+            return Ok(Rows { size, families, faults, booleans: self.booleans.clone(), layout: self.layout.clone() });
         }
         let up_to_size =
             |_| Binder { var: self.machine.fresh(), low: 0.into(), high: Some(size.into()), proceeds: true.into() };
         let binders: Vec<Binder> = self.parameters.iter().map(up_to_size).collect();
         let components = vec![binders.iter().map(|binder| binder.var.into()).collect()];
         let families = vec![Family { binders, guard: true.into(), gain: 0.into(), components, line: 0 }];
-        Ok(Rows { size, families, faults: Vec::new(), booleans: vec![false; self.parameters.len()] })
+        let booleans = vec![false; self.parameters.len()];
+        Ok(Rows { size, families, faults: Vec::new(), booleans, layout: self.layout.clone() })
     }
 
     /// Refuses what only a quantifier or a recursion can say. `any` searches the terms that were read.
@@ -199,10 +236,24 @@ impl<'p> Reader<'p> {
             let (then, otherwise) = (self.position(&choice.1)?, self.position(&choice.2)?);
             return Ok(then.into_iter().zip(otherwise).map(|(a, b)| choice.0.choose(a, b)).collect());
         }
-        let parts = match value {
-            Sym::Seq(seq) if self.parameters.len() > 1 => self.machine.fixed(seq)?,
+        let given = match value {
+            Sym::Seq(seq) if self.layout.0.len() > 1 => self.machine.fixed(seq)?,
             _ => vec![value.clone()],
         };
+        let mut parts = Vec::new();
+        for (at, parameter) in given.into_iter().enumerate() {
+            match (self.layout.0.get(at).and_then(|(_, length)| *length), &parameter) {
+                (None, _) => parts.push(parameter),
+                (Some(length), Sym::Seq(items))
+                    if items.kind == Kind::Tuple
+                        && let items = self.machine.fixed(items)?
+                        && items.len() == length =>
+                {
+                    parts.extend(items)
+                }
+                _ => return self.machine.refuse("the length of a tuple in the position varies"),
+            }
+        }
         self.booleans.iter_mut().zip(&parts).for_each(|(boolean, part)| *boolean &= matches!(part, Sym::Bool(_)));
         match parts.iter().map(Sym::as_term).collect::<Option<Vec<Term>>>() {
             Some(terms) if terms.len() == self.parameters.len() => Ok(terms),

@@ -1,17 +1,17 @@
 //! Which methods are tried on a statement, and in what order.
 
-use mexlab_form::{Form, Formula};
+use mexlab_form::{Form, Formula, Layout};
 use mexlab_lang::{Claim, Program};
 use mexlab_model::law::Law;
 use mexlab_model::{Budget, Evidence};
 
 use crate::statement::Statement;
 use crate::work::{Attempt, Stop, Work};
-use crate::{Period, Verdict, induction, law, periods, window};
+use crate::{Period, Verdict, induction, law, periods, rows, window};
 
 /// Decides a claim for every row of every size. `lemmas` are laws that may help; none is trusted.
 pub fn prove_claim(claim: &Claim, solver: &dyn Evidence, lemmas: &[Law], budget: Budget) -> Verdict {
-    decide(&claim.program, solver, lemmas, budget, |form| match Formula::of_claim(claim, &form.parameters) {
+    decide(&claim.program, solver, lemmas, budget, |layout| match Formula::of_claim(claim, layout) {
         Ok(formula) => Ok(Statement::of_claim(formula)),
         Err(why) => Stop::because(format!("the claim cannot be read as arithmetic: {why}")),
     })
@@ -19,7 +19,7 @@ pub fn prove_claim(claim: &Claim, solver: &dyn Evidence, lemmas: &[Law], budget:
 
 /// Decides whether a law gives its column on every row of every size. `lemmas` are the game's other laws.
 pub fn prove_law(game: &Program, solver: &dyn Evidence, law: &Law, lemmas: &[Law], budget: Budget) -> Verdict {
-    decide(game, solver, lemmas, budget, |form| law::statement(law, game, form.parameters.len(), 0, "the law".into()))
+    decide(game, solver, lemmas, budget, |layout| law::statement(law, game, layout, 0, "the law".into()))
 }
 
 /// The period of a result column of an octal or a finite subtraction game, if `budget.rows` heaps prove one.
@@ -32,14 +32,15 @@ fn decide(
     solver: &dyn Evidence,
     lemmas: &[Law],
     budget: Budget,
-    goal: impl FnOnce(&Form) -> Attempt<Statement>,
+    goal: impl FnOnce(&Layout) -> Attempt<Statement>,
 ) -> Verdict {
     let attempt = || {
-        let form = Form::up_to_pairs(game)
+        let form = Form::for_proofs(game)
             .map_err(|why| Stop::Because(format!("the rules cannot be read as arithmetic: {why}")))?;
-        let goal = goal(&form)?;
+        let layout = &rows::given(&form)?.layout;
+        let goal = goal(layout)?;
         let lemma = |(law, tag): (&Law, usize)| {
-            law::statement(law, game, form.parameters.len(), tag, format!("the law \"{}\"", law.summary())).ok()
+            law::statement(law, game, layout, tag, format!("the law \"{}\"", law.summary())).ok()
         };
         in_turn(&form, solver, &goal, &lemmas.iter().zip(1..).filter_map(lemma).collect::<Vec<_>>(), &Work::new(budget))
     };

@@ -1,15 +1,18 @@
 //! Holds a statement against values that are known to be true.
 
-use mexlab_form::{Bounds, Cond, Term};
-use mexlab_model::{Int, Value, describe_position};
+use mexlab_form::{Binary, Bounds, Cond, Term};
+use mexlab_model::{Int, Value};
 
+use crate::automata::Dfa;
 use crate::logic::Logic;
 use crate::rows::{Rows, hazards};
 use crate::statement::{Columns, Statement};
 use crate::work::Attempt;
 
 /// How many doubtful rows are tried one by one, where the statement has terms that are beyond automata.
-const MOST_TRIED: usize = 300;
+const MOST_TRIED: usize = 3_000;
+/// The powers of ten from which a few more are tried.
+const FAR: [i64; 10] = [3, 4, 5, 6, 8, 10, 12, 15, 18, 30];
 
 pub(crate) enum Finding {
     Holds,
@@ -22,10 +25,12 @@ pub(crate) enum Finding {
 pub(crate) struct Judge<'j, 'a> {
     pub logic: &'j mut Logic<'a>,
     pub rows: &'j Rows,
-    pub parameters: &'j [String],
+
     pub columns: Columns<'j>,
     /// The result columns that the game has.
     pub names: &'j [&'static str],
+    /// Whether enough is known for a search among single rows to be worth its cost.
+    pub searches: bool,
 }
 
 impl Judge<'_, '_> {
@@ -45,13 +50,22 @@ impl Judge<'_, '_> {
             return self.failure(&row);
         }
         // With numbers for the position, any operation can be carried out.
-        let tried = machine.members(&doubtful, &tracks, if self.logic.beyond.is_some() { MOST_TRIED } else { 1 })?;
+        let is_inexact = self.logic.beyond.is_some() && self.searches;
+        let most = machine.work.share(1_000_000).work as usize;
+        let tried = machine.members(&doubtful, &tracks, if is_inexact { most.clamp(1, MOST_TRIED) } else { 1 })?;
         let mut open = None;
         for row in &tried.points {
             if self.is_certain(&fails, row)? && machine.contains(&self.rows.must, &self.rows.parts, row) {
                 return self.failure(row);
             } else if open.is_none() && !self.is_certain(&holds, row)? {
                 open = Some(row);
+            }
+        }
+        if is_inexact && !tried.complete {
+            for row in self.far_rows(&doubtful)? {
+                if self.is_certain(&fails, &row)? && machine.contains(&self.rows.must, &self.rows.parts, &row) {
+                    return self.failure(&row);
+                }
             }
         }
         let Some(row) = open.or(tried.points.last().filter(|_| !tried.complete)) else {
@@ -61,13 +75,30 @@ impl Judge<'_, '_> {
                 Finding::Open("the rows in doubt are too large".into())
             });
         };
-        let place = describe_position(self.parameters, &self.rows.values(row));
+        let place = self.rows.describe(row);
         for (when, what) in &hazards {
             if !self.is_certain(&!when, row)? {
                 return Ok(Finding::Open(format!("{} may meet {what} at {place}", statement.name)));
             }
         }
         Ok(Finding::Open(format!("the values that are proved do not settle {} from {place} on", statement.name)))
+    }
+
+    /// Large members of the set. Losing positions are often rare, so they are looked for apart.
+    fn far_rows(&mut self, set: &Dfa) -> Attempt<Vec<Vec<Int>>> {
+        let position: Vec<Term> = self.rows.parts.iter().map(|&part| part.into()).collect();
+        let loses = (self.columns)("win", &position).map_or(true.into(), |win| win.equals(0));
+        let (losing, tracks) = (self.logic.must(&loses)?, self.logic.tracks(&self.rows.parts));
+        let (losing, mut rows) = (self.logic.machine.and(set, &losing)?, Vec::new());
+        for digits in FAR {
+            let floor = Term::from(10).binary(Binary::Pow, digits);
+            for set in [&losing, set] {
+                let far =
+                    self.logic.such_that(set, &Cond::any_of(position.iter().map(|part| part.at_least(&floor))))?;
+                rows.extend(self.logic.machine.members(&far, &tracks, 12)?.points);
+            }
+        }
+        Ok(rows)
     }
 
     fn is_certain(&mut self, cond: &Cond, row: &[Int]) -> Attempt<bool> {

@@ -1,7 +1,7 @@
 //! The rows of all sizes as one set, and the ways in which rules can fail.
 
-use mexlab_form::{Binder, Bounds, Cond, Family, Fault, Form, Term, Var};
-use mexlab_model::{Int, Value};
+use mexlab_form::{Binder, Bounds, Cond, Family, Fault, Form, Layout, Term, Var};
+use mexlab_model::{Int, Value, describe_position};
 
 use crate::automata::Dfa;
 use crate::logic::{Logic, Set};
@@ -21,6 +21,11 @@ pub(crate) struct Rows {
     /// `must`, with a size at which each is a row.
     sized: Set,
     booleans: Vec<bool>,
+    layout: Layout,
+}
+
+pub(crate) fn given(form: &Form) -> Attempt<&mexlab_form::Rows> {
+    form.rows.as_ref().map_err(|why| Stop::Because(format!("the rows cannot be read: {why}")))
 }
 
 /// The bounds of a row's part, by the shape of its terms.
@@ -44,7 +49,7 @@ impl Rows {
 
     /// A size at which `positions` fails has no table, so its rows are kept in `may` alone.
     pub fn new(logic: &mut Logic, form: &Form) -> Attempt<Rows> {
-        let given = form.rows.as_ref().map_err(|why| Stop::Because(format!("the rows cannot be read: {why}")))?;
+        let given = given(form)?;
         let (size, nothing) = (logic.fresh(Bounds::upwards(0)), Set::from(Dfa::constant(false)));
         let parts: Vec<Var> = (0..form.parameters.len() as u32).map(Var).collect();
         let booleans = given.booleans.clone();
@@ -56,6 +61,7 @@ impl Rows {
             size,
             sized: nothing,
             booleans,
+            layout: given.layout.clone(),
         };
         let own_size = [(given.size, Term::from(size))];
         for family in &given.families {
@@ -99,7 +105,11 @@ impl Rows {
     pub fn values(&self, point: &[Int]) -> Vec<Value> {
         let value =
             |(n, &boolean): (&Int, &bool)| if boolean { Value::Bool(!n.is_zero()) } else { Value::Int(n.clone()) };
-        point.iter().zip(&self.booleans).map(value).collect()
+        self.layout.group(point.iter().zip(&self.booleans).map(value), Value::from_iter)
+    }
+
+    pub fn describe(&self, point: &[Int]) -> String {
+        describe_position(&self.layout.0.iter().map(|(name, _)| name).collect::<Vec<_>>(), &self.values(point))
     }
 
     /// The least of the set's rows, in dictionary order, at the least size that has one.

@@ -1,6 +1,6 @@
 //! Finding a good move by a law, where there are too many moves to list.
 
-use mexlab_form::{Binary, Binder, Cond, Family, Form, Term, Values, Var};
+use mexlab_form::{Binary, Binder, Cond, Family, Form, Layout, Term, Values, Var};
 use mexlab_model::law::{Evaluator, Law};
 use mexlab_model::{Budget, Int, Play, Value};
 
@@ -89,7 +89,8 @@ impl Search<'_> {
 
     fn by_automaton(&mut self, family: &Family) -> Attempt<Move> {
         let parts: Vec<Var> = (0..self.form.parameters.len() as u32).map(Var).collect();
-        let (value, definitions) = law::lowered(self.law, parts.iter().map(|&part| part.into()).collect(), 0)?;
+        let layout = Layout(self.form.parameters.iter().map(|name| (name.clone(), None)).collect());
+        let (value, definitions) = law::lowered(self.law, &layout, Vec::new(), 0)?;
         let search = |test: &mut dyn FnMut(&Term) -> bool| {
             value.any(test) || family.any(test) || definitions.iter().any(|d| d.any(test))
         };

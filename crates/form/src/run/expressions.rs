@@ -120,7 +120,11 @@ impl Machine<'_> {
                 self.cases(&receiver, &mut |machine, receiver| machine.method(receiver, *method, arguments.clone()))?
             }
             ExprKind::Column { name, arguments } => {
-                let position = self.spread(arguments)?.iter().map(|part| self.term(part)).collect::<Run<_>>()?;
+                let mut position = Vec::new();
+                for argument in self.spread(arguments)? {
+                    let parts = if let Sym::Seq(items) = &argument { self.fixed(items)? } else { vec![argument] };
+                    position.extend(parts.iter().map(|part| self.term(part)).collect::<Run<Vec<_>>>()?);
+                }
                 self.column(name, position)
             }
             ExprKind::Comprehension(comprehension) => self.comprehension(comprehension)?,

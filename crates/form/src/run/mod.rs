@@ -19,6 +19,7 @@ use std::rc::Rc;
 use mexlab_lang::{FunctionId, Program, Span, VariableId};
 use rustc_hash::FxHashMap;
 
+pub use sequences::sliced;
 pub(crate) use value::{Kind, Order, Piece, Seq, Sym};
 
 use crate::{Binder, Bounds, Call, Cond, Definition, Fault, Term, Untranslatable, Var};

@@ -261,17 +261,21 @@ impl Machine<'_> {
             _ => return self.beyond(),
         }
         let items = self.fixed_items(value)?;
-        let length = items.len() as i64;
-        let (least, most) = if step > 0 { (0, length) } else { (-1, length - 1) };
-        let clamp = |at: i64| (if at < 0 { at + length } else { at }).clamp(least, most);
-        let (first, end) = if step > 0 { (least, most) } else { (most, least) };
-        let (first, end) = (start.map_or(first, clamp), stop.map_or(end, clamp));
-        let places = std::iter::successors(Some(first), |at| at.checked_add(step));
-        let chosen =
-            places.take_while(|&at| if step > 0 { at < end } else { at > end }).map(|at| items[at as usize].clone());
+        let chosen = sliced(&items, start, stop, step);
         match self.kind_of(value) {
-            Some(kind) => self.sequence(kind, chosen.collect()).map(|seq| self.made(seq)),
-            None => self.joined("", &chosen.collect::<Vec<_>>()),
+            Some(kind) => self.sequence(kind, chosen).map(|seq| self.made(seq)),
+            None => self.joined("", &chosen),
         }
     }
+}
+
+/// Python's `items[start:stop:step]`, for a step other than 0.
+pub fn sliced<T: Clone>(items: &[T], start: Option<i64>, stop: Option<i64>, step: i64) -> Vec<T> {
+    let length = items.len() as i64;
+    let (least, most) = if step > 0 { (0, length) } else { (-1, length - 1) };
+    let clamp = |at: i64| (if at < 0 { at + length } else { at }).clamp(least, most);
+    let (first, end) = if step > 0 { (least, most) } else { (most, least) };
+    let (first, end) = (start.map_or(first, clamp), stop.map_or(end, clamp));
+    let places = std::iter::successors(Some(first), |at| at.checked_add(step));
+    places.take_while(|&at| if step > 0 { at < end } else { at > end }).map(|at| items[at as usize].clone()).collect()
 }

@@ -34,13 +34,6 @@ impl Sum {
             _ => &sum + &(c * &Int::Small(i64::from(digit) * if negatives >> i & 1 == 1 { -1 } else { 1 })),
         })
     }
-
-    fn with_slack(&self, coefficient: Int, natural: bool) -> Sum {
-        let mut sum = self.clone();
-        sum.tracks.push(Track { var: SLACK, natural });
-        sum.coefficients.push(coefficient);
-        sum
-    }
 }
 
 impl Machine<'_> {
@@ -54,7 +47,12 @@ impl Machine<'_> {
     pub fn not_negative(&self, sum: &Sum) -> Attempt<Dfa> {
         match self.numeration {
             Numeration::Base(base) => self.carries(sum, base, false),
-            Numeration::Ostrowski(_) => self.exists(SLACK, self.zero(&sum.with_slack(Int::Small(-1), true))?),
+            Numeration::Ostrowski(_) => {
+                let mut balanced = sum.clone();
+                balanced.tracks.push(Track { var: SLACK, natural: true });
+                balanced.coefficients.push(Int::Small(-1));
+                self.exists(SLACK, self.zero(&balanced)?)
+            }
         }
     }
 
@@ -71,8 +69,9 @@ impl Machine<'_> {
 
     /// The sum is a multiple of `modulus`, which is positive.
     pub fn divisible(&self, sum: &Sum, modulus: &Int) -> Attempt<Dfa> {
-        let Numeration::Base(base) = self.numeration else {
-            return self.exists(SLACK, self.zero(&sum.with_slack(modulus.clone(), false))?);
+        let base = match self.numeration {
+            Numeration::Base(base) => base,
+            Numeration::Ostrowski(a) => return self.ostrowski_divisible(sum, modulus, a),
         };
         let base = Int::Small(base.into());
         // The state (c, m) says that m divides c plus the sum of the unread digits. After a place,
@@ -89,6 +88,17 @@ impl Machine<'_> {
         };
         let start = |negatives| Some((negatives, sum.constant_under(negatives).floor_mod(modulus)?, modulus.clone()));
         self.reader(&sum.tracks, start, step, |(_, c, _)| c.is_zero())
+    }
+
+    /// The state holds the remainders of the sum so far, and of the worth of the last place and the next.
+    fn ostrowski_divisible(&self, sum: &Sum, modulus: &Int, a: u8) -> Attempt<Dfa> {
+        let reduced = |n: &Int| Binary::Mod.total(n, modulus);
+        let step = |(negatives, total, before, place): &(u32, Int, Int, Int), digits: &[u8]| {
+            let total = total + &(&sum.add_place(&Int::ZERO, *negatives, digits) * place);
+            Some((*negatives, reduced(&total), place.clone(), reduced(&(&(place * &Int::Small(a.into())) + before))))
+        };
+        let start = |negatives| Some((negatives, reduced(&sum.constant_under(negatives)), Int::ZERO, Int::ONE));
+        self.well_formed(self.reader(&sum.tracks, start, step, |state| state.1.is_zero())?)
     }
 
     /// The state (p, q) holds what the unread digits must add up to when moved down to the lowest

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use mexlab_form::{Binary, Bounds, Cond, Family, Form, Term, Var};
-use mexlab_model::{Int, describe_position};
+use mexlab_model::Int;
 
 use crate::automata::{Dfa, Machine};
 use crate::logic::{Logic, Set};
@@ -46,7 +46,7 @@ impl<'a> Arena<'a> {
     pub fn new(machine: Machine<'a>, form: &'a Form, statement: &Statement) -> Attempt<Arena<'a>> {
         // Narrow bounds make small automata. They are widened whenever play is seen to leave them.
         let narrow = |&boolean: &bool| if boolean { Bounds::between(Int::ZERO, Int::ONE) } else { Bounds::upwards(0) };
-        let mut bounds: Vec<Bounds> = form.rows.as_ref().map_err(Clone::clone)?.booleans.iter().map(narrow).collect();
+        let mut bounds: Vec<Bounds> = crate::rows::given(form)?.booleans.iter().map(narrow).collect();
         for (part, bounds) in bounds.iter_mut().enumerate() {
             *bounds = Rows::few_values(form, part).unwrap_or(bounds.clone());
         }
@@ -273,7 +273,7 @@ impl<'a> Arena<'a> {
     /// A small member of a set of positions, in words.
     pub(super) fn example(&self, set: &Dfa) -> Attempt<Option<String>> {
         let first = self.machine().first(set, &self.logic.tracks(self.parts()))?;
-        Ok(first.map(|point| describe_position(&self.form.parameters, &self.rows.values(&point))))
+        Ok(first.map(|point| self.rows.describe(&point)))
     }
 }
 

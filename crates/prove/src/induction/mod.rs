@@ -115,6 +115,7 @@ impl Settler<'_, '_> {
                 }
                 extensions += 1;
                 let more = match extensions {
+                    _ if self.arena.logic.beyond.is_some() && extensions > 1 => None,
                     ..=EXTENSIONS => self.extended(&truth)?,
                     _ => None,
                 };
@@ -128,7 +129,8 @@ impl Settler<'_, '_> {
                 let Some(more) = more else { break };
                 (truth, grounds.computed, grew) = (more, true, true);
             }
-            if is_whole || !grew {
+            // Where terms are beyond automata, a failed step is seldom the guess's fault.
+            if is_whole || !grew || self.arena.logic.beyond.is_some() {
                 break;
             }
             guess = self.overlay(&truth, &mended.table)?;
@@ -149,6 +151,7 @@ impl Settler<'_, '_> {
 
     fn judge(&mut self, goal: &Statement, truth: &Dfa) -> Attempt<Finding> {
         let (arena, kind) = (&mut *self.arena, self.scale.kind);
+        let searches = arena.machine().without(&arena.rows.may, &arena.covered(&self.scale, truth)?)?.is_empty();
         let graph = Graph { arguments: arena.parts().to_vec(), value: self.scale.value, set: truth.clone().into() };
         let function = arena.logic.function(&graph, Scale::bounds(kind))?;
         // What the track holds is put in afterwards, so that the columns need no borrow of the logic.
@@ -167,8 +170,8 @@ impl Settler<'_, '_> {
             (_, Order::Descent(_), None) => &["win"],
             _ => &["win", "draw"],
         };
-        let parameters = &arena.form.parameters;
-        Judge { logic: &mut arena.logic, rows: &arena.rows, parameters, columns: &columns, names }.judge(goal)
+
+        Judge { logic: &mut arena.logic, rows: &arena.rows, columns: &columns, names, searches }.judge(goal)
     }
 
     fn proved(&self, argument: Vec<String>) -> Verdict {

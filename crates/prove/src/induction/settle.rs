@@ -105,14 +105,18 @@ impl Settler<'_, '_> {
     /// Fills in and corrects the positions about which the statement says nothing.
     pub fn mend(&mut self, guess: &Dfa) -> Attempt<Mended> {
         let machine = self.arena.machine();
-        let ends = self.arena.ends(&self.scale)?;
+        let (ends, most_rounds) =
+            (self.arena.ends(&self.scale)?, if self.arena.logic.beyond.is_some() { 2 } else { MENDS });
         let (mut table, mut round) = (self.overlay(&ends, guess)?, 0);
         loop {
             let (unconfirmed, next) = self.confirm(&table)?;
             let blank = machine.without(&self.arena.positions, &self.arena.covered(&self.scale, &table)?)?;
             let free = machine.or(&blank, &machine.without(&unconfirmed, &self.arena.rows.may)?)?;
-            let better =
-                if unconfirmed.is_empty() || round == MENDS { None } else { self.refilled(&table, &free, &next)? };
+            let better = if unconfirmed.is_empty() || round >= most_rounds {
+                None
+            } else {
+                self.refilled(&table, &free, &next)?
+            };
             match better {
                 Some(better) => (table, round) = (better, round + 1),
                 None => return Ok(Mended { changed: !machine.without(&table, guess)?.is_empty(), table, unconfirmed }),
@@ -151,7 +155,7 @@ impl Settler<'_, '_> {
             (0..table.len().min(budget.rows)).map(|row| (table.position(row), row)).collect();
         machine.work.spend(2_000 * positions.len())?;
         for mut point in positions {
-            let position: Vec<Value> = point.iter().cloned().map(Value::Int).collect();
+            let position = self.arena.rows.values(&point);
             let row = rows.get(&position);
             probes += usize::from(row.is_none());
             let ask = |column: &str| match row {

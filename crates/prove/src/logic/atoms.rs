@@ -12,6 +12,10 @@ use crate::work::Attempt;
 
 /// The largest modulus, apart from its factors in common with the base. It is a number of states.
 const MOST_MODULUS: Int = Int::Small(1 << 21);
+/// An Ostrowski numeration takes up to six times the square.
+const MOST_OSTROWSKI_MODULUS: Int = Int::Small(300);
+/// What a state of such an automaton comes to cost in a whole proof, in units of work.
+const WORK_PER_STATE: u64 = 10_000;
 
 impl Logic<'_> {
     /// `atom == value`, where the value is a sum of variables.
@@ -117,7 +121,10 @@ impl Logic<'_> {
         while matches!(self.machine.numeration, Numeration::Base(_)) && states.gcd(&base) != Int::ONE {
             states = Binary::FloorDiv.total(&states, &states.gcd(&base));
         }
-        if states > MOST_MODULUS {
+        let affordable = Int::Small((self.machine.work.share(WORK_PER_STATE).work as i64).max(1_000));
+        let most =
+            if matches!(self.machine.numeration, Numeration::Base(_)) { MOST_MODULUS } else { MOST_OSTROWSKI_MODULUS };
+        if states > most.min(affordable) {
             return Ok(None);
         }
         let multiple = self.with_sum(&(n - value), |logic, sum| logic.machine.divisible(sum, modulus))?;

@@ -4,7 +4,7 @@ use mexlab_form::{Binary, Cond, Node, Term};
 use mexlab_model::Int;
 
 use super::{Logic, Set};
-use crate::automata::{Sum, Track};
+use crate::automata::{Dfa, Numeration, Sum, Track};
 use crate::work::Attempt;
 
 /// A term with at most this many values may be replaced by each in turn.
@@ -35,6 +35,11 @@ impl Logic<'_> {
         let linear = sum.linear();
         let operations: Vec<&(Term, Int)> = linear.terms().iter().filter(|(atom, _)| atom.as_var().is_none()).collect();
         match operations[..] {
+            [] if self.is_steep(sum) => {
+                self.exact = false;
+                self.beyond.get_or_insert_with(|| sum.clone());
+                self.may(&true.into())
+            }
             [] => self.with_sum(
                 sum,
                 |logic, sum| if zero { logic.machine.zero(sum) } else { logic.machine.not_negative(sum) },
@@ -47,12 +52,14 @@ impl Logic<'_> {
         }
     }
 
+    /// Whether the coefficients would take too many states.
+    fn is_steep(&self, sum: &Term) -> bool {
+        let weight = sum.linear().terms().iter().fold(Int::ZERO, |weight, (_, factor)| &weight + &factor.abs());
+        weight > Int::Small(if matches!(self.machine.numeration, Numeration::Base(_)) { 1 << 17 } else { 40 })
+    }
+
     /// Builds a set from the sum with a track for each atom.
-    pub(super) fn with_sum(
-        &mut self,
-        sum: &Term,
-        build: impl FnOnce(&Self, &Sum) -> Attempt<crate::automata::Dfa>,
-    ) -> Attempt<Set> {
+    pub(super) fn with_sum(&mut self, sum: &Term, build: impl FnOnce(&Self, &Sum) -> Attempt<Dfa>) -> Attempt<Set> {
         let linear = sum.linear();
         let (atoms, coefficients): (Vec<Term>, Vec<Int>) = linear.terms().iter().cloned().unzip();
         self.with_tracks(&atoms, false, |logic, tracks: &[Track]| {

@@ -124,6 +124,9 @@ impl<'a> Logic<'a> {
     }
 
     fn translate(&mut self, cond: &Cond) -> Attempt<Set> {
+        if let Some(simpler) = with_constants(cond) {
+            return self.may(&simpler);
+        }
         match cond.node() {
             CondNode::Const(truth) => Ok(Dfa::constant(*truth).into()),
             CondNode::NotNegative(sum) => self.compare(sum, false),
@@ -290,4 +293,22 @@ impl<'a> Logic<'a> {
         }
         Ok(self.machine.first(&values, &[self.track(value)])?.and_then(|mut point| point.pop()))
     }
+}
+
+/// Where one part of a junction fixes a variable for the others, puts the number in them. That can
+/// make `n % k` a remainder by a constant.
+fn with_constants(cond: &Cond) -> Option<Cond> {
+    let (parts, all) = match cond.node() {
+        CondNode::All(parts) => (parts, true),
+        CondNode::Any(parts) => (parts, false),
+        _ => return None,
+    };
+    parts.iter().find_map(|fixing| {
+        let ((CondNode::Zero(sum), true) | (CondNode::NonZero(sum), false)) = (fixing.node(), all) else { return None };
+        let sum = sum.linear();
+        let [(atom, Int::Small(1))] = sum.terms() else { return None };
+        let (var, others) = (atom.as_var()?, || parts.iter().filter(|&part| part != fixing));
+        let changed = others().map(|part| part.substitute(&[(var, (-sum.constant()).into())])).chain([fixing.clone()]);
+        others().any(|part| part.mentions(var)).then(|| if all { Cond::all(changed) } else { Cond::any_of(changed) })
+    })
 }

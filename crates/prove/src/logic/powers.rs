@@ -57,6 +57,7 @@ impl Logic<'_> {
     pub fn is_place(&self, term: &Term) -> bool {
         match term.node() {
             Node::Binary(Binary::BitAnd, a, b) => self.base() == Some(2) && *a == -b,
+            Node::Sum(_) if term.is_twice_lowest_bit() => self.base() == Some(2),
             Node::Sum(sum) if let ([(atom, factor)], Some(base)) = (sum.terms(), self.base()) => {
                 let zeros = Binary::Valuation.total(factor, &base.into());
                 sum.constant().is_zero() && self.raised(&zeros.into()).as_const() == Some(factor) && self.is_place(atom)

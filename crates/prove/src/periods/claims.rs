@@ -5,7 +5,7 @@ use std::sync::Arc;
 use mexlab_form::{Binary, Bounds, Cond, Form, Term, Values};
 use mexlab_model::{Evidence, Int, grouped};
 
-use super::tail::cond_tail;
+use super::tail::{Horizon, cond_tail};
 use super::values::Quantity;
 use super::{heaps, quantity};
 use crate::Verdict;
@@ -15,6 +15,8 @@ use crate::logic::{Logic, numeration_for, unknown};
 use crate::rows::{Rows, part_bounds};
 use crate::statement::Statement;
 use crate::work::{Attempt, Stop, Work};
+
+const MOST_STRETCHES: usize = 16;
 
 /// The theorems say nothing of negative heaps.
 fn heap_rows<'a>(form: &Form, machine: Machine<'a>) -> Attempt<(Logic<'a>, Rows)> {
@@ -58,8 +60,7 @@ pub(crate) fn decide(form: &Form, solver: &dyn Evidence, goal: &Statement, work:
             Quantity::Outcome if form.ending.is_some() => &["win", "draw"],
             Quantity::Outcome => &["win"],
         };
-        let mut judge =
-            Judge { logic: &mut logic, rows: &rows, parameters: &form.parameters, columns: &columns, names };
+        let mut judge = Judge { logic: &mut logic, rows: &rows, columns: &columns, names, searches: true };
         let (finding, how) = match by_trying(&mut judge, &goal.with(&columns, 0), work)? {
             Some(found) => found,
             None => {
@@ -76,30 +77,42 @@ pub(crate) fn decide(form: &Form, solver: &dyn Evidence, goal: &Statement, work:
     }))
 }
 
-/// Tries every heap up to where the statement itself must repeat. `None` if that settles nothing.
+/// Tries every heap up to where the statement itself must repeat, and again after each far constant
+/// in it. `None` if that settles nothing.
 fn by_trying(judge: &mut Judge, goal: &Statement, work: &Work) -> Attempt<Option<(Finding, String)>> {
     if goal.faults.iter().any(|fault| !fault.binders.is_empty()) {
         return Ok(None);
     }
-    let raises = Cond::any_of(goal.faults.iter().map(|fault| fault.guard.clone()));
-    let Some(tail) = cond_tail(&(&!&raises & &goal.holds), work) else { return Ok(None) };
-    let (machine, rows, end) = (judge.logic.machine, judge.rows, tail.from + tail.period);
-    for heap in 0..end {
-        work.spend(150 + goal.holds.size().min(500) as usize)?;
-        let (values, row) = (Values::of([heap]), [Int::Small(heap)]);
-        match (values.cond(&raises), values.cond(&goal.holds)) {
-            (Some(false), Some(true)) => {}
-            (Some(false), Some(false)) if machine.contains(&rows.must, &rows.parts, &row) => {
-                return Ok(Some((judge.failure(&row)?, String::new())));
+    let (machine, rows, mut origin) = (judge.logic.machine, judge.rows, Int::ZERO);
+    for stretch in 0..MOST_STRETCHES {
+        let shifted = |cond: &Cond| cond.substitute(&[(rows.parts[0], &Term::from(origin.clone()) + rows.parts[0])]);
+        let (raises, holds) =
+            (shifted(&Cond::any_of(goal.faults.iter().map(|fault| fault.guard.clone()))), shifted(&goal.holds));
+        let horizon = Horizon { end: None.into(), work };
+        let Some(tail) = cond_tail(&(&!&raises & &holds), &horizon) else { break };
+        let end = tail.from + tail.period;
+
+        for step in 0..end {
+            work.spend(150 + holds.size().min(500) as usize)?;
+            let (values, row) = (Values::of([step]), [&origin + &step.into()]);
+            match (values.cond(&raises), values.cond(&holds)) {
+                (Some(false), Some(true)) => {}
+                (Some(false), Some(false)) if machine.contains(&rows.must, &rows.parts, &row) => {
+                    return Ok(Some((judge.failure(&row)?, String::new())));
+                }
+                _ if step < tail.from && !machine.contains(&rows.may, &rows.parts, &row) => {}
+                _ => return Ok(None),
             }
-            _ if heap < tail.from && !machine.contains(&rows.may, &rows.parts, &row) => {}
-            _ => return Ok(None),
         }
+        if let Some(length) = horizon.end.get() {
+            origin = &origin + &length.into();
+            continue;
+        }
+        let (name, from, period) = (&goal.name, grouped(&origin + &tail.from.into()), grouped(tail.period));
+        let earlier = if stretch == 0 { "on every row before" } else { "through a period of each stretch before" };
+        let how =
+            format!("So the truth of {name} has period {period} from heap {from} on. It holds there, and {earlier}.");
+        return Ok(Some((Finding::Holds, how)));
     }
-    let (from, period, last) = (grouped(tail.from), grouped(tail.period), grouped(end - 1));
-    let how = format!(
-        "So the truth of {} has period {period} from heap {from} on, and it holds on every row up to {last}.",
-        goal.name
-    );
-    Ok(Some((Finding::Holds, how)))
+    Ok(None)
 }

@@ -62,6 +62,10 @@ fn wythoff_and_its_kin() {
         &format!("{wythoff} for k in range(1, min(a, b) + 1): yield a - k, b - k"),
         &[
             ("win == (min(a, b) != (abs(a - b) + isqrt(5 * (a - b) ** 2)) // 2)", "proved"),
+            (
+                "win == (min(a, b) != (abs(a - b) + isqrt(5 * (a - b) ** 2)) // 2 or a % 1000 == 0 and a > 10**6)",
+                "refuted",
+            ),
             ("a > b or win == (b != (3 * (b - a) + isqrt(5 * (b - a) * (b - a))) // 2)", "induction"),
             (
                 "win == (min(a, b) != (abs(a - b) + isqrt(5 * (a - b) ** 2)) // 2 or a > 10**9)",
@@ -128,6 +132,8 @@ fn periodic_games() {
         KAYLES,
         &[
             ("n < 71 or sg(n + 12) == sg(n)", "proved"),
+            ("n < 10**12 or sg(n + 12) == sg(n) or n == 10**20", "proved"),
+            ("n < 71 or n > 10**12 and n < 10**13 or sg(n + 12 + (n > 10**9 + 3)) == sg(n)", "refuted at [1000000004]"),
             ("n < 70 or sg(n + 12) == sg(n)", "refuted at [70]"),
             ("win == (n > 0) and sg <= 8", "proved"),
             ("n < 10**15 or sg != 8", "refuted at [1000000000000005]"),
@@ -230,4 +236,27 @@ fn the_argument_can_be_followed() {
         panic!()
     };
     assert_eq!(results, [("sg".into(), 0.into()), ("win".into(), false.into())]);
+}
+
+#[test]
+fn tuples_of_a_fixed_length() {
+    let nim = "from itertools import product\ndef moves(piles):\n for i, pile in enumerate(piles):\n  \
+        for left in range(pile): yield piles[:i] + (left,) + piles[i + 1:]\n\
+        def positions(size):\n return product(range(size), repeat=3)";
+    expect(
+        nim,
+        &[
+            ("sg == piles[0] ^ piles[1] ^ piles[2] == sg(piles[::-1])", "proved"),
+            ("sg == (piles[0] ^ piles[1] ^ piles[2]) % 2**30", "refuted at [(0, 0, 1073741824)]"),
+        ],
+    );
+    expect(&nim.replace("(left,)", "(left,) * (left > 0)"), &[("win == (piles[0] ^ piles[1] != piles[2])", "line 4")]);
+}
+
+#[test]
+fn a_parameter_that_the_claim_fixes_is_a_constant() {
+    expect(
+        "def moves(n, k):\n for take in range(1, min(n, k) + 1): yield n - take, k",
+        &[("k != 6 or sg == n % (k + 1)", "proved")],
+    );
 }

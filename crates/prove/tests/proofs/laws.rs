@@ -100,6 +100,7 @@ fn fibonacci_nim() {
 
 #[test]
 fn grundy_values_of_a_sliding_window() {
+    assert_eq!(decide(BOX, &law("sg", &["n"], n() / (((n() + 1) ^ n()) + 1))), "proved");
     assert_eq!(decide(BOX, &stripping("sg", n() % 2, 2, n() / 2)), "proved");
     assert_eq!(decide(BOX, &law("sg", &["n"], (n() % 2).choose(Expr::call(LAW, [n() / 2]), n() / 2))), "proved");
     assert_ne!(decide(BOX, &law("sg", &["n"], (n() % 2).choose(Expr::call(LAW, [n() / 4]), n() / 2))), "proved");
