@@ -12,6 +12,8 @@ use crate::work::Attempt;
 
 /// The largest modulus, apart from its factors in common with the base. It is a number of states.
 const MOST_MODULUS: Int = Int::Small(1 << 21);
+/// The same, where the remainder goes on a track. What is done with it then takes about the square.
+pub(super) const MOST_HELD_MODULUS: Int = Int::Small(2_000);
 /// An Ostrowski numeration takes up to six times the square.
 const MOST_OSTROWSKI_MODULUS: Int = Int::Small(300);
 /// What a state of such an automaton comes to cost in a whole proof, in units of work.
@@ -124,7 +126,8 @@ impl Logic<'_> {
         let affordable = Int::Small((self.machine.work.share(WORK_PER_STATE).work as i64).max(1_000));
         let most =
             if matches!(self.machine.numeration, Numeration::Base(_)) { MOST_MODULUS } else { MOST_OSTROWSKI_MODULUS };
-        if states > most.min(affordable) {
+        let is_held = value.as_const().is_none();
+        if states > most.min(affordable) || (is_held && states > MOST_HELD_MODULUS) {
             return Ok(None);
         }
         let multiple = self.with_sum(&(n - value), |logic, sum| logic.machine.divisible(sum, modulus))?;

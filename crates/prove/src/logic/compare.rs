@@ -1,8 +1,9 @@
 //! Comparisons of a sum with 0: its atoms are taken away one by one, until only variables are left.
 
-use mexlab_form::{Binary, Cond, Node, Term};
+use mexlab_form::{Binary, Bounds, Cond, Node, Term};
 use mexlab_model::Int;
 
+use super::atoms::MOST_HELD_MODULUS;
 use super::{Logic, Set};
 use crate::automata::{Dfa, Numeration, Sum, Track};
 use crate::work::Attempt;
@@ -75,6 +76,9 @@ impl Logic<'_> {
         }
         let linear = sum.linear();
         if let Some(cases) = linear.terms().iter().find_map(|(atom, _)| by_choice(sum, atom, &test)) {
+            return Some(cases);
+        }
+        if let Some(cases) = few_remainders(sum).filter(|_| !zero) {
             return Some(cases);
         }
         let operations = linear.terms().iter().filter(|(atom, _)| atom.as_var().is_none()).count();
@@ -154,4 +158,16 @@ fn quotient_test(n: &Term, by: &Term, factor: &Int, rest: &Term, zero: bool) -> 
         (false, false) => at_least(&quotient),
         (false, true) => at_most(&quotient),
     }
+}
+
+/// `sum >= 0` for a remainder by a large modulus against a constant, if few remainders pass or few fail.
+fn few_remainders(sum: &Term) -> Option<Cond> {
+    let linear = sum.linear();
+    let [(atom, Int::Small(sign @ (1 | -1)))] = linear.terms() else { return None };
+    let Node::Binary(Binary::Mod, _, by) = atom.node() else { return None };
+    let last = by.as_const().filter(|&by| *by > MOST_HELD_MODULUS)? - &Int::ONE;
+    let cut = if *sign == 1 { -linear.constant() } else { linear.constant() + &Int::ONE };
+    let among = |low, high| Some(Cond::any_of(Bounds::between(low, high).values(8)?.map(|value| atom.equals(value))));
+    let below_cut = among(Int::ZERO, &cut - &Int::ONE).or_else(|| among(cut, last).map(|rest| !&rest))?;
+    Some(if *sign == 1 { !&below_cut } else { below_cut })
 }

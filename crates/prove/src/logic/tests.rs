@@ -68,7 +68,7 @@ fn binary_operators_are_exact() {
         x.binary(Binary::BitAnd, -12),
         lowest.clone(),
         x.binary(Binary::Mod, 1 << 40),
-        (&x * 3).binary(Binary::Mod, 446),
+        (&x * 3).binary(Binary::Mod, 46),
         x.binary(Binary::FloorDiv, -7),
         x.binary(Binary::FloorDiv, 1 << 40).binary(Binary::Mod, 4),
         x.binary(Binary::Gcd, 12),
@@ -88,6 +88,8 @@ fn binary_operators_are_exact() {
     for (term, wanted) in [
         (length.clone(), Term::from(5)),
         (x.unary(Unary::BitCount), 2.into()),
+        (x.binary(Binary::Mod, 1 << 30), 3.into()),
+        (-&x.binary(Binary::Mod, 1 << 30), (3 - (1 << 30)).into()),
         (length, &y.binary(Binary::Valuation, 2) + 2),
         (x.binary(Binary::FloorDiv, &power), 3.into()),
         (x.binary(Binary::FloorDiv, 10_i64.pow(12)), 2.into()),

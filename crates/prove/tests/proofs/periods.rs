@@ -1,5 +1,5 @@
 use mexlab_form::Form;
-use mexlab_model::Value;
+use mexlab_model::{Budget, Value};
 use mexlab_prove::{Period, find_period};
 
 use crate::{BUDGET, Subject};
@@ -59,4 +59,11 @@ fn periods_are_true_and_least_on_random_games() {
             );
         }
     }
+}
+
+#[test]
+fn a_long_period_is_found_on_the_solver_s_table() {
+    let (subject, budget) = (octal("0.16"), Budget { rows: 6_000_000, work: 4_000_000_000, deadline: None });
+    let found = find_period(&Form::of(subject.game.program()).unwrap(), &subject.solver, "sg", budget);
+    assert_eq!(found.map(|found| (found.preperiod, found.period)), Some((105_351, 149_459)));
 }
