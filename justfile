@@ -23,7 +23,7 @@ reports:
     #!/bin/sh -eu
     for entry in box:512 palindrome:10 wythoff:60 kayles:240 grundy:4000; do
         rm -rf "reports/${entry%:*}"
-        {{ mexlab }} report "${entry%:*}" --size "${entry#*:}" --out "reports/${entry%:*}"
+        {{ mexlab }} report "${entry%:*}" --size "${entry#*:}" --time 20 --out "reports/${entry%:*}"
     done
 
 # Check the known formulas in conjectures/, each on the game of its name

@@ -1,5 +1,6 @@
 //! `mexlab discover`, `export` and `report`
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use mexlab_model::{Error, Evidence, Result, counted};
@@ -29,7 +30,8 @@ pub fn discover(args: &DiscoverArgs, console: &Console) -> Result<Status> {
             subject.title,
             counted(rows, if subject.game.is_some() { "position" } else { "row" })
         )];
-        blocks.extend(discovery.entries.iter().map(|entry| indented(&entry_text(entry, rows))));
+        let mut said = HashSet::new();
+        blocks.extend(discovery.entries.iter().map(|entry| indented(&entry_text(entry, rows, &mut said))));
         console.print(blocks.join("\n\n"))?;
     }
     Ok(if found_any(&discovery) { Status::Done } else { Status::Negative })
@@ -39,15 +41,15 @@ fn found_any(discovery: &Discovery) -> bool {
     discovery.entries.iter().any(|entry| entry.law().is_some())
 }
 
-fn entry_text(entry: &Entry, rows: usize) -> String {
+/// The steps that an earlier column's proof has `said` are not repeated.
+fn entry_text(entry: &Entry, rows: usize, said: &mut HashSet<String>) -> String {
     let mut lines = Vec::new();
     if let Some(text) = entry.law().map(|law| law.text()) {
         lines.push(if text.contains('\n') { text + "\n" } else { text });
     }
     lines.push(entry.evidence(rows));
-    lines.extend(
-        entry.proof.iter().flat_map(|proof| proof.argument()).chain(entry.remarks()).map(|line| indented(&line)),
-    );
+    let steps = entry.proof.iter().flat_map(|proof| proof.argument()).filter(|step| said.insert(step.clone()));
+    lines.extend(steps.chain(entry.remarks()).map(|line| indented(&line)));
     lines.extend(entry.finding.runners_up.iter().map(|other| format!("Also fits: {}", other.law.summary())));
     lines.join("\n")
 }
@@ -106,7 +108,7 @@ pub fn report(args: &ReportArgs, console: &Console) -> Result<Status> {
     }
     if sweep::is_sweep(source) && claim.is_none() && args.source.target.is_none() {
         let table = subject.table(effort.budget(0.0, 0))?;
-        let kept: std::collections::HashSet<_> = (0..table.len()).map(|row| table.position(row)).collect();
+        let kept: HashSet<_> = (0..table.len()).map(|row| table.position(row)).collect();
         let members = sweep::read(source, &subject.limits)?.members.into_iter();
         let members: Vec<_> =
             members.filter(|member| kept.contains(&member.key())).map(|member| member.summary).collect();

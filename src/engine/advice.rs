@@ -36,35 +36,37 @@ pub struct Advice {
 
 pub fn advise(subject: &Subject, sum: &[Position], with_line: bool, effort: Effort) -> Result<Advice> {
     let game = subject.rules("move")?;
-    let mut judge = Judge { game, booleans: Vec::new(), budget: effort.budget(0.15, 1 << 24), laws: None };
-    judge.booleans =
-        subject.see(effort.budget(0.001, 0))?.whole.position(0).iter().map(|v| matches!(v, Value::Bool(_))).collect();
-    let mut used = Vec::new();
-    let outcome = match game.solver.outcome(sum, judge.budget) {
-        Err(error) if matches!(error.kind(), ErrorKind::Budget | ErrorKind::Limit) => {
-            let discovery = discover(subject, Request::default(), effort.part(0.7))?;
-            let laws = judge.laws.insert(Laws::of(&discovery));
-            used = laws.columns.iter().map(|(entry, _)| entry.clone()).collect();
-            let cause = match () {
-                () if used.is_empty() => "no law was found that says who wins",
-                () if !sum.iter().all(|position| laws.domain.admits(position)) => {
-                    "it is unlike the rows on which the law was tested"
-                }
-                () => "the laws that were found do not settle it",
-            };
-            judge.budget = effort.budget(0.001, 1 << 16);
-            judge.outcome(sum)?.ok_or_else(|| {
-                Error::limit(format!(
-                    "the position is beyond the search, and {cause}; a larger --time searches further"
-                ))
-                .with_note(error)
-            })?
+    let first_row = subject.see(effort.budget(0.001, 0))?.whole.position(0);
+    let booleans = first_row.iter().map(|part| matches!(part, Value::Bool(_))).collect();
+    let mut judge = Judge { game, booleans, budget: effort.budget(0.03, 1 << 24), laws: None };
+    // A short search, then the laws, and only then a long search.
+    let mut outcome = judge.outcome(sum)?;
+    let mut cause = "";
+    if outcome.is_none() {
+        let laws = Laws::of(&discover(subject, Request::default(), effort.part(0.7))?);
+        cause = laws.shortfall(sum);
+        (judge.laws, judge.budget) = (Some(laws), effort.budget(0.001, 1 << 16));
+        outcome = judge.outcome(sum)?;
+    }
+    let outcome = match outcome {
+        Some(outcome) => outcome,
+        None => {
+            (judge.laws, judge.budget) = (None, effort.budget(0.25, 1 << 24));
+            let beyond =
+                |error| Error::limit(format!("the position is beyond the search, and {cause}")).with_note(error);
+            game.solver
+                .outcome(sum, judge.budget)
+                .map_err(|error| if is_out_of_reach(&error) { beyond(error) } else { error })?
         }
-        outcome => outcome?,
     };
     let best = judge.best(sum, outcome)?;
     let line = with_line.then(|| judge.line(sum, effort)).transpose()?;
-    Ok(Advice { outcome, best, line, laws: used })
+    let laws = judge.laws.into_iter().flat_map(|laws| laws.columns).map(|(entry, _)| entry).collect();
+    Ok(Advice { outcome, best, line, laws })
+}
+
+fn is_out_of_reach(error: &Error) -> bool {
+    matches!(error.kind(), ErrorKind::Budget | ErrorKind::Limit)
 }
 
 struct Laws {
@@ -83,6 +85,17 @@ impl Laws {
         let outcome = || ["win", "draw"].into_iter().filter(|name| table.find(name).is_some()).map(find).collect();
         let columns = find("sg").or_else(|| find("score")).map(|law| vec![law]).or_else(outcome).unwrap_or_default();
         Laws { columns, domain: Domain::of(table) }
+    }
+
+    /// Why they give no answer for this sum, if they give none.
+    fn shortfall(&self, sum: &[Position]) -> &'static str {
+        if self.columns.is_empty() {
+            "no law was found that says who wins"
+        } else if sum.iter().all(|position| self.domain.admits(position)) {
+            "the laws that were found do not settle it"
+        } else {
+            "it is unlike the rows on which the law was tested"
+        }
     }
 
     fn outcome(&mut self, position: &[Value]) -> Option<Outcome> {
@@ -126,7 +139,7 @@ impl Judge<'_> {
             }
         }
         match self.game.solver.outcome(sum, self.budget) {
-            Err(error) if matches!(error.kind(), ErrorKind::Budget | ErrorKind::Limit) => Ok(None),
+            Err(error) if is_out_of_reach(&error) => Ok(None),
             outcome => outcome.map(Some),
         }
     }

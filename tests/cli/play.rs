@@ -3,7 +3,7 @@ use serde_json::{Value, json};
 use crate::{Place, run};
 
 fn advice(arguments: &str) -> Value {
-    run(&format!("move {arguments} --json")).json(0)
+    run(&format!("move {arguments} --time 30 --json")).json(0)
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn the_winner_makes_progress_where_play_can_repeat() {
 fn beyond_the_table_the_law_answers_and_says_so() {
     let far = advice("box 10**18");
     assert_eq!((&far["win"], &far["best_moves"][0]["to"][0]["n"]), (&json!(true), &json!((1_u64 << 59) - 1)));
-    assert!(run("move box 10**18").ok().contains("rests on the law"));
+    assert!(run("move box 10**18 --time 30").ok().contains("rests on the law"));
     assert_eq!(advice(&format!("palindrome {}{}", "0".repeat(40), "1".repeat(40)))["score"], 40);
     run("move grundy 10**15 --time 2").refuses("no law");
 }

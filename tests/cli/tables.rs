@@ -7,7 +7,7 @@ fn the_box_game_has_its_published_values() {
     let rows = run("table box --size 32 --format jsonl").lines();
     let values: Vec<_> = rows.iter().map(|row| row["sg"].to_string()).collect();
     assert_eq!(values.join(" "), "0 1 0 2 1 3 0 4 2 5 1 6 3 7 0 8 4 9 2 10 5 11 1 12 6 13 3 14 7 15 0 16");
-    assert_eq!(run("table box --size 32 --summary").ok(), "{\"rows\": 32, \"sum\": {\"sg\": 186, \"win\": 27}}\n");
+    assert_eq!(run("table box --size 32 --summary").ok(), "{\"rows\": 32, \"sum\": {\"sg\": 171, \"win\": 27}}\n");
 }
 
 #[test]
@@ -92,7 +92,7 @@ fn bad_arguments_name_their_cause() {
         ("table latin.py", "line 2 of latin.py is not UTF-8"),
         ("table octal:0.8", "digits 0 to 7"),
         ("table subtraction:1,x", "\"x\""),
-        ("table box --size 0", "size 0"),
+        ("table box --size 0", "yields no rows"),
         ("table box --size=-1", "whole number"),
         ("table box --set MOST=3", "MOST"),
         ("table box --column sg=n", "already has a column sg"),
