@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
-use mexlab_model::ErrorKind;
+use mexlab_model::{ErrorKind, Play};
 
 use super::Task;
+use super::layers::layered;
 use super::search::Searcher;
 use crate::halt::{Attempt, Halt};
 use crate::meter::Meter;
@@ -24,20 +25,21 @@ pub(super) fn solve(task: Task, rows: &Rows) -> Attempt<()> {
     if leader.run(if task.meter.may_use_pool { Meter::WORTH_SHARING } else { u64::MAX })? {
         return Ok(());
     }
-    let threads = rayon::current_num_threads();
-    if threads == 1 {
-        return leader.run(u64::MAX).map(drop);
-    }
-    rayon::in_place_scope(|scope| {
-        let crew = &crew;
-        (1..threads).for_each(|seat| scope.spawn(move |_| Member::new(crew, seat).run_with_others()));
-        leader.run_with_others();
-    });
-    match crew.first_halt.into_inner() {
+    let layered = layered(task, rows);
+    let halt = match &layered {
+        Some(layered) => {
+            leader.searcher.report()?;
+            drop(leader);
+            Member::new(&Crew::new(task, layered), 0).lead()
+        }
+        None => leader.lead(),
+    };
+    match halt {
         None => Ok(()),
+        Some(halt) if layered.is_none() && rayon::current_num_threads() == 1 => Err(halt),
         Some(Halt::Failed(error)) if error.kind() == ErrorKind::Budget => Err(error.into()),
         Some(Halt::OutOfMemory) => Err(Halt::OutOfMemory),
-        Some(Halt::Cycle(node)) if task.game.info().play != mexlab_model::Play::Scoring => Err(Halt::Cycle(node)),
+        Some(Halt::Cycle(node)) if task.game.info().play != Play::Scoring => Err(Halt::Cycle(node)),
         // Which mistake a thread met first is chance. One thread, taking the rows in order, always meets the same.
         Some(_) => Member::new(&Crew::new(task, rows), 0).run(u64::MAX).map(drop),
     }
@@ -50,7 +52,7 @@ struct Crew<'a> {
     /// The latest stretch of each seat.
     stretches: Mutex<Vec<Range<usize>>>,
     stop: AtomicBool,
-    first_halt: OnceLock<Halt>,
+    first_halt: Mutex<Option<Halt>>,
 }
 
 impl<'a> Crew<'a> {
@@ -117,9 +119,21 @@ impl<'a> Member<'a> {
         }
     }
 
+    /// Works to the end with the pool's other threads. Gives what stopped the first of them to stop.
+    fn lead(self) -> Option<Halt> {
+        let crew = self.crew;
+        rayon::in_place_scope(|scope| {
+            for seat in 1..rayon::current_num_threads() {
+                scope.spawn(move |_| Member::new(crew, seat).run_with_others());
+            }
+            self.run_with_others();
+        });
+        crew.first_halt.lock().unwrap_or_else(PoisonError::into_inner).take()
+    }
+
     fn run_with_others(mut self) {
         if let Err(halt) = self.run(u64::MAX).and_then(|_| self.help_the_others()) {
-            let _ = self.crew.first_halt.set(halt);
+            self.crew.first_halt.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(halt);
             self.crew.stop.store(true, Relaxed);
         }
     }

@@ -1,6 +1,7 @@
 //! The method that suits every game: look at each move of each position that the rows can reach.
 
 mod crew;
+mod layers;
 mod mover;
 mod retrograde;
 mod search;

@@ -67,19 +67,19 @@ impl Index {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn word(&self, offset: u32) -> *mut AtomicU64 {
         let segment = self.segments[(offset / SEGMENT_WORDS) as usize % SEGMENTS].load(Acquire);
         segment.wrapping_add((offset % SEGMENT_WORDS) as usize)
     }
 
-    #[inline]
+    #[inline(always)]
     fn header(&self, offset: u32) -> &Header {
         // SAFETY: a record starts with its header, and lives as long as the index.
         unsafe { &*self.word(offset).cast() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn cell(&self, offset: u32) -> &AtomicI32 {
         &self.header(offset).cell
     }
@@ -90,7 +90,7 @@ impl Index {
         unsafe { &*self.word(offset + 1).cast() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn key(&self, offset: u32) -> &[u8] {
         let length = self.header(offset).length.load(Relaxed) & !IS_ROW;
         let start = self.word(offset).wrapping_add(self.header_words as usize);
@@ -121,13 +121,15 @@ impl Index {
     }
 
     /// The key's offset, or else the first slot that is empty or sealed, if there is one.
-    #[inline]
+    #[inline(always)]
     fn search(&self, slots: &[AtomicU64], key: &[u8], hash: u32) -> Result<u32, Option<usize>> {
         for step in 0..slots.len() {
             let at = (hash as usize).wrapping_add(step) & (slots.len() - 1);
             match slots[at].load(Acquire) {
                 EMPTY | SEALED => return Err(Some(at)),
-                entry if (entry >> 32) as u32 == hash && self.key(entry as u32) == key => return Ok(entry as u32),
+                entry if (entry >> 32) as u32 == hash && are_equal(self.key(entry as u32), key) => {
+                    return Ok(entry as u32);
+                }
                 _ => {}
             }
         }
@@ -216,9 +218,12 @@ impl Finder<'_> {
                 prefetch(&self.slots[hash as usize & mask]);
                 self.hashes.push(hash);
             }
+            let last_word = self.index.header_words as usize + key(first).len().saturating_sub(1) / 8;
             for &hash in &self.hashes {
                 let [near, next] = [0, 1].map(|step| self.slots[(hash as usize + step) & mask].load(Relaxed));
-                prefetch(self.index.word(if (near >> 32) as u32 == hash { near } else { next } as u32));
+                let record = self.index.word(if (near >> 32) as u32 == hash { near } else { next } as u32);
+                prefetch(record);
+                prefetch(record.wrapping_add(last_word));
             }
             for i in 0..self.hashes.len() {
                 found(self.intern_hashed(key(first + i), self.hashes[i])?);
@@ -227,7 +232,7 @@ impl Finder<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn intern_hashed(&mut self, key: &[u8], hash: u32) -> Attempt<u32> {
         loop {
             match self.index.search(&self.slots, key, hash) {
@@ -242,6 +247,7 @@ impl Finder<'_> {
     }
 
     /// `None` if the search must be repeated: another thread took the slot, or the table has moved.
+    #[inline(never)]
     fn try_to_add(&mut self, key: &[u8], hash: u32, free: Option<usize>) -> Attempt<Option<u32>> {
         let index = self.index;
         let Some(at) = free else {
@@ -287,6 +293,18 @@ impl Drop for Finder<'_> {
         if !self.share.is_empty() {
             self.index.arena.lock().unwrap_or_else(PoisonError::into_inner).spare.push(self.share.clone());
         }
+    }
+}
+
+/// Keys are short, so a call to compare them would cost more than the comparing.
+#[inline(always)]
+fn are_equal(a: &[u8], b: &[u8]) -> bool {
+    match (a.last_chunk::<8>(), b.last_chunk::<8>()) {
+        _ if a.len() != b.len() => false,
+        (Some(a_end), Some(b_end)) => {
+            a_end == b_end && a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0).all(|(a, b)| a == b)
+        }
+        _ => a.iter().zip(b).fold(0, |differences, (a, b)| differences | (a ^ b)) == 0,
     }
 }
 

@@ -179,6 +179,21 @@ fn errors_and_cycles_come_from_the_rules_as_without_a_fast_path() {
 }
 
 #[test]
+fn moving_stones_between_piles_is_solved_in_layers_with_the_same_values() {
+    let rules = "def moves(a, b):
+    yield from ((a - k, b + k // 2) for k in range(1, a + 1) if b + k // 2 <= 90)
+    yield from ((a + k // 2, b - k) for k in range(1, b + 1) if a + k // 2 <= 90)
+";
+    // Questions are answered by a plain search, in no order.
+    let (table, asked) = (rules::solver(rules, Method::General).solve(90), rules::solver(rules, Method::General));
+    let table = table.unwrap().table(0..usize::MAX);
+    for row in 0..table.len() {
+        let outcome = asked.outcome(&[table.position(row)], AMPLE).unwrap();
+        assert_eq!(outcome.sg, table.column("sg").unwrap().data.get_i64(row));
+    }
+}
+
+#[test]
 fn a_question_beyond_the_table_extends_the_fast_path() {
     let solver = rules::solver("def moves(n):\n    yield from range((n + 1) // 2, n)\n", Method::Auto);
     solver.solve(100).unwrap();
