@@ -11,8 +11,9 @@ use crate::storage::{Node, Nodes, Point, Shape};
 /// How many rows pass between two questions to the caller.
 const ROWS_PER_CHECK: usize = 1 << 10;
 /// Units of work to list a row and find its node.
-const WORK_PER_POINT: u64 = 8;
-const WORK_PER_KEY: u64 = 100;
+const WORK_PER_POINT: u64 = 30;
+const WORK_PER_KEY: u64 = 150;
+const WORK_PER_DEFAULT_ROW: u64 = 15;
 
 /// All-integer rows, evenly spaced.
 struct Run<'a> {
@@ -56,7 +57,7 @@ impl Listing {
         let mut listing = Listing { arity, ..Listing::default() };
         if !game.info().has_positions {
             listing.count = default_count(arity, size) as usize;
-            listing.work = listing.count as u64;
+            listing.work = WORK_PER_DEFAULT_ROW.saturating_mul(listing.count as u64);
             check(&listing)?;
             listing.fill_cube(size)?;
             return Ok(listing);

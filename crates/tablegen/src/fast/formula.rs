@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use mexlab_form::{Binary, Cond, CondNode, Node, Term, Unary, Var};
-use mexlab_model::Int;
+use mexlab_model::{Axis, Int};
 use multiversion::multiversion;
 use rustc_hash::FxHashMap;
 
@@ -22,6 +22,8 @@ enum Operation {
     ByConst(Binary, usize, i64),
     NotNegative(usize),
     Zero(usize),
+    /// Whether the first is not 0 and one of the others is off its axis.
+    Strays(usize, Vec<(usize, i64, u64)>),
     Choose(usize, usize, usize),
     Lookup(Arc<[Int]>, usize),
     /// Has no 64-bit value.
@@ -58,6 +60,18 @@ impl Formula {
             }
         };
         Output(self.add(operation))
+    }
+
+    /// Whether `active` is not 0 and one of the terms is off its axis. One pass for each, where a condition takes six.
+    pub fn strays<'a>(&mut self, active: Output, parts: impl Iterator<Item = (&'a Term, Axis)>) -> Output {
+        let mut parts: Vec<_> = parts.map(|(term, axis)| (self.column_of(term), axis.low, axis.length)).collect();
+        parts.sort_unstable();
+        parts.dedup();
+        Output(self.add(Operation::Strays(active.0, parts)))
+    }
+
+    pub fn either(&mut self, a: Output, b: Output) -> Output {
+        Output(self.add(Operation::Binary(Binary::BitOr, a.0, b.0)))
     }
 
     fn column_of(&mut self, term: &Term) -> usize {
@@ -138,6 +152,10 @@ impl Lanes<'_> {
         run(&self.formula.operations, &mut self.cells, self.width, &mut self.bounds, &mut self.failed[..count]);
     }
 
+    pub fn column(&self, output: Output) -> &[i64] {
+        &self.cells[output.0 * self.width..][..self.width]
+    }
+
     #[inline]
     pub fn get(&self, output: Output, lane: usize) -> i64 {
         self.cells[output.0 * self.width + lane]
@@ -157,6 +175,7 @@ fn run(operations: &[Operation], cells: &mut [i64], width: usize, bounds: &mut [
         macro_rules! each {
             ($bound:expr, |$($name:ident = $operand:ident),*| $value:expr) => {{
                 $(let $name = column(*$operand);)*
+                $(assert_eq!($name.len(), out.len());)*
                 for lane in 0..out.len() {
                     $(let $name = $name[lane];)*
                     out[lane] = $value;
@@ -190,6 +209,15 @@ fn run(operations: &[Operation], cells: &mut [i64], width: usize, bounds: &mut [
             }
             Operation::NotNegative(a) => each!(1, |x = a| i64::from(x >= 0)),
             Operation::Zero(a) => each!(1, |x = a| i64::from(x == 0)),
+            Operation::Strays(active, parts) => {
+                out.fill(0);
+                for &(a, low, length) in parts {
+                    let pairs = out.iter_mut().zip(column(a));
+                    pairs.for_each(|(strays, a)| *strays |= i64::from(a.wrapping_sub(low) as u64 >= length));
+                }
+                out.iter_mut().zip(column(*active)).for_each(|(strays, &active)| *strays &= i64::from(active != 0));
+                1
+            }
             Operation::Choose(c, a, b) => each!(wider(a, b), |t = c, x = a, y = b| if t != 0 { x } else { y }),
             Operation::ByConst(Binary::FloorDiv, a, by) if by.count_ones() == 1 => {
                 each!(bounds[*a], |x = a| x >> by.trailing_zeros())

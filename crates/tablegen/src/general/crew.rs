@@ -17,7 +17,7 @@ use crate::rows::Rows;
 const STRETCH_WORK: u64 = 40_000;
 const LONGEST_STRETCH: usize = 1 << 14;
 /// Positions cheaper than this are solved faster by one thread than by two that wait for each other.
-const CHEAP_POSITION: u64 = 120;
+const CHEAP_POSITION: u64 = 200;
 
 pub(super) fn solve(task: Task, rows: &Rows) -> Attempt<()> {
     let crew = Crew::new(task, rows);

@@ -10,12 +10,14 @@ use crate::storage::{Finder, Node, Nodes, Point, Valuation};
 
 /// Units of work. Nothing that depends on the order of solving may be counted.
 mod cost {
-    pub const DENSE_POSITION: u64 = 25;
+    pub const STEP: u64 = 2;
+    pub const DENSE_POSITION: u64 = 60;
     pub const DENSE_MOVE: u64 = 1;
-    pub const POSITION: u64 = 120;
-    pub const PACKED_MOVE: u64 = 10;
-    pub const INDEXED_COMPONENT: u64 = 30;
-    pub const SUM_MOVE: u64 = 60;
+    pub const POSITION: u64 = 200;
+    pub const PACKED_MOVE: u64 = 25;
+    pub const INDEXED_COMPONENT: u64 = 40;
+    /// Sorting the sum that a move leaves is counted as this many steps.
+    pub const SUM_STEPS: u64 = 50;
 }
 
 /// What is known of a position beside the moves that were left in the mover.
@@ -86,7 +88,8 @@ impl<'a> Mover<'a> {
             let (axes, cells) = (nodes.shape.axes(), nodes.cells());
             let mut dense = Dense { axes, cells, seen, stamp, missed: &mut self.options };
             if let DenseOutcome::Folded { best, moves } = self.worker.dense(&self.point, &mut dense)? {
-                let mut work = cost::DENSE_POSITION + self.worker.steps() - before + moves * cost::DENSE_MOVE;
+                let mut work =
+                    cost::DENSE_POSITION + (self.worker.steps() - before) * cost::STEP + moves * cost::DENSE_MOVE;
                 self.children.clear();
                 if !self.options.moves.is_empty() {
                     work += self.find_children(node)?;
@@ -113,11 +116,12 @@ impl<'a> Mover<'a> {
             self.worker.steps() - before
         } else {
             let steps = self.summer.options(&mut *self.worker, &parts, &mut self.options)?;
-            steps + self.options.moves.len() as u64 * cost::SUM_MOVE
+            steps + self.options.moves.len() as u64 * cost::SUM_STEPS
         };
         drop(parts);
         let moves = self.options.moves.len();
-        let work = cost::POSITION + steps + moves as u64 * cost::PACKED_MOVE + self.options.bytes.len() as u64 / 2;
+        let work =
+            cost::POSITION + steps * cost::STEP + moves as u64 * cost::PACKED_MOVE + self.options.bytes.len() as u64;
         Ok(Expansion { moves, best: i64::MIN, work: work + self.find_children(node)? })
     }
 

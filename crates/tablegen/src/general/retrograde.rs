@@ -13,7 +13,7 @@ use crate::rows::Rows;
 use crate::storage::{Cell, Node};
 
 /// Units of work for numbering, reversing and following one move.
-const WORK_PER_MOVE: u64 = 12;
+const WORK_PER_MOVE: u64 = 40;
 const POSITIONS_PER_PIECE: usize = 256;
 const PIECES_AT_ONCE: usize = 64;
 /// With cycles one line of play may visit every position, so the depth limit bounds how many lie outside the

@@ -316,7 +316,7 @@ fn hash(key: &[u8]) -> u32 {
 }
 
 #[inline]
-fn prefetch(_place: *const AtomicU64) {
+pub(crate) fn prefetch<T>(_place: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch reads nothing, so any address will do.
     unsafe {

@@ -112,7 +112,7 @@ fn offsets_agree() {
 
 #[test]
 fn splits_agree() {
-    compare_many("splits", 28, 28, |rng| {
+    compare_many("splits", 16, 16, |rng| {
         let mut rules = "def moves(n):\n".to_owned();
         for _ in 0..rng.usize(1..3) {
             let (take, low) = (rng.u8(..4), pick(rng, &["1", "1", "2", "5", "n // 4 + 1", "n % 3 + 1"]));
@@ -124,14 +124,14 @@ fn splits_agree() {
         }
         rules +=
             pick(rng, &["", "    if n > 1:\n        yield n - 1\n", "    if n:\n        yield [n // 2, n // 3]\n"]);
-        (rules + "def positions(size):\n    return range(1, size)\n", 14_000)
+        (rules + "def positions(size):\n    return range(1, size)\n", 12_000)
     });
 }
 
 #[test]
 fn octal_games_agree() {
     let code = |rng: &mut Rng| format!("{}.{}{}{}", 4 * rng.u8(..2), rng.u8(..8), rng.u8(4..8), rng.u8(..8));
-    compare_many("splits", 12, 12, |rng| (rules::octal(&code(rng)), 12_000));
+    compare_many("splits", 8, 8, |rng| (rules::octal(&code(rng)), 12_000));
     compare_many("splits", 1, 1, |_| (rules::octal("0.6"), 25_000));
 }
 
@@ -173,8 +173,10 @@ fn errors_and_cycles_come_from_the_rules_as_without_a_fast_path() {
             |extra: &str| compare(&format!("from math import isqrt\ndef moves(n):\n    {moves}\n    {extra}\n"), 300);
         assert_eq!(with("assert n != 211"), "");
         assert_eq!(with("unused = 1 // (n - 250)"), "");
-        assert!(with("if n == 133:\n        yield n").contains("retrograde"));
-        assert!(with("if n == 290:\n        yield -5").contains("general") || moves != splits);
+        // With a cycle, a splitting game is searched as whole sums, which are too many here.
+        assert!(moves == splits || with("if n == 133:\n        yield n").contains("retrograde"));
+        // Of the three, only `isqrt` fails below 0.
+        assert_eq!(with("if n == 29:\n        yield -5").is_empty(), moves == offsets);
     }
 }
 

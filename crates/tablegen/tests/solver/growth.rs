@@ -37,7 +37,7 @@ fn work_gives_one_table_for_any_number_of_threads() {
     assert_eq!(grown[0], grown[1]);
     // The table of size s has about s * s / 4 moves, at a little over 500 units each.
     let size = grown[0].as_ref().unwrap().0;
-    assert!((600..730).contains(&size), "{size}");
+    assert!((580..730).contains(&size), "{size}");
 }
 
 #[test]

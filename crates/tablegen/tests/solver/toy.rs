@@ -96,7 +96,7 @@ impl Worker for Player<'_> {
             }
             out.end_move(gain);
             // Dear enough that small tables are shared among threads.
-            self.steps += 500;
+            self.steps += 250;
         }
         Ok(())
     }

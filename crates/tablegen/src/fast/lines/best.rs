@@ -9,7 +9,7 @@ use super::window::Summary;
 pub(super) struct Best(VecDeque<(i64, i64)>);
 
 impl Summary for Best {
-    const POOLS: bool = false;
+    const OF_NIMBERS: bool = false;
 
     #[inline]
     fn can_drop(&self, back: bool) -> bool {

@@ -8,7 +8,7 @@ mod sweep;
 mod tally;
 mod window;
 
-use mexlab_form::{Cond, Term, Values};
+use mexlab_form::{Term, Values};
 use smallvec::SmallVec;
 
 use self::best::Best;
@@ -91,16 +91,14 @@ impl Lines {
             parts.fold(Term::from(0), |index, ((part, axis), &stride)| &index + &(part - axis.low) * stride)
         };
         let distance = |step: &[i64], strides: &[i64]| step.iter().zip(strides).map(|(a, b)| a * b).sum::<i64>();
-        let is_inside = |point: &Vec<Term>| {
-            let parts = point.iter().zip(shape.bounds()).enumerate().filter(|(axis, _)| frame.moving.contains(axis));
-            Cond::all(parts.flat_map(|(_, (part, (low, high)))| [part.at_least(low), part.at_most(high)]))
-        };
         let mut formula = Formula::default();
-        let (mut singles, mut runs, mut trouble) = (Vec::new(), Vec::new(), vec![frame.faults.clone()]);
+        let (mut singles, mut runs, mut trouble) = (Vec::new(), Vec::new(), formula.cond(&frame.faults));
         for run in &self.runs {
-            let reversed = run.reversed();
-            trouble.push(&run.count.above(0) & &!&Cond::all(run.start.iter().chain(&reversed.start).map(is_inside)));
-            let count = formula.term(&run.count);
+            let (reversed, count) = (run.reversed(), formula.term(&run.count));
+            let ends = run.start.iter().chain(&reversed.start);
+            let parts = ends.flat_map(|end| frame.moving.iter().map(|&axis| (&end[axis], shape.axes()[axis])));
+            let strays = formula.strays(count, parts);
+            trouble = formula.either(trouble, strays);
             if run.is_single() {
                 let cells = run.start.iter().map(|component| formula.term(&index(component, &strides))).collect();
                 singles.push(Single { count, gain: formula.term(&run.gain), cells });
@@ -122,8 +120,7 @@ impl Lines {
                 lines: distance(&run.step[0], &slice_strides).abs().clamp(1, slice_cells) as u32,
             });
         }
-        let (trouble, end_faults) = (formula.cond(&Cond::any_of(trouble)), formula.cond(&frame.end_faults));
-        let at_end = formula.term(&frame.at_end);
+        let (at_end, end_faults) = (formula.term(&frame.at_end), formula.cond(&frame.end_faults));
         Layout { formula, order: order.clone(), singles, runs, trouble, at_end, end_faults }
     }
 }

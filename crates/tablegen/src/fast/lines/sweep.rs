@@ -11,8 +11,10 @@ use crate::meter::Meter;
 use crate::storage::{Node, Nodes};
 
 const LANES: usize = 128;
+/// How many lanes ahead a line is fetched into the cache.
+const AHEAD: usize = 3;
 /// Units of work.
-const WORK_PER_RUN: u64 = 14;
+const WORK_PER_RUN: u64 = 22;
 const WORK_PER_CELL_TOUCHED: u64 = 3;
 /// A window leaves the pool once it has touched more than this many cells for each position.
 const RESTLESS: u64 = 8;
@@ -45,6 +47,7 @@ pub(super) fn fill<S: Summary>(layout: &Layout, slice: &Slice) -> Attempt<()> {
             lanes.set(Var(inner as u32), |lane| point[inner].wrapping_add(sense * lane as i64));
             lanes.run(cells.len());
             work += cells.len() as u64 * (layout.formula.work() + WORK_PER_RUN * layout.runs.len() as u64);
+            state.aim(&lanes, cells.len());
             for (lane, cell) in cells.enumerate() {
                 if let Some(value) = state.value(&lanes, lane) {
                     nodes.set(cell, value);
@@ -69,6 +72,8 @@ struct Track {
     first_line: usize,
     /// Whether its one window uses the pool's summary, and how many cells it has touched there.
     pooled: Option<u64>,
+    /// For each lane, the window that it needs and that window's line. An empty one ends where it starts.
+    aims: [(Window, usize); LANES],
 }
 
 struct State<'a, S> {
@@ -87,11 +92,12 @@ struct State<'a, S> {
 
 impl<'a, S: Summary> State<'a, S> {
     fn new(layout: &'a Layout, slice: &Slice<'a>) -> Attempt<State<'a, S>> {
-        let can_pool = |lines: u32| S::POOLS && layout.order.len() == 1 && lines == 1;
+        let can_pool = |lines: u32| S::OF_NIMBERS && layout.order.len() == 1 && lines == 1;
         let has_pool = layout.runs.iter().filter(|run| can_pool(run.lines)).count() > 1;
         let (mut count, mut tracks) = (1, Vec::new());
         for run in &layout.runs {
-            tracks.push(Track { first_line: count, pooled: (has_pool && can_pool(run.lines)).then_some(0) });
+            let pooled = (has_pool && can_pool(run.lines)).then_some(0);
+            tracks.push(Track { first_line: count, pooled, aims: [Default::default(); LANES] });
             count += run.lines as usize;
         }
         slice.nodes.memory.check((count * size_of::<(Window, S)>()) as u64)?;
@@ -99,6 +105,27 @@ impl<'a, S: Summary> State<'a, S> {
         lines[0].1.restart(true);
         let (positions, touched, in_use, singles) = Default::default();
         Ok(State { layout, nodes: slice.nodes, tracks, lines, has_pool, positions, touched, in_use, singles })
+    }
+
+    /// Numbers in a lane with trouble mean nothing, and are never used.
+    fn aim(&mut self, lanes: &Lanes, count: usize) {
+        for (run, track) in self.layout.runs.iter().zip(&mut self.tracks) {
+            let [counts, firsts, in_slice] =
+                [run.count, run.first, run.first_in_slice].map(|of| &lanes.column(of)[..count]);
+            // The last index and its remainder. The next index is mostly 1 more, which saves a division.
+            let (mut index, mut line) = (0u32, 0);
+            for (lane, aim) in track.aims[..count].iter_mut().enumerate() {
+                let first = if counts[lane] > 0 { run.sense.wrapping_mul(firsts[lane]) } else { 0 };
+                if run.lines > 1 {
+                    let follows =
+                        in_slice[lane] as u32 == index.wrapping_add(1) && index < u32::MAX && line + 1 < run.lines;
+                    index = in_slice[lane] as u32;
+                    line = if follows { line + 1 } else { index % run.lines };
+                }
+                let end = first.wrapping_add(counts[lane].wrapping_mul(run.step));
+                *aim = (Window { first, end }, track.first_line + line as usize);
+            }
+        }
     }
 
     /// `None` leaves the position to the general search.
@@ -119,13 +146,10 @@ impl<'a, S: Summary> State<'a, S> {
         self.in_use.clear();
         let mut can_move = !self.singles.is_empty();
         for (run, track) in layout.runs.iter().zip(&mut self.tracks) {
-            let count = get(run.count);
-            let first = if count > 0 { run.sense * get(run.first) } else { 0 };
-            let to = Window { first, end: first + count * run.step };
-            can_move |= count > 0;
+            let (to, line) = track.aims[lane];
+            can_move |= to.first < to.end;
             if let Some(touched) = &mut track.pooled {
-                let (before, is_restless) =
-                    (*touched, *touched > RESTLESS * (self.positions + first.unsigned_abs() + count as u64));
+                let (before, is_restless) = (*touched, *touched > RESTLESS * (self.positions + to.end.unsigned_abs()));
                 let [(_, pool), (window, _)] = self.lines.get_disjoint_mut([0, track.first_line]).ok()?;
                 let slid = window.slide(if is_restless { Window::default() } else { to }, pool, run, nodes, touched);
                 self.touched += *touched - before;
@@ -135,12 +159,14 @@ impl<'a, S: Summary> State<'a, S> {
                 }
                 track.pooled = None;
             }
-            if count > 0 {
-                let line = track.first_line
-                    + if run.lines > 1 { get(run.first_in_slice) as u32 % run.lines } else { 0 } as usize;
+            if to.first < to.end {
+                if run.lines > 1 {
+                    self.lines[track.aims[(lane + AHEAD) % LANES].1].1.prefetch();
+                }
                 let (window, summary) = &mut self.lines[line];
                 window.slide(to, summary, run, nodes, &mut self.touched)?;
-                self.in_use.push((line, moderate(get(run.gain))? - run.gain_at(first)));
+                let gain = if S::OF_NIMBERS { 0 } else { moderate(get(run.gain))? - run.gain_at(to.first) };
+                self.in_use.push((line, gain));
             }
         }
         if !can_move {

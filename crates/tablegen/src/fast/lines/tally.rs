@@ -1,6 +1,7 @@
 //! The nimbers in a window, as a bitset that finds its first gap in a few steps.
 
 use super::window::Summary;
+use crate::storage::prefetch;
 
 const LEVELS: usize = 4;
 /// Tallies that fill each other's gaps are joined this many words at a time. Lists grow by whole groups.
@@ -68,7 +69,7 @@ fn lengthen<T: Clone + Default>(entries: &mut Vec<T>, index: usize) {
 }
 
 impl Summary for Tally {
-    const POOLS: bool = true;
+    const OF_NIMBERS: bool = true;
 
     #[inline]
     fn can_drop(&self, _: bool) -> bool {
@@ -109,6 +110,14 @@ impl Summary for Tally {
                 break;
             }
             bit /= 64;
+        }
+    }
+
+    #[inline(always)]
+    fn prefetch(&self) {
+        let (words, last) = (self.levels[0].as_ptr(), self.levels[0].len().saturating_sub(1));
+        for word in [self.open, self.open + GROUP, last.saturating_sub(GROUP), last] {
+            prefetch(words.wrapping_add(word.min(last)));
         }
     }
 

@@ -8,8 +8,8 @@ pub(super) const LARGEST_VALUE: u64 = 1 << 60;
 
 /// Places rise along a line. An entry is a cell's value, less whatever share of the gain depends on its place.
 pub(super) trait Summary: Default + Clone {
-    /// Whether several windows can share one summary.
-    const POOLS: bool;
+    /// Summaries of nimbers know no gains, and several windows can share one.
+    const OF_NIMBERS: bool;
 
     /// Whether the summary can let go of entries at the front, and at the back. If not, it is emptied and refilled.
     fn can_drop(&self, back: bool) -> bool;
@@ -18,6 +18,8 @@ pub(super) trait Summary: Default + Clone {
     fn push(&mut self, place: i64, entry: i64, back: bool);
     fn drop(&mut self, place: i64, entry: i64);
     fn bytes(&self) -> usize;
+    /// Asks the cache for what the next use will read.
+    fn prefetch(&self) {}
 
     /// The value of a position that has moves. Each summary comes with the gain that its entries lack,
     /// and each single move with its gain and the value that it leaves.
@@ -41,26 +43,29 @@ impl Run {
     }
 
     #[inline(always)]
-    fn entry(&self, nodes: &Nodes, place: i64) -> Option<i64> {
-        let value = nodes.value((self.sense * place) as Node).filter(|value| value.unsigned_abs() <= LARGEST_VALUE)?;
-        Some(value - self.gain_at(place))
+    fn entry<S: Summary>(&self, nodes: &Nodes, place: i64) -> Option<i64> {
+        let value = nodes.value((self.sense * place) as Node)?;
+        if S::OF_NIMBERS {
+            return Some(value);
+        }
+        (value.unsigned_abs() <= LARGEST_VALUE).then(|| value - self.gain_at(place))
     }
 }
 
 impl Window {
     /// Moves towards `to`, and counts the cells that this takes. Stops short, with `None`, at an unsolved cell.
     #[inline(always)]
-    pub fn slide(
+    pub fn slide<S: Summary>(
         &mut self,
         to: Window,
-        summary: &mut impl Summary,
+        summary: &mut S,
         run: &Run,
         nodes: &Nodes,
         touched: &mut u64,
     ) -> Option<()> {
         // By far the commonest case: one more cell at the back.
         if self.first == to.first && self.end + run.step == to.end {
-            summary.push(self.end, run.entry(nodes, self.end)?, true);
+            summary.push(self.end, run.entry::<S>(nodes, self.end)?, true);
             self.end = to.end;
             return Some(());
         }
@@ -68,10 +73,10 @@ impl Window {
     }
 
     #[inline(never)]
-    fn slide_far(
+    fn slide_far<S: Summary>(
         &mut self,
         to: Window,
-        summary: &mut impl Summary,
+        summary: &mut S,
         run: &Run,
         nodes: &Nodes,
         touched: &mut u64,
@@ -83,7 +88,7 @@ impl Window {
         if !meets || (shrinks && !summary.can_drop(shrinks_at_back)) {
             if summary.can_drop(true) {
                 while self.first < self.end {
-                    summary.drop(self.first, run.entry(nodes, self.first)?);
+                    summary.drop(self.first, run.entry::<S>(nodes, self.first)?);
                     (self.first, *touched) = (self.first + step, *touched + 1);
                 }
             } else {
@@ -92,19 +97,19 @@ impl Window {
             *self = Window { first: to.first, end: to.first };
         }
         while self.first < to.first {
-            summary.drop(self.first, run.entry(nodes, self.first)?);
+            summary.drop(self.first, run.entry::<S>(nodes, self.first)?);
             (self.first, *touched) = (self.first + step, *touched + 1);
         }
         while self.end > to.end {
             (self.end, *touched) = (self.end - step, *touched + 1);
-            summary.drop(self.end, run.entry(nodes, self.end)?);
+            summary.drop(self.end, run.entry::<S>(nodes, self.end)?);
         }
         while self.end < to.end {
-            summary.push(self.end, run.entry(nodes, self.end)?, true);
+            summary.push(self.end, run.entry::<S>(nodes, self.end)?, true);
             (self.end, *touched) = (self.end + step, *touched + 1);
         }
         while self.first > to.first {
-            summary.push(self.first - step, run.entry(nodes, self.first - step)?, false);
+            summary.push(self.first - step, run.entry::<S>(nodes, self.first - step)?, false);
             (self.first, *touched) = (self.first - step, *touched + 1);
         }
         Some(())

@@ -52,7 +52,7 @@ impl<const MOST: usize> Fold for Nimbers<MOST> {
     type Value = u16;
     type Gathered = [u8; MOST];
     const NOTHING: [u8; MOST] = [0; MOST];
-    const WORK: u64 = 32;
+    const WORK: u64 = 48;
 
     #[inline(always)]
     fn encode(nimber: i64) -> Option<u16> {

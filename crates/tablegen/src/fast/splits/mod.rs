@@ -19,7 +19,9 @@ use crate::halt::Attempt;
 
 /// Larger nimbers are not sparse, and are left to the general search.
 const MOST_NIMBERS: usize = 1 << 13;
-const WORK_PER_HEAP: u64 = 40;
+/// Beside the splits, a longer run of moves than this is quicker in compiled code.
+const LONGEST_OTHER_RUN: i64 = 256;
+const WORK_PER_HEAP: u64 = 100;
 
 pub(super) struct Splits {
     formula: Formula,
@@ -111,7 +113,7 @@ impl Splits {
                         nodes.set(heaps.node(heap), nimber.into());
                     }
                     // The rules may fail for the smallest heaps, if play never gets there.
-                    None if heap == solver.floor && heap < BLOCK => {
+                    None if heap == solver.floor && heap < LONGEST_OTHER_RUN as usize => {
                         solver.row.push(0);
                         solver.floor += 1;
                     }
@@ -172,7 +174,7 @@ impl<'a> Solver<'a> {
             return None;
         }
         for other in &self.splits.others {
-            for turn in 0..lanes.get(other.count, lane) {
+            for turn in 0..Some(lanes.get(other.count, lane)).filter(|&count| count <= LONGEST_OTHER_RUN)? {
                 let nimber = other.components.iter().try_fold(0, |sum, &(first, step)| {
                     let part = usize::try_from(lanes.get(first, lane).checked_add(turn * step)?).ok()?;
                     Some(sum ^ usize::from(*self.row.nimbers().get(part).filter(|_| part >= self.floor)?))
@@ -181,7 +183,7 @@ impl<'a> Solver<'a> {
                     self.reached.resize(nimber + 1, 0);
                 }
                 self.reached[nimber] = heap + 1;
-                self.row.work += 2;
+                self.row.work += 8;
             }
         }
         self.covered.clear();

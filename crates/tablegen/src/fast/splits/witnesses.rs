@@ -98,6 +98,8 @@ pub(super) struct Witnesses {
     families: Vec<Option<Shared>>,
     pivots: [Vec<Pivots>; 2],
     count: usize,
+    /// For each nimber, how many heaps of the last block had it or a larger one.
+    reaching: Vec<usize>,
     /// For each side, for each nimber tried so far, whether the finding is certain.
     tried: [Vec<bool>; 2],
     /// For each word of nimbers, for each lane: the nimbers tried that have no witness.
@@ -107,8 +109,8 @@ pub(super) struct Witnesses {
 
 impl Witnesses {
     pub fn new(heaps: usize) -> Witnesses {
-        let (families, pivots, count, tried, unseen, work) = Default::default();
-        Witnesses { classes: Classes::new(heaps), families, pivots, count, tried, unseen, work }
+        let (families, pivots, count, reaching, tried, unseen, work) = Default::default();
+        Witnesses { classes: Classes::new(heaps), families, pivots, count, reaching, tried, unseen, work }
     }
 
     /// The block has the `count` heaps after those whose nimbers are given.
@@ -124,7 +126,11 @@ impl Witnesses {
             |side| self.families.iter().flatten().map(|shared| Pivots::new(&self.classes, shared, side)).collect();
         self.pivots = if uses_pool { rayon::join(|| pivots(0), || pivots(1)).into() } else { [0, 1].map(pivots) };
         // The block will probably need the nimbers that the last one had. Any others are tried on demand.
-        let likely = nimbers.iter().rev().take(BLOCK).max().map_or(0, |&nimber| usize::from(nimber) + 1);
+        let last = &nimbers[nimbers.len().saturating_sub(BLOCK)..];
+        let likely = last.iter().max().map_or(0, |&nimber| usize::from(nimber) + 1);
+        self.reaching = vec![0; likely];
+        last.iter().for_each(|&nimber| self.reaching[usize::from(nimber)] += 1);
+        (1..likely).rev().for_each(|nimber| self.reaching[nimber - 1] += self.reaching[nimber]);
         let find = |task: usize| self.find(task % 2, task / 2);
         let findings: Vec<_> = match uses_pool {
             true => (0..2 * likely).into_par_iter().map(find).collect(),
@@ -168,7 +174,7 @@ impl Witnesses {
         if 2 * nimber >= self.classes.members.len() {
             return Finding { seen, is_certain: true, work: 0 };
         }
-        gather(&self.classes, &self.pivots[lane % 2], nimber, seen)
+        gather(&self.classes, &self.pivots[lane % 2], nimber, seen, self.reaching.get(nimber).copied().unwrap_or(1))
     }
 
     /// Takes in the finding for the side's next nimber.
@@ -198,6 +204,8 @@ struct Judge {
     open_before: usize,
     members: usize,
     members_per_lane: usize,
+    /// Of `BLOCK` lanes, about this many will ask about the nimber.
+    reaching: usize,
 }
 
 impl Judge {
@@ -205,7 +213,7 @@ impl Judge {
     #[inline(always)]
     fn verdict(&mut self, windows: &Windows, seen: &mut Bits, used: usize) -> Option<bool> {
         /// Closing a lane is worth this many members.
-        const WORTH_OF_LANE: usize = 16;
+        const WORTH_OF_LANE: usize = 24;
         self.used += used;
         if self.used < self.next_look {
             return None;
@@ -219,14 +227,15 @@ impl Judge {
             return None;
         }
         let open = seen.iter().map(|word| word.count_zeros() as usize).sum::<usize>();
-        let has_stalled = (self.open_before - open) * WORTH_OF_LANE < self.used - self.judged;
+        let has_stalled = (self.open_before - open) * WORTH_OF_LANE * self.reaching / BLOCK < self.used - self.judged;
         (self.open_before, self.judged) = (open, self.used);
-        (has_stalled && self.members - self.used > open * self.members_per_lane).then_some(false)
+        (has_stalled && self.members - self.used > open * self.members_per_lane * self.reaching / BLOCK)
+            .then_some(false)
     }
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
-fn gather(classes: &Classes, families: &[Pivots], nimber: usize, mut seen: Bits) -> Finding {
+fn gather(classes: &Classes, families: &[Pivots], nimber: usize, mut seen: Bits, reaching: usize) -> Finding {
     // Each list of members, with the class of their partners and the total that they split.
     let mut lists: Vec<(&[u32], usize, usize)> = Vec::with_capacity(classes.major.len());
     let mut larger = vec![0u16; classes.major.len() + 1];
@@ -247,7 +256,8 @@ fn gather(classes: &Classes, families: &[Pivots], nimber: usize, mut seen: Bits)
         used: 0,
         next_look: BETWEEN_LOOKS / 2,
         judged: 0,
-        open_before: BLOCK,
+        open_before: BITS,
+        reaching,
         members: minor + lists.iter().map(|list| list.0.len()).sum::<usize>(),
         members_per_lane: families.iter().map(|pivots| pivots.total / HEAPS_PER_MEMBER).sum(),
     };
