@@ -46,11 +46,33 @@ impl Logic<'_> {
                 |logic, sum| if zero { logic.machine.zero(sum) } else { logic.machine.not_negative(sum) },
             ),
             [(atom, factor)] if zero && factor.abs() == Int::ONE => self.relation(atom, &(atom - sum.scaled(factor))),
-            [(atom, factor), ..] => self.with_tracks(std::slice::from_ref(atom), false, |logic, tracks| {
-                let rest = sum + (&Term::from(tracks[0].var) - atom).scaled(factor);
-                Ok((*logic.may(&comparison(&rest, zero))?).clone())
-            }),
+            [(atom, _), ..] => self.naming(sum, atom, &|rest| comparison(rest, zero)),
         }
+    }
+
+    /// `sum != 0`, where `sum == 0` is only bracketed and so has no complement.
+    pub(super) fn may_differ(&mut self, sum: &Term) -> Attempt<Set> {
+        match sum.linear().terms() {
+            // As two inequalities, this would be turned back into itself by `few_remainders`.
+            [(atom, _)] if matches!(atom.node(), Node::Binary(Binary::Mod, ..)) => {
+                self.naming(sum, atom, &|rest| rest.differs(0))
+            }
+            _ => self.may(&(&sum.above(0) | &sum.below(0))),
+        }
+    }
+
+    /// `test(sum)`, with one of its atoms on a track.
+    fn naming(&mut self, sum: &Term, atom: &Term, test: &dyn Fn(&Term) -> Cond) -> Attempt<Set> {
+        self.with_tracks(std::slice::from_ref(atom), false, |logic, tracks| {
+            let factor = sum
+                .linear()
+                .terms()
+                .iter()
+                .find(|(own, _)| own == atom)
+                .map_or(Int::ZERO, |(_, factor)| factor.clone());
+            let rest = sum + (&Term::from(tracks[0].var) - atom).scaled(&factor);
+            Ok((*logic.may(&test(&rest))?).clone())
+        })
     }
 
     /// Whether the coefficients would take too many states.

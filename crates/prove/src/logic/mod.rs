@@ -133,7 +133,7 @@ impl<'a> Logic<'a> {
             CondNode::Zero(sum) => self.compare(sum, true),
             CondNode::NonZero(sum) => match self.translated(&!cond)? {
                 (zero, true) => Ok(self.machine.not(&zero)?.into()),
-                _ => self.may(&(&sum.above(0) | &sum.below(0))),
+                _ => self.may_differ(sum),
             },
             CondNode::All(parts) => {
                 let mut all = self.may(&parts[0])?;

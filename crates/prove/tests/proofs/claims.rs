@@ -178,7 +178,7 @@ fn scores_endings_booleans_and_other_orders() {
         &[("score == abs(a - b)", "proved"), ("score == abs(a - b) % 10**6", "refuted at [0, 1000000]")],
     );
     expect(
-        "def moves(n):\n if n > 0: return [n - 1, n - 2]\ndef ending(n):\n return n",
+        "def moves(n):\n if n > 0: return [n - 1, n - 2]\ndef ending(n):\n return -n",
         &[("draw and not win", "proved")],
     );
     expect("def moves(n):\n if n > 0: return [n - 1, n - 2]", &[("win == (n % 3 != 0)", "proved")]);
