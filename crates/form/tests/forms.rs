@@ -92,7 +92,8 @@ fn counters_get_closed_forms() {
 
 #[test]
 fn a_loop_with_no_closed_end_keeps_its_test() {
-    let form = one_heap("k = t = 1\nwhile t <= n:\n yield n - t\n k += 1\n t += k");
+    let rules = program("def moves(n):\n k = t = 1\n while t <= n:\n  yield n - t\n  k += 1\n  t += k");
+    let form = Form::for_proofs(&rules).unwrap();
     assert_eq!(listed(&form.moves, Values::of([11_i64])), [[1], [5], [8], [10]].map(Vec::from).into());
 }
 
@@ -191,7 +192,11 @@ fn what_cannot_be_said_exactly_is_refused_with_its_line() {
         ("T = [1, 2]\nT.insert(0, 3)\ndef moves(n):\n return T", 2),
         ("def moves(n):\n k = 1\n def bump():\n  nonlocal k\n  k += 1\n bump()\n yield n - k", 5),
         ("def moves(n):\n for k in range(n):\n  if n % (k + 2) == 0: return\n yield 0", 2),
-        ("def moves(n):\n while True: pass\n yield [n] * n", 3),
+        ("def moves(n):\n yield [n] * n", 2),
+        ("K = 2\ndef moves(n):\n while K == 2: pass\n if n >= 3: yield n - 3", 3),
+        ("def moves(n):\n while n == 500: pass\n if n: yield n - 1", 2),
+        ("def moves(n):\n if n: yield n - 1\ndef ending(n):\n while True: pass\n return 1", 4),
+        ("from itertools import count\ndef moves(n):\n return (n - k for k in count(1) if k <= n)", 3),
     ] {
         assert_eq!(Form::of(&program(text)).map(|form| form.moves).map_err(|why| why.line), Err(line), "{text}");
     }
