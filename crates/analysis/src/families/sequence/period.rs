@@ -3,6 +3,7 @@
 use mexlab_model::law::Law;
 use mexlab_model::{Int, Value};
 
+use super::Tier;
 use super::evidence::{big_bits, exceptions, number_bits, settled, table_bits};
 use super::modular::sub;
 use super::phrase::{lookup, n, plus};
@@ -38,8 +39,8 @@ pub fn fit(search: &mut Search) {
         let wrong = departures(terms, start, &cycle, &Int::ZERO);
         if settled(&wrong, terms) && (period > 1 || stays_constant(terms, start)) {
             let is_plain = period <= 3 && wrong.is_empty() && terms.len() >= 12 * period;
-            if search.vouch(cycle_bits(&cycle), &wrong, || cycle_law(&cycle, terms.boolean)) && is_plain {
-                return search.close();
+            if search.vouch(cycle_bits(&cycle), &wrong, || cycle_law(&cycle, terms.boolean)) {
+                spare_rivals(search, (terms.len() - start) / period, is_plain);
             }
         }
     }
@@ -53,8 +54,20 @@ pub fn fit(search: &mut Search) {
             let steps: Vec<Int> = cycle.windows(2).map(|pair| &pair[1] - &pair[0]).collect();
             let (expr, bits) = quasi.phrase();
             let by_steps = number_bits(period as i64) + big_bits(&saltus) + big_bits(&cycle[0]) + table_bits(&steps);
-            search.vouch(bits.min(by_steps + 2.0), &wrong, || law(terms.boolean, |_| expr));
+            if search.vouch(bits.min(by_steps + 2.0), &wrong, || law(terms.boolean, |_| expr)) {
+                spare_rivals(search, (terms.len() - start) / period, false);
+            }
         }
+    }
+}
+
+/// Other fitters could only restate a well-attested period, in fewer bits but more words.
+/// A law of digits can mimic one for about as many turns as the square of its base.
+fn spare_rivals(search: &mut Search, turns: usize, is_plain: bool) {
+    if is_plain || turns > 128 {
+        search.close();
+    } else if turns >= 5 {
+        search.tier = search.tier.min(Tier::Digits);
     }
 }
 
