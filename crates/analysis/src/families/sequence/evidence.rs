@@ -33,9 +33,10 @@ pub fn table_bits(values: &[Int]) -> f64 {
 pub fn settled(events: &[usize], terms: &Terms) -> bool {
     let Some(&last) = events.last() else { return true };
     let ratios = events.windows(2).rev().take(3).map(|pair| (pair[1] + 4) as f64 / (pair[0] + 4) as f64);
-    let needed = (1.5 * ratios.fold(0.0, f64::max)).max(3.0);
-    let quiet = terms.len() - last - 1;
-    quiet >= 3 && 3 * quiet >= terms.len() && terms.len() as f64 * terms.reach >= needed * (last + 1) as f64
+    let (len, end) = (terms.len() as f64, (last + 1) as f64);
+    // Unseen rows can stand in for the length of the stretch, but hardly for a gap that is due to end in them.
+    let outlasts_gaps = len * terms.reach.min(1.5) >= 1.5 * ratios.fold(0.0, f64::max) * end;
+    len - end >= (len / 3.0).max(3.0) && len * terms.reach >= 3.0 * end && outlasts_gaps
 }
 
 /// The ascending rows that are not `right`, if they are few and have [`settled`].

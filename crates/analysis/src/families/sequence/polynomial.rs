@@ -27,7 +27,7 @@ pub fn fit(search: &mut Search) {
         }
         let Some(quasi) = Quasi::through(terms, period).filter(|quasi| quasi.degree() > 0) else { continue };
         search.work.spend(10 * terms.len() + 5000 * period);
-        let Some(wrong) = quasi.exceptions(terms).filter(|_| !quasi.may_be_irrational(terms)) else { continue };
+        let Some(wrong) = quasi.exceptions(terms).filter(|_| !quasi.may_be_mimicked(terms)) else { continue };
         let (expr, bits) = quasi.phrase();
         let build = || law(terms.boolean, |_| expr);
         if terms.len() - wrong.len() >= 2 * period * (quasi.degree() + 1) {
@@ -84,14 +84,31 @@ impl Quasi {
         self.classes[0].len() - 1
     }
 
-    /// Whether it is the floor of a line, on so few terms that a nearby irrational slope would show the same.
+    /// Whether it is linear, on so few terms that a law of another kind would show the same.
     ///
-    /// A slope keeps to its convergent `p / q` for about `q * q` terms, and one just below it shows as an offset.
-    pub fn may_be_irrational(&self, terms: &Terms) -> bool {
-        let is_straight = self.classes.len() > 4 && self.degree() == 1 && self.cycle(1).len() == 1;
-        let Some(line) = is_straight.then(|| self.rounded(&self.cycle(0))).flatten() else { return false };
-        let caution = if line[0] == Int::Small(-1) { 3.0 } else { 1.0 };
-        caution * self.divisor.to_f64().powi(2) > terms.len() as f64 * terms.reach
+    /// An irrational slope keeps to its convergent `p / q` for about `q * q` terms, and one just below it
+    /// shows as an offset. A law of digits in base `q` first differs at the number with three digits.
+    pub fn may_be_mimicked(&self, terms: &Terms) -> bool {
+        let (period, tested) = (self.classes.len() as f64, terms.len() as f64 * terms.reach);
+        if period < 5.0 || self.degree() != 1 || self.cycle(1).len() > 1 {
+            return false;
+        }
+        match self.rounded(&self.cycle(0)) {
+            Some(line) if line[0] == Int::Small(-1) => tested < 3.0 * period * period,
+            Some(_) => tested < period * period,
+            None => self.by_last_digit().is_some() && tested <= period * period,
+        }
+    }
+
+    /// The weights of `n // period`, `n % period` and 1, if it is such a sum.
+    fn by_last_digit(&self) -> Option<[Int; 3]> {
+        let value = |key: usize| {
+            exactly(&evaluate(&self.classes[key % self.classes.len()], &(key as i64).into()), &self.divisor)
+        };
+        let (period, step) = (self.classes.len(), &value(1) - &value(0));
+        let is_even = (1..period).all(|key| &value(key) - &value(key - 1) == step);
+        (period > 2 && is_even && self.degree() == 1 && self.cycle(1).len() == 1)
+            .then(|| [&value(period) - &value(0), step, value(0)])
     }
 
     pub fn exceptions(&self, terms: &Terms) -> Option<Vec<usize>> {
@@ -115,6 +132,10 @@ impl Quasi {
         {
             let bits = base + coefficients.iter().map(big_bits).sum::<f64>();
             return (over(polynomial(&coefficients, &n()), self.divisor.clone()), bits);
+        }
+        if let Some(weights) = self.by_last_digit() {
+            let bits = 2.0 + number_bits(period as i64) + weights.iter().map(big_bits).sum::<f64>();
+            return (sum(weights.into_iter().zip([n() / period as i64, n() % period as i64, Expr::int(1)])), bits);
         }
         let bits = base + number_bits(period as i64) + cycles.iter().map(|cycle| table_bits(cycle)).sum::<f64>();
         if period <= 4 && cycles[1..].iter().any(|cycle| cycle.len() > 1) {
