@@ -122,6 +122,7 @@ const DIGITS: &[Notion] = &[
         |x, _, _| run().fold(Fold::Sum).each(Source::Items("run".into(), digit_list(x, 2).unary(Unary::Runs)), None).fold(Fold::Max)),
     notion(Size, 6.5, COMMON_ABOVE_TWO, |x, b| digits(x, b).product(), |x, b, _| digit_list(x, b).fold(Fold::Product)),
     notion(Size, 6.0, COMMON, reversed, reversed_expr),
+    notion(Size, 5.0, &[5, 6, 7, 8, 9], |x, b| (0..).zip(digits(x, b)).map(|(i, d)| d * 10i64.pow(i)).sum(), written_expr),
     notion(Flag, 7.0, COMMON, |x, b| (reversed(x, b) == x).into(), |x, b, draft| equals(reversed_expr(x.clone(), b, draft), x)),
     notion(Flag, 5.0, ABOVE_TWO, |x, b| (stripped(x, b) == 1).into(), |x, b, _| equals(digit_sum(x, b), 1)),
     notion(Size, 7.0, COMMON, |x, b| digits(x, b).enumerate().map(|(i, d)| if i % 2 == 0 { d } else { -d }).sum(),
@@ -252,6 +253,13 @@ fn reversed_expr(x: Expr, base: i64, draft: &mut Draft) -> Expr {
     };
     let meaning = format!("n read backwards in base {base}");
     Expr::call(draft.helper(Function { repeat: Some(repeat), ..function("backwards", &[N], meaning, so_far) }), [x])
+}
+
+fn written_expr(x: Expr, base: i64, draft: &mut Draft) -> Expr {
+    let places = Source::Enumerate("i".into(), "d".into(), digit_list(n(), base));
+    let body = (Expr::var("d") * power(10, Expr::var("i"))).each(places, None).fold(Fold::Sum);
+    let meaning = format!("the digits of n in base {base}, read as a decimal number");
+    Expr::call(draft.helper(function("written", &[N], meaning, body)), [x])
 }
 
 /// The Fibonacci numbers of the greedy sum, largest first, each with its place among 1, 2, 3, 5, ... from 1.

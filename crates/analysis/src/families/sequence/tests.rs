@@ -147,6 +147,8 @@ fn digits_give_laws_and_recurrences() {
     predicts(0, 50, recurrence(&[0i64, 1], 3000, |n, a| a[n / 2] + if n % 2 == 1 { a[n / 2 + 1] } else { 0 }));
     predicts(0, 60, grundy(3000, |n| (n - n / 3..n).collect()));
     predicts(0, 100, grundy(3000, |n| if n > 0 { vec![n - 1, n / 2] } else { vec![] }));
+    // Written in base 8, the first 64 numbers are also 10 * (n // 8) + n % 8.
+    predicts(0, 45, recurrence(&[0i64], 3000, |n, a| 10 * a[n / 8] + n as i64 % 8));
     // Its exceptions to a law of the valuation are 3 * 2^i, and never stop.
     predicts(
         0,
@@ -212,8 +214,6 @@ fn lawless_sequences_get_no_law() {
     has_no_law(0, &grundy(200, |n| (1..=n.isqrt()).map(|k| n - k * k).collect()));
     has_no_law(0, &recurrence(&[1, 1], 100, |n, a: &[i64]| a[n - a[n - 1] as usize] + a[n - a[n - 2] as usize]));
     has_no_law(1, &Vec::from_iter((1..80).map(|n| (f64::from(n) * std::f64::consts::E) as i64)));
-    // Written in base 8, the first 64 numbers are also 10 * (n // 8) + n % 8.
-    assert!(fit_start(0, &Vec::from_iter((0..45i64).map(|n| 10 * (n / 8) + n % 8)), 45).is_none());
     // Constant from 82 to 6,723, and again between later bounds that are ever further apart.
     has_no_law(0, &grundy(1200, |n| (0..=n.isqrt()).filter(|&y| y < n && y.pow(4) >= n).collect()));
 }
