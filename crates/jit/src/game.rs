@@ -10,11 +10,12 @@ use mexlab_model::{
     packed,
 };
 
-use crate::codegen::{Code, DenseState, Unit};
+use crate::codegen::{Code, DenseState, Unit, takes_mex};
 use crate::engine::Engine;
 use crate::rules::{self, Rules};
 use crate::runtime::emit::{SAW_BOOL, Shape};
 use crate::runtime::fault::Place;
+use crate::runtime::marks::Marks;
 use crate::runtime::{Context, Fault, Kind, Run, V, call, convert, format};
 
 type LazyCode = OnceLock<Result<Code>>;
@@ -209,9 +210,7 @@ impl Worker for Player<'_> {
         let mut state = DenseState {
             axes: dense.axes.as_ptr(),
             cells: dense.cells.as_ptr().cast(),
-            seen: dense.seen.as_mut_ptr(),
-            last_seen: dense.seen.len() as u64 - 1,
-            stamp: dense.stamp.into(),
+            marks: Marks::new(dense.seen, dense.stamp),
             best: i64::MIN,
             folded: 0,
         };
@@ -219,6 +218,10 @@ impl Worker for Player<'_> {
         let code = self.game.engine.compiled(&self.game.dense, Unit::Dense { closure: self.game.rules.moves });
         let result = code.and_then(|code| Self::play(&mut self.cx, code, word, &self.parts, dense.missed));
         self.finish("moves", result)?;
+        if takes_mex(&self.game.engine.info) {
+            // SAFETY: the code wrote a value for each move that it folded, and flushed each full batch.
+            unsafe { state.marks.flush(state.folded as usize % Marks::WAITING) };
+        }
         Ok(DenseOutcome::Folded { best: state.best, moves: state.folded + dense.missed.moves.len() as u64 })
     }
 

@@ -53,16 +53,19 @@ impl<'a> Generator<'a, '_> {
         self.b.ins().iadd(array, offset)
     }
 
+    pub(super) fn item_at(&mut self, array: Value, index: Value) -> Val {
+        let address = self.address_of(array, index);
+        self.field(address, 0)
+    }
+
     /// Item `index`, which is in range, of what `storage` gave.
     pub(super) fn element(&mut self, storage: Value, bits: Value, index: Value) -> Val {
         let is_tuple = self.has_kind(storage, Kind::Tuple);
-        let of_tuple = |this: &mut Self| {
-            let address = this.address_of(bits, index);
-            this.field(address, 0)
-        };
-        self.choose(is_tuple, of_tuple, |this| {
-            Val::Any(this.number(tag(Kind::Str, 1) as i64), this.b.ins().iadd(bits, index))
-        })
+        self.choose(
+            is_tuple,
+            |this| this.item_at(bits, index),
+            |this| Val::Any(this.number(tag(Kind::Str, 1) as i64), this.b.ins().iadd(bits, index)),
+        )
     }
 
     /// An index counted from the start, if it was counted from the end.

@@ -7,15 +7,22 @@ use mexlab_lang::{
 };
 
 use super::exprs::are_plain;
+use super::loops::builtin_call;
 use super::variables::{self, Key, Type};
 use super::{Generator, Val};
 use crate::routines::Routine;
 use crate::runtime::builtin::NO_NEXT;
 use crate::runtime::{Kind, V, abi, call};
 
-/// A helper is inlined if it has at most this many nodes, and the caller at most this many blocks so far.
+/// A helper is inlined if it has at most this many nodes, until the caller has taken in this many.
 const SMALL_HELPER: usize = 150;
-const SMALL_CALLER: usize = 1_500;
+const SMALL_CALLER: usize = 1_000;
+
+fn size(function: &Function) -> usize {
+    let mut nodes = 1;
+    function.body.iter().for_each(|stmt| Node::Stmt(stmt).walk(&mut |_| nodes += 1));
+    nodes
+}
 
 fn is_generator(expr: &Expr) -> bool {
     matches!(&expr.kind, ExprKind::Comprehension(it) if it.kind == Collection::Generator)
@@ -74,24 +81,23 @@ impl<'a> Generator<'a, '_> {
             && defaults.iter().all(|default| !default.is(Kind::Unbound))
             && function.parameters[..count].iter().all(|parameter| !parameter.keyword_only);
         let in_reach = || Routine::Function(function).captures(self.program).iter().all(|v| self.homes.contains_key(v));
-        let has_room = self.b.func.dfg.num_blocks() <= SMALL_CALLER && self.inlined.len() < 8;
+        let has_room = self.inlined_size <= SMALL_CALLER && self.inlined.len() < 8;
         (fits && has_room && self.is_inlinable(id, function) && in_reach())
             .then(|| (id, defaults.iter().copied().map(Val::Known).collect()))
     }
 
     fn is_inlinable(&self, id: FunctionId, function: &Function) -> bool {
-        let mut size = 0;
-        function.body.iter().for_each(|stmt| Node::Stmt(stmt).walk(&mut |_| size += 1));
         // Inside the function itself, its variables are taken.
         let entered = self.root == Some(id) || self.inlined.iter().any(|(outer, _)| *outer == id);
         let ordinary = !function.generator && !function.cached && function.rest.is_none() && function.refusal.is_none();
-        ordinary && !entered && size <= SMALL_HELPER
+        ordinary && !entered && size(function) <= SMALL_HELPER
     }
 
     fn inline(&mut self, id: FunctionId, arguments: Vec<Val>) -> Val {
         let (function, merge) = (self.program.function(id), self.merge());
         let (live, assigned, homes) = (self.live.len(), self.assigned.clone(), self.homes.clone());
         self.inlined.push((id, merge));
+        self.inlined_size += size(function);
         self.enter_function(function, arguments, false);
         self.block(&function.body);
         let (_, mut merge) = self.inlined.pop().expect("it was pushed above");
@@ -126,8 +132,8 @@ impl<'a> Generator<'a, '_> {
             (Any | All, [items]) => return self.any_or_all(items, builtin == Any),
             (Next, [items, default @ ..]) if is_generator(items) => return self.first(items, default.first()),
             (Tuple | List, [items]) if is_generator(items) => {
-                let list = self.consumed(items);
-                return if builtin == List { list } else { self.items_of(&list) };
+                let items = self.consumed(items);
+                return if builtin == List { self.call(abi::list_owning, 0, &[items]) } else { items };
             }
             _ => {}
         }
@@ -213,6 +219,13 @@ impl<'a> Generator<'a, '_> {
     }
 
     pub(super) fn method(&mut self, receiver: &'a Expr, method: Method, arguments: &'a Arguments) -> Val {
+        // `bin(n).count("1")` is how most people count bits.
+        if let (Some((Builtin::Bin, [number])), Method::Count) = (builtin_call(receiver), method)
+            && matches!(&arguments.positional[..], [Expr { kind: ExprKind::Str(digit), .. }] if digit == "1")
+        {
+            static NOTHING: Arguments = Arguments { positional: Vec::new(), keywords: Vec::new() };
+            return self.method(number, Method::BitCount, &NOTHING);
+        }
         let receiver = self.expr(receiver);
         let mut values = vec![self.allocated(receiver)];
         if !are_plain(&arguments.positional) {

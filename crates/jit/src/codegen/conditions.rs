@@ -35,7 +35,7 @@ impl<'a> Generator<'a, '_> {
         self.require_truth(test, true, escape);
     }
 
-    fn require_truth(&mut self, test: &'a Expr, wanted: bool, escape: Block) {
+    pub(super) fn require_truth(&mut self, test: &'a Expr, wanted: bool, escape: Block) {
         self.pending += 1;
         self.at(test.span, |this| match (&test.kind, wanted) {
             _ if this.is_too_large() => {}

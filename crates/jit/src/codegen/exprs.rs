@@ -1,14 +1,12 @@
 //! Expressions, and the collections that they build.
 
-use mexlab_lang::{BinaryOp, Builtin, Collection, Comprehension, Expr, ExprKind};
+use mexlab_lang::{BinaryOp, Builtin, Collection, Expr, ExprKind};
 use mexlab_model::Int;
 
-use super::access::ItemPlace;
-use super::loops::Item;
 use super::{Generator, Val};
 use crate::routines::Routine;
 use crate::runtime::fault::OVERFLOW;
-use crate::runtime::{Heap, Kind, V, abi, list, number};
+use crate::runtime::{Heap, Kind, V, abi, number};
 
 /// A call of the runtime takes at most this many values from one list in the source.
 const MOST_AT_ONCE: usize = 64;
@@ -37,15 +35,26 @@ pub fn literal(heap: &mut Heap, expr: &Expr, unbounded: bool) -> Option<V> {
     }
 }
 
-fn literals(heap: &mut Heap, items: &[Expr], unbounded: bool) -> Option<V> {
+pub fn literals(heap: &mut Heap, items: &[Expr], unbounded: bool) -> Option<V> {
     let items = items.iter().map(|item| mexlab_lang::with_stack(|| literal(heap, item, unbounded)));
     let items: Vec<V> = items.collect::<Option<_>>()?;
     heap.tuple(&items).ok()
 }
 
-/// Whether the expression is surely not a number.
-fn looks_like_sequence(expr: &Expr) -> bool {
-    matches!(expr.kind, ExprKind::Slice { .. } | ExprKind::Tuple(_) | ExprKind::List(_) | ExprKind::Str(_))
+/// The terms of a sum such as `a[:i] + x + a[i:]`, which is surely not a sum of numbers.
+pub fn concatenation(expr: &Expr) -> Option<Vec<&Expr>> {
+    let (mut terms, mut rest) = (Vec::new(), expr);
+    while let ExprKind::Binary(BinaryOp::Add, left, right) = &rest.kind
+        && terms.len() < MOST_AT_ONCE
+    {
+        terms.insert(0, &**right);
+        rest = left;
+    }
+    terms.insert(0, rest);
+    let is_sequence = |term: &&Expr| {
+        matches!(term.kind, ExprKind::Slice { .. } | ExprKind::Tuple(_) | ExprKind::List(_) | ExprKind::Str(_))
+    };
+    (terms.len() > 1 && terms.iter().any(is_sequence)).then_some(terms)
 }
 
 impl<'a> Generator<'a, '_> {
@@ -105,10 +114,16 @@ impl<'a> Generator<'a, '_> {
                 let operand = self.expr(operand);
                 self.unary(*op, operand)
             }
-            ExprKind::Binary(op, a, b) => self.concatenation(expr).unwrap_or_else(|| {
-                let (a, b) = (self.expr(a), self.expr(b));
-                self.binary(*op, a, b, abi::binary)
-            }),
+            ExprKind::Binary(op, a, b) => match concatenation(expr) {
+                Some(terms) => {
+                    let terms: Vec<Val> = terms.into_iter().map(|term| self.expr(term)).collect();
+                    self.call(abi::sum, 0, &terms)
+                }
+                None => {
+                    let (a, b) = (self.expr(a), self.expr(b));
+                    self.binary(*op, a, b, abi::binary)
+                }
+            },
             ExprKind::And(parts) => self.short_circuit(parts.len(), true, |this, i| this.expr(&parts[i])),
             ExprKind::Or(parts) => self.short_circuit(parts.len(), false, |this, i| this.expr(&parts[i])),
             ExprKind::Compare { first, rest } => {
@@ -141,7 +156,7 @@ impl<'a> Generator<'a, '_> {
             ExprKind::Comprehension(it) => match it.kind {
                 Collection::List => self.list_of(it),
                 Collection::Set | Collection::Dict => {
-                    let items = self.list_of(it);
+                    let items = self.gathered(it);
                     self.call_builtin(
                         if it.kind == Collection::Set { Builtin::Set } else { Builtin::Dict },
                         &[items],
@@ -159,104 +174,9 @@ impl<'a> Generator<'a, '_> {
         }
     }
 
-    /// `a[:i] + x + a[i:]` as one call, if `expr` is a sum of that sort.
-    fn concatenation(&mut self, expr: &'a Expr) -> Option<Val> {
-        let (mut terms, mut rest) = (Vec::new(), expr);
-        while let ExprKind::Binary(BinaryOp::Add, left, right) = &rest.kind
-            && terms.len() < MOST_AT_ONCE
-        {
-            terms.push(&**right);
-            rest = left;
-        }
-        terms.push(rest);
-        if terms.len() < 2 || !terms.iter().any(|term| looks_like_sequence(term)) {
-            return None;
-        }
-        let terms: Vec<Val> = terms.into_iter().rev().map(|term| self.expr(term)).collect();
-        Some(self.call(abi::sum, 0, &terms))
-    }
-
     fn closure(&mut self, number: usize, routine: Routine, defaults: Val) -> Val {
         let mut fields = vec![Val::int(number as i64), Val::NONE, defaults];
         fields.extend(routine.captures(self.program).into_iter().map(|variable| self.capture(variable)));
         self.call(abi::record, Kind::Closure as i64, &fields)
-    }
-
-    pub(super) fn tuple(&mut self, items: &'a [Expr]) -> Val {
-        if let Some(constant) = literals(self.literals, items, self.engine.unbounded) {
-            return Val::Known(constant);
-        }
-        if are_plain(items) {
-            return Val::Tuple(self.exprs(items));
-        }
-        let list = self.list(items);
-        self.items_of(&list)
-    }
-
-    /// As a tuple, the items of a list that nothing else has seen.
-    pub(super) fn items_of(&mut self, list: &Val) -> Val {
-        let (_, record) = self.words(list);
-        self.field(record, list::ITEMS)
-    }
-
-    fn list(&mut self, items: &'a [Expr]) -> Val {
-        if are_plain(items) {
-            let items = self.exprs(items);
-            return self.call(abi::new_list, 0, &items);
-        }
-        if let Some(constant) = literals(self.literals, items, self.engine.unbounded) {
-            return self.call_builtin(Builtin::List, &[Val::Known(constant)], 0);
-        }
-        let list = self.call(abi::new_list, 0, &[]);
-        for item in items {
-            if let ExprKind::Starred(iterable) = &item.kind {
-                let iterable = self.consumed(iterable);
-                self.at(item.span, |this| this.call(abi::extend, 0, &[list.clone(), iterable]));
-            } else if !self.is_too_large() {
-                let item = self.expr(item);
-                self.append(&list, item);
-            }
-        }
-        list
-    }
-
-    pub(super) fn list_of(&mut self, comprehension: &'a Comprehension) -> Val {
-        let list = self.call(abi::new_list, 0, &[]);
-        self.comprehend(comprehension, None, true, &mut |this, element: Item<'a>| {
-            let element = this.item(element);
-            this.append(&list, element);
-        });
-        list
-    }
-
-    /// An iterable that is about to be read to its end, so that a generator expression may as well be a list.
-    pub(super) fn consumed(&mut self, iterable: &'a Expr) -> Val {
-        match &iterable.kind {
-            ExprKind::Comprehension(it) if it.kind == Collection::Generator => self.list_of(it),
-            _ => self.expr(iterable),
-        }
-    }
-
-    fn dict(&mut self, entries: &'a [(Option<Expr>, Expr)]) -> Val {
-        let dict = self.call(abi::new_dict, 0, &[]);
-        let mut pair = |(key, value): &(Option<Expr>, Expr)| {
-            let pair = [key.as_ref()?, value].map(|part| literal(self.literals, part, self.engine.unbounded));
-            self.literals.tuple(&[pair[0]?, pair[1]?]).ok()
-        };
-        let pairs: Option<Vec<V>> = entries.iter().map(&mut pair).collect();
-        if let Some(constant) = pairs.and_then(|pairs| self.literals.tuple(&pairs).ok()) {
-            self.call(abi::update_dict, 0, &[dict.clone(), Val::Known(constant)]);
-            return dict;
-        }
-        for (key, value) in entries {
-            match (key.as_ref().map(|key| self.expr(key)), self.expr(value)) {
-                _ if self.is_too_large() => break,
-                (Some(index), value) => {
-                    self.store_item(ItemPlace::Element { container: dict.clone(), index }, Some(value))
-                }
-                (None, other) => drop(self.call(abi::update_dict, 0, &[dict.clone(), other])),
-            }
-        }
-        dict
     }
 }

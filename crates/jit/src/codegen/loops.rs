@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
-use mexlab_lang::{BinaryOp, Builtin, Clause, Collection, Comprehension, Expr, ExprKind};
+use mexlab_lang::{BinaryOp, Builtin, Clause, Collection, CompareOp, Comprehension, Expr, ExprKind, Node, Target};
 
 use super::builder::MEMORY;
 use super::variables::{Key, Slot, Type};
@@ -24,6 +24,28 @@ pub enum Item<'a> {
 /// Generates the body of a loop. It is called once.
 pub type Body<'b, 'a, 'f> = dyn FnMut(&mut Generator<'a, 'f>, Item<'a>) + 'b;
 
+/// A loop's target, and the test that decides whether a turn does anything.
+pub type Filter<'a> = (&'a Target, &'a Expr);
+
+/// A short test of bits or for equality: likely to fail often, and harmless to evaluate twice.
+fn is_cheap(test: &Expr) -> bool {
+    let mut cost = 0;
+    Node::Expr(test).walk(&mut |node| {
+        cost += match node {
+            Node::Expr(Expr { kind, .. }) => match kind {
+                ExprKind::Int(_) | ExprKind::Variable(_) | ExprKind::Unary(..) | ExprKind::And(_) | ExprKind::Or(_) => {
+                    1
+                }
+                ExprKind::Binary(op, ..) if !matches!(op, BinaryOp::FloorDiv | BinaryOp::Mod | BinaryOp::Pow) => 1,
+                ExprKind::Compare { rest, .. } if rest.iter().all(|(op, _)| *op == CompareOp::Equal) => 1,
+                _ => 100,
+            },
+            _ => 100,
+        }
+    });
+    cost <= 12
+}
+
 /// An iteration under way. It keeps everything in slots, so that it outlasts a `yield`.
 enum Cursor {
     /// Counts up by one.
@@ -36,10 +58,12 @@ enum Cursor {
         step: Slot,
         left: Slot,
     },
-    /// A tuple, a list or an ASCII string with an index into it, or else an iterator.
+    /// A tuple, a list or an ASCII string with an index into it, or else an iterator. The length is 0 for
+    /// all but a tuple, so that one test serves the commonest case.
     Dynamic {
         source: Slot,
         index: Slot,
+        tuple_length: Slot,
         ty: Type,
     },
     Enumerate {
@@ -104,12 +128,23 @@ impl<'a, 'f> Generator<'a, 'f> {
 
     /// Runs `body` for each item. `whole` promises that it neither leaves the loop early nor suspends.
     pub(super) fn for_each(&mut self, iterable: &'a Expr, whole: bool, body: &mut Body<'_, 'a, 'f>) {
+        self.for_each_where(iterable, None, whole, body);
+    }
+
+    /// Like `for_each`, where `body` assigns the item to the filter's target and does nothing more if its test fails.
+    pub(super) fn for_each_where(
+        &mut self,
+        iterable: &'a Expr,
+        filter: Option<Filter<'a>>,
+        whole: bool,
+        body: &mut Body<'_, 'a, 'f>,
+    ) {
         match &iterable.kind {
             ExprKind::Comprehension(it) if it.kind == Collection::Generator => self.comprehend(it, None, whole, body),
             _ => {
                 let live = self.live.len();
                 let cursor = self.at(iterable.span, |this| this.open(iterable));
-                self.run(cursor, whole, body);
+                self.run(cursor, filter, whole, body);
                 self.live.truncate(live);
             }
         }
@@ -126,7 +161,7 @@ impl<'a, 'f> Generator<'a, 'f> {
     pub(super) fn for_each_of(&mut self, iterable: Val, whole: bool, body: &mut Body<'_, 'a, 'f>) {
         let live = self.live.len();
         let cursor = self.open_value(iterable);
-        self.run(cursor, whole, body);
+        self.run(cursor, None, whole, body);
         self.live.truncate(live);
     }
 
@@ -163,11 +198,16 @@ impl<'a, 'f> Generator<'a, 'f> {
         };
         match first {
             Some(first) => self.for_each_of(first, whole, &mut turn),
-            None => self.for_each(&clause.iterable, whole, &mut turn),
+            None => self.for_each_where(
+                &clause.iterable,
+                clause.conditions.first().map(|test| (&clause.target, test)),
+                whole,
+                &mut turn,
+            ),
         }
     }
 
-    fn run(&mut self, cursor: Cursor, whole: bool, body: &mut Body<'_, 'a, 'f>) {
+    fn run(&mut self, cursor: Cursor, filter: Option<Filter<'a>>, whole: bool, body: &mut Body<'_, 'a, 'f>) {
         let (head, ended) = (self.b.create_block(), self.b.create_block());
         self.repeating(false, |this| {
             // The commonest loop is tested at its foot, and pays for all its turns at once if it can.
@@ -181,15 +221,14 @@ impl<'a, 'f> Generator<'a, 'f> {
                 }
                 this.b.ins().jump(head, &[]);
                 this.b.switch_to_block(head);
-                if !whole {
-                    this.tick();
+                match filter.filter(|&(target, test)| matches!(target, Target::Variable(_)) && is_cheap(test)) {
+                    _ if !whole => this.tick(),
+                    Some(filter) => this.skip_failures(filter, next, stop, ended),
+                    None => {}
                 }
                 let item = this.get(next);
                 body(this, Item::Value(item));
-                let one = this.number(1);
-                this.bump(next, one);
-                let (now, last) = (this.b.use_var(next.bits), this.b.use_var(stop.bits));
-                let more = this.b.ins().icmp(IntCC::SignedLessThan, now, last);
+                let more = this.count_up(next, stop);
                 this.b.ins().brif(more, head, &[], ended, &[]);
             } else {
                 this.b.ins().jump(head, &[]);
@@ -202,6 +241,38 @@ impl<'a, 'f> Generator<'a, 'f> {
         });
         self.b.seal_block(head);
         self.enter(ended);
+    }
+
+    /// Steps on, and says whether there is another turn.
+    fn count_up(&mut self, next: Slot, stop: Slot) -> Value {
+        let one = self.number(1);
+        self.bump(next, one);
+        let (now, last) = (self.b.use_var(next.bits), self.b.use_var(stop.bits));
+        self.b.ins().icmp(IntCC::SignedLessThan, now, last)
+    }
+
+    /// Counts up to the next item that passes the filter, in a small unrolled loop that keeps its registers.
+    fn skip_failures(&mut self, (target, test): Filter<'a>, next: Slot, stop: Slot, ended: Block) {
+        let (scan, found) = (self.b.create_block(), self.b.create_block());
+        self.b.ins().jump(scan, &[]);
+        self.b.switch_to_block(scan);
+        let mut exits = Vec::new();
+        for _ in 0..4 {
+            let (item, passed, over) = (self.get(next), self.cold_block(), self.cold_block());
+            self.assign(target, item);
+            self.require_truth(test, false, passed);
+            let more = self.count_up(next, stop);
+            self.require(more, over);
+            exits.extend([(passed, found), (over, ended)]);
+        }
+        self.b.ins().jump(scan, &[]);
+        self.b.seal_block(scan);
+        // Cold, so that the moves on these edges are laid out of the loop's way.
+        for (exit, target) in exits {
+            self.enter(exit);
+            self.b.ins().jump(target, &[]);
+        }
+        self.enter(found);
     }
 
     fn open(&mut self, iterable: &'a Expr) -> Cursor {
@@ -268,8 +339,11 @@ impl<'a, 'f> Generator<'a, 'f> {
         let direct = self.is_plain_sequence(tag);
         let source =
             self.choose(direct, |_| value.clone(), |this| this.call(abi::iter, 0, std::slice::from_ref(&value)));
-        let zero = self.number(0);
-        Cursor::Dynamic { source: self.slot(Key::Always(Type::Any), &source), index: self.counter(zero), ty }
+        let (zero, is_tuple, length) =
+            (self.number(0), self.has_kind(tag, Kind::Tuple), self.b.ins().ushr_imm_u(tag, 8));
+        let length = self.b.ins().select(is_tuple, length, zero);
+        let source = self.slot(Key::Always(Type::Any), &source);
+        Cursor::Dynamic { source, index: self.counter(zero), tuple_length: self.counter(length), ty }
     }
 
     /// The next item. Without one, goes to `ended`.
@@ -288,9 +362,20 @@ impl<'a, 'f> Generator<'a, 'f> {
                 self.require(more, ended);
                 Val::Int(self.bump(*next, step))
             }
-            Cursor::Dynamic { source, index, ty } => {
-                let (source, index) = (self.get(*source), self.bump(*index, one));
-                self.next_of(&source, index, ended).assume(*ty)
+            Cursor::Dynamic { source, index, tuple_length, ty } => {
+                let (source, index, length) =
+                    (self.get(*source), self.bump(*index, one), self.b.use_var(tuple_length.bits));
+                let in_tuple = self.b.ins().icmp(IntCC::UnsignedLessThan, index, length);
+                let of_tuple = |this: &mut Self| {
+                    let (_, array) = this.words(&source);
+                    this.item_at(array, index)
+                };
+                let of_other = |this: &mut Self| {
+                    let not_tuple = this.compare_with(IntCC::Equal, length, 0);
+                    this.require(not_tuple, ended);
+                    this.next_of(&source, index, ended)
+                };
+                self.choose(in_tuple, of_tuple, of_other).assume(*ty)
             }
             Cursor::Enumerate { count, inner } => {
                 let (item, index) = (self.advance(inner, ended), self.b.use_var(count.bits));

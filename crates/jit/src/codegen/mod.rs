@@ -9,6 +9,7 @@ mod access;
 mod arithmetic;
 mod builder;
 mod calls;
+mod collections;
 mod conditions;
 mod exprs;
 mod loops;
@@ -27,7 +28,7 @@ use self::builder::{Merge, Val};
 pub use self::exprs::literal;
 pub use self::native::Code;
 use self::variables::{Assigned, Home, Key, Slot, Type};
-pub use self::yields::DenseState;
+pub use self::yields::{DenseState, takes_mex};
 use self::yields::{DenseValues, Sink};
 use crate::engine::Engine;
 use crate::routines::Routine;
@@ -95,6 +96,8 @@ struct Generator<'a, 'f> {
     loops: Vec<(Block, Block)>,
     /// The calls being inlined, and where each one's `return` goes.
     inlined: Vec<(FunctionId, Merge)>,
+    /// The nodes of all the helpers inlined so far.
+    inlined_size: usize,
     root: Option<FunctionId>,
     /// The function at the root is a generator in Python, so what it returns is dropped.
     yields: bool,
@@ -163,6 +166,7 @@ impl<'a, 'f> Generator<'a, 'f> {
             place: Place::default(),
             loops: Vec::new(),
             inlined: Vec::new(),
+            inlined_size: 0,
             root: None,
             yields: false,
             pending: 0,
@@ -254,7 +258,7 @@ impl<'a, 'f> Generator<'a, 'f> {
             match unit {
                 Unit::Moves { integers, .. } if !integers[i] => Val::Any(tag, bits),
                 Unit::Moves { .. } | Unit::Dense { .. } => Val::Int(bits),
-                Unit::Rows { .. } if i == 0 => Val::Int(bits),
+
                 _ => Val::Any(tag, bits),
             }
         };

@@ -113,7 +113,11 @@ impl<'a> Generator<'a, '_> {
                 _ => {}
             });
         }
-        self.for_each(iterable, whole, &mut |this, item| {
+        let filter = match body {
+            [Stmt { kind: StmtKind::If { test, otherwise, .. }, .. }] if otherwise.is_empty() => Some((target, test)),
+            _ => None,
+        };
+        self.for_each_where(iterable, filter, whole, &mut |this, item| {
             let (item, again) = (this.item(item), this.b.create_block());
             this.assign(target, item);
             this.pause();

@@ -8,12 +8,13 @@ use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 use cranelift_frontend::Variable;
 use mexlab_lang::{Builtin, Collection, Expr, ExprKind};
-use mexlab_model::{Axis, Play};
+use mexlab_model::{Axis, GameInfo, Play};
 
 use super::builder::MEMORY;
-use super::exprs::are_plain;
+use super::exprs::{are_plain, concatenation};
 use super::loops::{Item, builtin_call};
 use super::{Generator, Val};
+use crate::runtime::marks::Marks;
 use crate::runtime::{Kind, V, abi, call, tag};
 
 #[derive(Clone)]
@@ -34,12 +35,11 @@ impl Sink {
 
 /// A [`mexlab_model::Dense`] as compiled code reads it, and what the code leaves.
 #[repr(C)]
-pub struct DenseState {
+pub struct DenseState<'a> {
     pub axes: *const Axis,
     pub cells: *const i32,
-    pub seen: *mut u32,
-    pub last_seen: u64,
-    pub stamp: u64,
+    /// Under normal play without `ending`, holds the values of the last `folded % Marks::WAITING` moves.
+    pub marks: Marks<'a>,
     pub best: i64,
     /// The moves that were looked up.
     pub folded: u64,
@@ -50,9 +50,7 @@ pub struct DenseValues {
     /// The low end and the length of each axis.
     axes: Vec<(Value, Value)>,
     cells: Value,
-    seen: Value,
-    last_seen: Value,
-    stamp: Value,
+    marks: Value,
     best: Variable,
     folded: Variable,
 }
@@ -69,9 +67,7 @@ impl DenseValues {
             // An axis is two words, as a value is.
             axes: (0..this.engine.info.parameters.len()).map(|i| this.load_value(axes, i)).collect(),
             cells: this.load(state, offset_of!(DenseState, cells)),
-            seen: this.load(state, offset_of!(DenseState, seen)),
-            last_seen: this.load(state, offset_of!(DenseState, last_seen)),
-            stamp: this.load(state, offset_of!(DenseState, stamp)),
+            marks: this.b.ins().iadd_imm_s(state, offset_of!(DenseState, marks) as i64),
             best,
             folded,
         })
@@ -85,6 +81,22 @@ impl DenseValues {
             this.b.ins().store(MEMORY, value, state, offset as i32);
         }
     }
+}
+
+/// Whether a position's value is the mex of its moves' values.
+pub fn takes_mex(info: &GameInfo) -> bool {
+    info.play == Play::Normal && !info.has_ending
+}
+
+/// The terms of each part of `position`, if some part is a concatenation.
+fn sums(position: &Expr, arity: usize) -> Option<Vec<Vec<&Expr>>> {
+    let parts = match &position.kind {
+        _ if arity == 1 => std::slice::from_ref(position),
+        ExprKind::Tuple(parts) if parts.len() == arity && arity < 8 && are_plain(parts) => parts,
+        _ => return None,
+    };
+    let terms: Vec<Vec<&Expr>> = parts.iter().map(|part| concatenation(part).unwrap_or_else(|| vec![part])).collect();
+    terms.iter().any(|terms| terms.len() > 1).then_some(terms)
 }
 
 impl<'a> Generator<'a, '_> {
@@ -117,7 +129,9 @@ impl<'a> Generator<'a, '_> {
             ExprKind::List(items) if are_plain(items) => {
                 items.iter().for_each(|item| self.yield_item(Item::Expr(item)))
             }
-            ExprKind::Comprehension(it) if it.kind != Collection::Dict => self.yield_all(value),
+            ExprKind::Comprehension(it) if matches!(it.kind, Collection::List | Collection::Generator) => {
+                self.yield_all(value)
+            }
             _ if matches!(builtin_call(value), Some((Builtin::Range | Builtin::Zip, _))) => self.yield_all(value),
             _ => {
                 let items = self.expr(value);
@@ -183,6 +197,14 @@ impl<'a> Generator<'a, '_> {
     /// A move to a position or to a list of them.
     fn option(&mut self, gain: &Val, after: Item<'a>) {
         let info = &self.engine.info;
+        if let Item::Expr(expr) = after
+            && let Some(parts) = sums(expr, info.parameters.len())
+        {
+            let counts = parts.iter().rev().fold(0, |counts, terms| counts << 8 | terms.len() as i64);
+            let mut values = vec![gain.clone()];
+            values.extend(parts.into_iter().flatten().map(|term| self.expr(term)));
+            return drop(self.call(abi::emit_sums, counts, &values));
+        }
         let (components, listed) = match after {
             Item::Expr(Expr { kind: ExprKind::If { test, then, otherwise }, .. }) => {
                 let branch = |expr: &'a Expr| {
@@ -213,7 +235,7 @@ impl<'a> Generator<'a, '_> {
             }
         };
         match self.sink.clone() {
-            Sink::Moves(Some(dense)) if components.len() == 1 || (info.play == Play::Normal && !info.has_ending) => {
+            Sink::Moves(Some(dense)) if components.len() == 1 || takes_mex(info) => {
                 let (missed, done) = (self.cold_block(), self.next_block());
                 self.fold(&dense, gain, &components, missed);
                 self.b.ins().jump(done, &[]);
@@ -232,11 +254,19 @@ impl<'a> Generator<'a, '_> {
             let cell = self.cell(dense, component, missed);
             value = self.b.ins().bxor(value, cell);
         }
-        if self.engine.info.play == Play::Normal && !self.engine.info.has_ending {
-            let index = self.b.ins().umin(value, dense.last_seen);
+        let before = self.b.use_var(dense.folded);
+        let folded = self.b.ins().iadd_imm_s(before, 1);
+        if takes_mex(&self.engine.info) {
+            let index = self.b.ins().band_imm_s(before, Marks::WAITING as i64 - 1);
             let offset = self.b.ins().ishl_imm_u(index, 2);
-            let address = self.b.ins().iadd(dense.seen, offset);
-            self.b.ins().istore32(MEMORY, dense.stamp, address, 0);
+            let address = self.b.ins().iadd(dense.marks, offset);
+            self.b.ins().istore32(MEMORY, value, address, offset_of!(Marks, waiting) as i32);
+            let (room, ready) = (self.b.ins().band_imm_s(folded, Marks::WAITING as i64 - 1), self.next_block());
+            self.unless(room, |this| {
+                this.call_unchecked(abi::mark, room, &[Val::Int(dense.marks)]);
+                this.b.ins().jump(ready, &[]);
+            });
+            self.join(ready);
         } else {
             let gain = self.small_or(gain, missed);
             let score = self.arithmetic(mexlab_lang::BinaryOp::Sub, gain, value, None, Some(missed));
@@ -244,8 +274,6 @@ impl<'a> Generator<'a, '_> {
             let best = self.b.ins().smax(best, score);
             self.b.def_var(dense.best, best);
         }
-        let folded = self.b.use_var(dense.folded);
-        let folded = self.b.ins().iadd_imm_s(folded, 1);
         self.b.def_var(dense.folded, folded);
     }
 

@@ -5,6 +5,7 @@ use mexlab_model::Value;
 
 use super::call::Arguments;
 use super::fault::Place;
+use super::marks::Marks;
 use super::{
     Cause, Context, Fault, Kind, Run, V, builtin, call, compare, convert, dict, emit, fail, format, iterate, list,
     method, number, operator, string,
@@ -81,11 +82,16 @@ fn compare_op(word: i64) -> CompareOp {
     [Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual, Is, IsNot, In, NotIn][word as usize]
 }
 
-/// Gives back the cost of this call. Handing over a move is free, so that a position takes the same steps
-/// whether or not its moves are found in a dense table.
+/// Gives back the cost of a call that may or may not be made, depending on what the table and the heap hold
+/// at the time. A position must always take the same steps.
 fn free<'a, 'b>(cx: &'a mut Context<'b>) -> &'a mut Context<'b> {
     cx.fuel += CALL_STEPS;
     cx
+}
+
+/// Charges for the length of a sequence that has just been built.
+fn built(cx: &mut Context, value: V) -> Run<V> {
+    cx.spend(value.sequence().map_or(value.size() / 8, <[V]>::len)).map(|()| value)
 }
 
 fn done(result: Run<()>) -> Run<V> {
@@ -122,15 +128,15 @@ entries! {
 
     fn not_small(_cx, _, v) { number::small(v[0]).map(V::int) }
     fn mismatch(_cx, word, v) { Err(operator::mismatch(binary_op(word), v[0], v[1])) }
-    fn binary(cx, word, v) { operator::binary(cx, binary_op(word), v[0], v[1]) }
+    fn binary(cx, word, v) { operator::binary(cx, binary_op(word), v[0], v[1]).and_then(|it| built(cx, it)) }
     fn update(cx, word, v) { operator::update(cx, binary_op(word), v[0], v[1]) }
-    fn sum(cx, _, v) { operator::sum(cx, v) }
+    fn sum(cx, _, v) { operator::sum(cx, v).and_then(|it| built(cx, it)) }
     fn percent(cx, _, v) { format::percent(cx, string::text(v[0])?, v[1]) }
     fn comparison(cx, word, v) { compare::compare(cx, compare_op(word), v[0], v[1]).map(V::bool) }
     fn truth(cx, _, v) { Ok(V::bool(compare::truth(cx, v[0]))) }
     fn len(cx, _, v) { operator::len_value(cx, v[0]) }
     fn index(cx, _, v) { operator::index(cx, v[0], v[1]) }
-    fn slice(cx, _, v) { operator::slice(cx, v[0], [v[1], v[2], v[3]]) }
+    fn slice(cx, _, v) { operator::slice(cx, v[0], [v[1], v[2], v[3]]).and_then(|it| built(cx, it)) }
     /// Without a last value, deletes.
     fn store(cx, _, v) { done(operator::store(cx, v[0], v[1], v.get(2).copied())) }
     /// Without a last value, deletes.
@@ -139,6 +145,10 @@ entries! {
     /// A tuple or a record of the kind `word`.
     fn record(cx, word, v) { cx.heap.record(V { tag: word as u64, bits: 0 }.kind(), v) }
     fn new_list(cx, _, v) { if v.is_empty() { list::with_capacity(cx, 8) } else { list::copied(cx, v) } }
+    fn list_owning(cx, _, v) { list::owning(cx, v[0]) }
+    /// An empty tuple with room behind it for `word` items.
+    fn room(cx, word, _) { list::with_room(free(cx), &[], word as usize) }
+    fn double_room(cx, _, v) { list::with_room(cx, v[0].values(), 2 * v[0].size()) }
     fn extend(cx, _, v) { done(list::extend(cx, v[0], v[1])) }
     fn new_dict(cx, _, _) { dict::new(cx, dict::PLAIN) }
     fn update_dict(cx, _, v) { done(dict::update(cx, v[0], v[1])) }
@@ -183,6 +193,20 @@ entries! {
     fn emit_parts(cx, _, v) {
         v[1..].chunks_exact(cx.output.shapes.len()).try_for_each(|parts| emit::component(cx, parts))?;
         done(emit::end_move(free(cx), v[0]))
+    }
+
+    /// Takes the gain, and then the terms of each part of a position. Each byte of `word` counts a part's terms.
+    fn emit_sums(cx, word, v) {
+        cx.spend(v.iter().map(|term| term.size()).sum::<usize>() / 4)?;
+        done(emit::sums(free(cx), v[0], word as u64, &v[1..]))
+    }
+
+    /// Empties the full buffer of the [`Marks`] whose address it is given.
+    fn mark(cx, _, v) {
+        free(cx);
+        // SAFETY: the worker lent the marks for this run, and the code has filled them.
+        unsafe { (*v[0].pointer::<Marks>()).flush(Marks::WAITING) };
+        Ok(V::NONE)
     }
 
     fn emit_row(cx, _, v) { done(emit::row(cx, v[0])) }

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::hash::BuildHasher;
 
-use mexlab_lang::CompareOp;
+use mexlab_lang::{CompareOp, Method};
 use mexlab_model::Int;
 
 use super::range::Range;
@@ -18,6 +18,7 @@ pub fn truth(cx: &Context, value: V) -> bool {
         Kind::Range => Range::of(value).len() > 0,
         Kind::Set | Kind::Frozenset => set::len(value) > 0,
         Kind::Dict => dict::len(cx, value) > 0,
+        Kind::View => dict::len(cx, value.get(0)) > 0,
         _ => true,
     }
 }
@@ -32,6 +33,7 @@ pub fn equal(cx: &mut Context, a: V, b: V) -> Run<bool> {
 }
 
 fn equal_objects(cx: &mut Context, a: V, b: V) -> Run<bool> {
+    let (a, b) = (dict::view_as_set(cx, a)?, dict::view_as_set(cx, b)?);
     if a.is_set() && b.is_set() {
         return Ok(set::len(a) == set::len(b) && cx.deeper(|cx| set::is_subset(cx, a, b))?);
     }
@@ -72,6 +74,7 @@ fn order(cx: &mut Context, a: V, b: V) -> Run<Option<Ordering>> {
             None => Ok(Some(x.len().cmp(&y.len()))),
         };
     }
+    let (a, b) = (dict::view_as_set(cx, a)?, dict::view_as_set(cx, b)?);
     if a.is_set() && b.is_set() {
         let ordering = set::len(a).cmp(&set::len(b));
         let (small, large) = if ordering.is_le() { (a, b) } else { (b, a) };
@@ -138,6 +141,7 @@ pub fn contains(cx: &mut Context, container: V, item: V) -> Run<bool> {
     match container.kind() {
         Kind::Set | Kind::Frozenset => set::contains(cx, container, item),
         Kind::Dict => Ok(dict::get(cx, container, item)?.is_some()),
+        Kind::View if dict::shows(container, Method::Keys) => contains(cx, container.get(0), item),
         Kind::Range => Ok(item.small().is_some_and(|n| Range::of(container).position(n).is_some())),
         _ => {
             let items = iterate::iter(cx, container)?;

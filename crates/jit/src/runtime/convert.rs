@@ -49,7 +49,14 @@ fn export_within(cx: &mut Context, value: V, depth: u32) -> Run<Value> {
             cx.heap.reserve::<u8>(value.size())?;
             Ok(value.text().unwrap_or_default().into())
         }
-        Kind::Tuple | Kind::List | Kind::Range | Kind::Set | Kind::Frozenset | Kind::Iterator | Kind::Generator => {
+        Kind::Tuple
+        | Kind::List
+        | Kind::Range
+        | Kind::Set
+        | Kind::Frozenset
+        | Kind::View
+        | Kind::Iterator
+        | Kind::Generator => {
             let items = iterate::collect(cx, value)?.values();
             // The copy is outside the heap, but counts against its limit.
             cx.heap.reserve::<[Value; 2]>(items.len())?;

@@ -2,7 +2,7 @@
 //!
 //! A top-level dict may serve as a memo: a thread that adds a key to one gets a copy of its own.
 
-use mexlab_lang::BinaryOp;
+use mexlab_lang::{BinaryOp, Method};
 
 use super::{Context, Kind, Run, V, call, compare, fail, format, iterate, list, operator, set};
 
@@ -53,10 +53,38 @@ pub fn entries(cx: &mut Context, dict: V) -> Run<Vec<(V, V)>> {
     Ok(slots.chunks_exact(2).map(|entry| (entry[0], entry[1])).filter(|entry| !entry.0.is(Kind::Unbound)).collect())
 }
 
-/// A tuple of what `view` makes of each key and value.
-pub fn listed(cx: &mut Context, dict: V, view: impl Fn(&mut Context, V, V) -> Run<V>) -> Run<V> {
-    let items: Vec<V> = entries(cx, dict)?.into_iter().map(|(key, value)| view(cx, key, value)).collect::<Run<_>>()?;
-    cx.heap.tuple(&items)
+/// The record `[dict, method]`, for `keys`, `values` or `items`.
+pub fn view(cx: &mut Context, dict: V, method: Method) -> Run<V> {
+    cx.heap.record(Kind::View, &[dict, V::int(method as i64)])
+}
+
+pub fn shows(view: V, method: Method) -> bool {
+    view.is(Kind::View) && view.number(1) == method as usize
+}
+
+/// Keys and items take part in the operators of sets. Anything else stays as it is.
+pub fn view_as_set(cx: &mut Context, value: V) -> Run<V> {
+    if shows(value, Method::Keys) || shows(value, Method::Items) { set::from(cx, Kind::Set, value) } else { Ok(value) }
+}
+
+/// Of a dict or a view. It sees the values as they are when it reaches them.
+pub fn iter(cx: &mut Context, source: V) -> Run<V> {
+    let view = if source.is(Kind::Dict) { view(cx, source, Method::Keys)? } else { source };
+    let fields = [view, V::ZERO, V::count(len(cx, view.get(0)))];
+    iterate::iterator(cx, &fields, |cx, this| {
+        let (view, dict) = (this.get(0), this.get(0).get(0));
+        if len(cx, dict) != this.number(2) {
+            fail!("a dict changes size during a loop over it");
+        }
+        while let Some(entry) = slots(current(cx, dict)).values().chunks_exact(2).nth(iterate::bump(this, 1)) {
+            match entry[0].kind() {
+                Kind::Unbound => cx.spend(1)?,
+                _ if shows(view, Method::Items) => return cx.heap.tuple(entry).map(Some),
+                _ => return Ok(Some(entry[usize::from(shows(view, Method::Values))])),
+            }
+        }
+        Ok(None)
+    })
 }
 
 pub fn get(cx: &mut Context, dict: V, key: V) -> Run<Option<V>> {

@@ -1,8 +1,11 @@
 //! Checks what `moves` and `positions` yield, and packs it.
 
-use mexlab_model::{Options, Play, counted, packed};
+use std::mem::MaybeUninit;
 
-use super::{Cause, Context, Fault, Kind, Run, V, convert, fail, format, iterate};
+use mexlab_model::{Options, Play, counted, packed};
+use smallvec::SmallVec;
+
+use super::{Cause, Context, Fault, Kind, Run, V, convert, fail, format, iterate, operator};
 
 /// What a parameter holds. It is the same in every position.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -84,15 +87,17 @@ pub fn option(cx: &mut Context, gain: V, after: V) -> Run<()> {
 #[inline]
 pub fn end_move(cx: &mut Context, gain: V) -> Run<()> {
     let Some(gain) = gain.small() else { fail!("the gain of a move must be an integer, not {}", gain.described()) };
-    let options = &mut cx.output.options;
-    options.end_move(gain);
-    afford(cx)
+    if cx.output.options.moves.len() == cx.output.options.moves.capacity() {
+        afford(cx)?;
+    }
+    cx.output.options.end_move(gain);
+    Ok(())
 }
 
 /// The buffers double as they grow, and the offsets in them are 32-bit.
 #[inline]
 fn afford(cx: &Context) -> Run<()> {
-    let (options, limit) = (&cx.output.options, (cx.heap.limit / 2).min(1 << 31));
+    let (options, limit) = (&cx.output.options, (cx.heap.limit / 4).min(1 << 31));
     let size = options.bytes.len() + size_of_val(&options.moves[..]) + size_of_val(&options.component_ends[..]);
     if size > limit { Err(Cause::Memory(limit).into()) } else { Ok(()) }
 }
@@ -124,14 +129,33 @@ fn position(cx: &mut Context, value: V) -> Run<()> {
 /// `parts` has one value for each parameter.
 #[inline]
 pub fn component(cx: &mut Context, parts: &[V]) -> Run<()> {
-    for (i, &part) in parts.iter().enumerate() {
-        if Shape::of(part) != Some(cx.output.shapes[i]) {
-            return Err(wrong_shape(cx, i, part));
-        }
-        pack(cx, part, 0)?;
+    let Output { options, shapes, .. } = &mut cx.output;
+    if !pack_small(options, shapes, parts.chunks(1)) {
+        pack_parts(cx, parts)?;
     }
-    cx.output.options.end_component();
     Ok(())
+}
+
+/// A move to one position whose parts are sums, which need not be built. Each byte of `counts` says how many
+/// of `terms` make up a part.
+#[inline]
+pub fn sums(cx: &mut Context, gain: V, mut counts: u64, mut terms: &[V]) -> Run<()> {
+    let parts = std::iter::from_fn(move || {
+        let count = counts as u8 as usize;
+        counts >>= 8;
+        terms.split_off(..count).filter(|part| !part.is_empty())
+    });
+    let Output { options, shapes, .. } = &mut cx.output;
+    if pack_small(options, shapes, parts.clone()) { end_move(cx, gain) } else { built_sums(cx, gain, parts) }
+}
+
+#[inline(never)]
+fn built_sums<'a>(cx: &mut Context, gain: V, parts: impl Iterator<Item = &'a [V]>) -> Run<()> {
+    let built = parts.map(|terms| if let [only] = terms { Ok(*only) } else { operator::sum(cx, terms) });
+    match built.collect::<Run<SmallVec<[V; 8]>>>()?[..] {
+        [only] => option(cx, gain, only),
+        ref parts => pack_parts(cx, parts).and_then(|()| end_move(cx, gain)),
+    }
 }
 
 /// Leaves one row of `positions` as the bytes of the options.
@@ -184,6 +208,18 @@ fn not_a_part(value: V) -> Fault {
     })
 }
 
+#[inline(never)]
+fn pack_parts(cx: &mut Context, parts: &[V]) -> Run<()> {
+    for (i, &part) in parts.iter().enumerate() {
+        if Shape::of(part) != Some(cx.output.shapes[i]) {
+            return Err(wrong_shape(cx, i, part));
+        }
+        pack(cx, part, 0)?;
+    }
+    cx.output.options.end_component();
+    afford(cx)
+}
+
 #[inline]
 fn pack(cx: &mut Context, value: V, depth: u32) -> Run<()> {
     let out = &mut cx.output.options.bytes;
@@ -197,20 +233,67 @@ fn pack(cx: &mut Context, value: V, depth: u32) -> Run<()> {
 }
 
 fn pack_tuple(cx: &mut Context, items: &[V], depth: u32) -> Run<()> {
-    let out = &mut cx.output.options.bytes;
-    packed::push_tuple_header(out, items.len());
-    // Most tuples hold only numbers that pack as one byte: write those on trust, and check afterwards.
-    let (start, mut plain) = (out.len(), true);
-    out.extend(items.iter().map(|item| {
-        plain &= (item.tag <= Kind::Bool as u64) & ((item.bits as u64) < u64::from(packed::I16));
-        item.bits as u8
-    }));
-    if plain {
-        return Ok(());
-    }
-    out.truncate(start);
     if depth >= cx.engine.nesting() {
         return Err(convert::too_nested(cx));
     }
-    items.iter().try_for_each(|&item| pack(cx, item, depth + 1).and_then(|()| afford(cx)))
+    packed::push_tuple_header(&mut cx.output.options.bytes, items.len());
+    for &item in items {
+        pack(cx, item, depth + 1)?;
+        if item.size() > 0 {
+            afford(cx)?;
+        }
+    }
+    Ok(())
+}
+
+/// Packs a component, each of whose parts is a sum of terms, if all are small and flat and there is room.
+/// Nearly every move comes this way, so it writes through one cursor and sets the buffer's length once.
+#[inline(always)]
+fn pack_small<'a>(options: &mut Options, shapes: &[Shape], parts: impl Iterator<Item = &'a [V]>) -> bool {
+    let is_byte = |item: &V| item.tag <= Kind::Bool as u64 && (item.bits as u64) < u64::from(packed::I16);
+    let (start, room) = (options.bytes.len(), options.bytes.spare_capacity_mut());
+    let mut at = 0;
+    for (&shape, terms) in shapes.iter().zip(parts) {
+        let Some([first, second, third]) = room.get_mut(at..at + 3) else { return false };
+        let length: usize = terms.iter().map(|term| term.size()).sum();
+        let (mark, kind) = match (shape, terms) {
+            (Shape::Number, [n]) if is_byte(n) => {
+                first.write(n.bits as u8);
+                at += 1;
+                continue;
+            }
+            (Shape::Number, [n]) if n.is(Kind::Int) && i16::try_from(n.bits).is_ok() => {
+                (*first, *second, *third) =
+                    [packed::I16, n.bits as u8, (n.bits >> 8) as u8].map(MaybeUninit::new).into();
+                at += 3;
+                continue;
+            }
+            (Shape::Text, _) if length < packed::I16.into() => (packed::STR, Kind::Str),
+            (Shape::Tuple, _) if length < packed::I16.into() => (packed::TUPLE, Kind::Tuple),
+            _ => return false,
+        };
+        first.write(mark);
+        second.write(length as u8);
+        at += 2;
+        for term in terms {
+            let Some(places) = room.get_mut(at..at + term.size()).filter(|_| term.is(kind)) else { return false };
+            at += places.len();
+            match (kind, places) {
+                (Kind::Str, [place]) => _ = place.write(term.bytes()[0]),
+                (Kind::Str, places) => _ = places.write_copy_of_slice(term.bytes()),
+                (_, places) => {
+                    for (place, item) in places.iter_mut().zip(term.values()) {
+                        if !is_byte(item) {
+                            return false;
+                        }
+                        place.write(item.bits as u8);
+                    }
+                }
+            }
+        }
+    }
+    // SAFETY: the first `at` bytes of the spare room have been written.
+    unsafe { options.bytes.set_len(start + at) };
+    options.component_ends.push((start + at) as u32);
+    true
 }

@@ -95,10 +95,11 @@ impl Fault {
             span = repeat.map(|repeat| repeat.span).or(span);
             repeat.map_or("", |repeat| if repeat.is_while { ", in this while loop" } else { ", in this for loop" })
         };
+        let comma = if when.is_empty() { "" } else { "," };
         let (kind, message) = match cause {
             Cause::Passed(error) => return error,
-            Cause::Mistake(message) => (ErrorKind::Input, format!("{message}{when}")),
-            Cause::TooLarge(message) => (ErrorKind::Limit, format!("{message}{when}")),
+            Cause::Mistake(message) => (ErrorKind::Input, format!("{message}{comma}{when}")),
+            Cause::TooLarge(message) => (ErrorKind::Limit, format!("{message}{comma}{when}")),
             Cause::Steps(limit) => {
                 help =
                     Some(format!("it was stopped after {} steps; if it does end, raise --max-steps", grouped(limit)));

@@ -172,6 +172,7 @@ pub fn formatted(cx: &mut Context, value: V, spec: &str) -> Run<V> {
     if spec.is_empty() {
         return str(cx, value);
     }
+    cx.spend(64)?;
     let unfit = || Fault::mistake(format!("the format `{spec}` is not available for {}", value.described()));
     let spec = Spec::parse(spec).ok_or_else(unfit)?;
     let (head, body) = match (value.text(), spec.kind) {

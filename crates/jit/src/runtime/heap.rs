@@ -14,8 +14,9 @@ const LARGEST_CHUNK: usize = 32 << 20;
 pub struct Heap {
     /// Set when it has grown enough to be worth collecting. Compiled code reads it.
     pub crowded: bool,
-    next: usize,
-    end: usize,
+    /// The free part of the last chunk. Compiled code allocates from it too.
+    pub next: usize,
+    pub end: usize,
     chunks: Vec<Vec<MaybeUninit<u64>>>,
     /// The bytes in all chunks.
     size: usize,

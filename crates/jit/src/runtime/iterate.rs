@@ -32,6 +32,7 @@ pub fn iter(cx: &mut Context, value: V) -> Run<V> {
         Kind::Range => iterator(cx, &[value, V::ZERO, V::int(Range::of(value).len() as i64)], |_, this| {
             Ok((this.number(1) < this.number(2)).then(|| V::int(Range::of(this.get(0)).at(bump(this, 1) as u64))))
         }),
+        Kind::Dict | Kind::View => dict::iter(cx, value),
         _ => collect(cx, value).and_then(|items| iter(cx, items)),
     }
 }
@@ -77,8 +78,15 @@ pub fn each(cx: &mut Context, iterable: V, mut visit: impl FnMut(&mut Context, V
 
 /// `tuple(iterable)`. Unless `iterable` is a tuple, nothing else points at the result.
 pub fn collect(cx: &mut Context, iterable: V) -> Run<V> {
+    if iterable.is(Kind::Tuple) {
+        return Ok(iterable);
+    }
+    let items = gather(cx, iterable)?;
+    cx.spend(items.size()).map(|()| items)
+}
+
+fn gather(cx: &mut Context, iterable: V) -> Run<V> {
     match iterable.kind() {
-        Kind::Tuple => Ok(iterable),
         Kind::List | Kind::Buffer => cx.heap.tuple(iterable.get(list::ITEMS).values()),
         Kind::Str => cx.heap.generated(Kind::Tuple, iterable.size(), |i| iterable.part(i, 1)),
         Kind::Wide => operator::characters(cx, iterable),
@@ -87,10 +95,9 @@ pub fn collect(cx: &mut Context, iterable: V) -> Run<V> {
             cx.heap.generated(Kind::Tuple, range.len() as usize, |i| V::int(range.at(i as u64)))
         }
         Kind::Set | Kind::Frozenset => set::keys(cx, iterable),
-        Kind::Dict => dict::listed(cx, iterable, |_, key, _| Ok(key)),
-        Kind::Iterator | Kind::Generator => {
+        Kind::Dict | Kind::View | Kind::Iterator | Kind::Generator => {
             let items = list::with_capacity(cx, 8)?;
-            list::extend(cx, items, iterable)?;
+            each(cx, iterable, |cx, item| list::push(cx, items, item))?;
             Ok(items.get(list::ITEMS))
         }
         Kind::Spent => {

@@ -155,7 +155,7 @@ pub fn lazy(cx: &mut Context, builtin: Builtin, arguments: &Arguments) -> Run<V>
         Builtin::Reversed => {
             let items = match first.kind() {
                 Kind::Tuple | Kind::List | Kind::Str | Kind::Range => first,
-                Kind::Wide | Kind::Dict => collect(cx, first)?,
+                Kind::Wide | Kind::Dict | Kind::View => collect(cx, first)?,
                 _ => fail!("{} cannot be reversed", first.described()),
             };
             let fields = [items, operator::len_value(cx, items)?];

@@ -22,9 +22,16 @@ pub fn copied(cx: &mut Context, items: &[V]) -> Run<V> {
     owning(cx, items)
 }
 
-#[inline]
+/// A copy of `items` as a tuple, at the start of room for `capacity` items.
+pub fn with_room(cx: &mut Context, items: &[V], capacity: usize) -> Run<V> {
+    let start = cx.heap.reserve::<V>(capacity.max(items.len()))?;
+    // SAFETY: the room is fresh, and large enough.
+    unsafe { start.as_ptr().copy_from_nonoverlapping(items.as_ptr(), items.len()) };
+    Ok(V::pointing(Kind::Tuple, start, items.len()))
+}
+
 pub fn with_capacity(cx: &mut Context, capacity: usize) -> Run<V> {
-    let items = V::pointing(Kind::Tuple, cx.heap.reserve::<V>(capacity)?, 0);
+    let items = with_room(cx, &[], capacity)?;
     cx.heap.record(Kind::List, &[items, V::count(capacity)])
 }
 
@@ -40,10 +47,7 @@ fn resize(cx: &mut Context, list: V, length: usize) -> Run<()> {
     let mut items = list.get(ITEMS);
     if length > list.number(CAPACITY) {
         let capacity = length.max(2 * old.len()).max(4);
-        let start = cx.heap.reserve::<V>(capacity)?;
-        // SAFETY: the room is fresh, and larger than the old items.
-        unsafe { start.as_ptr().copy_from_nonoverlapping(old.as_ptr(), old.len()) };
-        items = V::pointing(Kind::Tuple, start, 0);
+        items = with_room(cx, old, capacity)?;
         list.set(CAPACITY, V::count(capacity));
     }
     list.set(ITEMS, V { tag: tag(Kind::Tuple, length), bits: items.bits });

@@ -140,45 +140,40 @@ fn of_set(cx: &mut Context, method: Method, this: V, arguments: &Arguments) -> R
 
 fn of_dict(cx: &mut Context, method: Method, this: V, arguments: &Arguments) -> Run<V> {
     let (first, counter) = (arguments.at(0), dict::is_counter(this));
-    let pairs = |cx: &mut Context| dict::listed(cx, this, |cx, key, value| cx.heap.tuple(&[key, value]));
-    let values = |cx: &mut Context| dict::listed(cx, this, |_, _, value| Ok(value));
-    let view = match method {
-        Method::Keys => iterate::collect(cx, this)?,
-        Method::Values => values(cx)?,
-        Method::Items => pairs(cx)?,
+    match method {
+        Method::Keys | Method::Values | Method::Items => dict::view(cx, this, method),
         Method::MostCommon if counter => {
-            let (all, by_count) = (pairs(cx)?, cx.heap.record(Kind::Getter, &[V::int(1)])?);
-            list::sort(cx, all, Some(by_count), true)?;
+            let (items, by_count) = (dict::view(cx, this, Method::Items)?, cx.heap.record(Kind::Getter, &[V::int(1)])?);
+            let all = builtin::sorted(cx, items, Some(by_count), V::bool(true))?;
             let most = arguments.given(0).map_or(Ok(i64::MAX), number::small)?;
-            all.part(0, all.size().min(most.max(0) as usize))
+            list::owning(cx, all.part(0, all.size().min(most.max(0) as usize)))
         }
         Method::Elements if counter => {
             let all = list::with_capacity(cx, 8)?;
             for (key, count) in dict::entries(cx, this)? {
                 (0..number::small(count)?).try_for_each(|_| list::push(cx, all, key))?;
             }
-            return iterate::iter(cx, all);
+            iterate::iter(cx, all)
         }
-        Method::Total if counter => return values(cx).and_then(|all| call::call(cx, V::builtin(Builtin::Sum), &[all])),
-        Method::Get => return Ok(dict::get(cx, this, first)?.unwrap_or(arguments.at(1))),
+        Method::Total if counter => {
+            dict::view(cx, this, Method::Values).and_then(|all| call::call(cx, V::builtin(Builtin::Sum), &[all]))
+        }
+        Method::Get => Ok(dict::get(cx, this, first)?.unwrap_or(arguments.at(1))),
         Method::Setdefault => {
             let value = dict::get(cx, this, first)?.unwrap_or(arguments.at(1));
-            return dict::store(cx, this, first, value).map(|()| value);
+            dict::store(cx, this, first, value).map(|()| value)
         }
-        Method::Pop => {
-            return dict::remove(cx, this, first)?.or(arguments.get(1)).map_or_else(|| dict::missing(cx, first), Ok);
-        }
+        Method::Pop => dict::remove(cx, this, first)?.or(arguments.get(1)).map_or_else(|| dict::missing(cx, first), Ok),
         Method::Popitem => {
             let Some((key, value)) = dict::entries(cx, this)?.pop() else { fail!("pop from an empty dict") };
-            return dict::remove(cx, this, key).and_then(|_| cx.heap.tuple(&[key, value]));
+            dict::remove(cx, this, key).and_then(|_| cx.heap.tuple(&[key, value]))
         }
         Method::Update | Method::Subtract if counter => {
             let op = if method == Method::Update { BinaryOp::Add } else { BinaryOp::Sub };
-            return dict::tally(cx, op, this, arguments.get(0).unwrap_or(V::EMPTY)).map(|()| V::NONE);
+            dict::tally(cx, op, this, arguments.get(0).unwrap_or(V::EMPTY)).map(|()| V::NONE)
         }
-        Method::Update => return dict::update(cx, this, arguments.get(0).unwrap_or(V::EMPTY)).map(|()| V::NONE),
-        Method::Clear => return dict::clear(cx, this).map(|()| V::NONE),
-        _ => return Err(unknown(method, this)),
-    };
-    list::owning(cx, view)
+        Method::Update => dict::update(cx, this, arguments.get(0).unwrap_or(V::EMPTY)).map(|()| V::NONE),
+        Method::Clear => dict::clear(cx, this).map(|()| V::NONE),
+        _ => Err(unknown(method, this)),
+    }
 }

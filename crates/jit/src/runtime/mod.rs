@@ -15,6 +15,7 @@ mod heap;
 mod iterate;
 mod itertools;
 pub mod list;
+pub mod marks;
 mod method;
 pub mod number;
 mod operator;

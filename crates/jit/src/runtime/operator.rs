@@ -18,6 +18,12 @@ pub fn binary(cx: &mut Context, op: BinaryOp, a: V, b: V) -> Run<V> {
         BinaryOp::Mul if is_sequence(a) && b.is_number() => repeated(cx, a, b),
         BinaryOp::Mul if is_sequence(b) && a.is_number() => repeated(cx, b, a),
         _ if on_sets(op, a, b) => set::combined(cx, op, a, b),
+        BinaryOp::BitOr | BinaryOp::BitAnd | BinaryOp::BitXor | BinaryOp::Sub
+            if a.is(Kind::View) || b.is(Kind::View) =>
+        {
+            let (a, b) = (set::coerced(cx, a)?, set::coerced(cx, b)?);
+            set::combined(cx, op, a, b)
+        }
         BinaryOp::Add | BinaryOp::Sub | BinaryOp::BitAnd | BinaryOp::BitOr
             if dict::is_counter(a) && dict::is_counter(b) =>
         {
@@ -109,6 +115,7 @@ pub fn len(cx: &mut Context, value: V) -> Run<u64> {
         Kind::Wide => cx.spend(value.size() / 8).map(|()| value.text().unwrap_or_default().chars().count())?,
         Kind::Set | Kind::Frozenset => set::len(value),
         Kind::Dict => dict::len(cx, value),
+        Kind::View => dict::len(cx, value.get(0)),
         Kind::Range => return Ok(Range::of(value).len()),
         Kind::Iterator | Kind::Generator => {
             return Err(Fault::mistake(format!("{} has no length", value.described())).help("make it a list first"));

@@ -193,6 +193,9 @@ fn filtered(cx: &mut Context, kind: Kind, source: V, test: V, wanted: bool) -> R
 /// `set | other`, `&`, `-` or `^`, where `other` is any iterable.
 pub fn combined(cx: &mut Context, op: BinaryOp, set: V, other: V) -> Run<V> {
     let (start, change) = match op {
+        BinaryOp::BitOr | BinaryOp::BitAnd if other.tag == set.tag && other.bits == set.bits => {
+            return from(cx, set.kind(), set);
+        }
         BinaryOp::BitAnd if other.is_set() && len(other) > len(set) => {
             return filtered(cx, set.kind(), set, other, true);
         }

@@ -39,6 +39,8 @@ pub enum Kind {
     Set,
     Frozenset,
     Dict,
+    /// A dict's keys, values or items.
+    View,
     Closure,
     Method,
     Getter,
@@ -222,6 +224,7 @@ impl V {
             Kind::Set => "a set",
             Kind::Frozenset => "a frozenset",
             Kind::Dict => "a dict",
+            Kind::View => "a view of a dict",
             Kind::Builtin | Kind::Closure | Kind::Method | Kind::Getter => "a function",
             Kind::Iterator | Kind::Spent => "an iterator",
             Kind::Generator => "a generator",
