@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::folds::Fold;
 use crate::fast::{Heaps, Slice};
 use crate::halt::Attempt;
+use crate::storage::prefetch;
 
 const SHORT: usize = 64;
 const LONG: usize = 64 * SHORT;
@@ -92,7 +93,13 @@ fn allowed(offsets: &[Offset], heap: usize) -> &[Offset] {
 
 #[multiversion(targets("x86_64+avx2"))]
 fn apply<F: Fold>(block: &mut [F::Gathered; SHORT], values: &[F::Value], first: usize, offsets: &[Offset]) {
-    for offset in offsets {
+    /// The stores of one amount fill the processor's queue, so it would not reach the next loads by itself.
+    const AHEAD: usize = 4;
+    for (index, offset) in offsets.iter().enumerate() {
+        if let Some(later) = offsets.get(index + AHEAD) {
+            let start = values.as_ptr().wrapping_add(first - later.take);
+            [0, SHORT / 2, SHORT - 1].into_iter().for_each(|lane| prefetch(start.wrapping_add(lane)));
+        }
         let values: &[F::Value; SHORT] = values[first - offset.take..].first_chunk().expect("the values run on");
         for lane in 0..SHORT {
             F::add(&mut block[lane], values[lane], offset.gain);
