@@ -8,11 +8,14 @@ use std::sync::Once;
 
 use mexlab_model::{Error, Limits, Result, grouped};
 use polars::prelude::{CompatLevel, DataType, ParallelStrategy, ParquetReader, PolarsError, PolarsResult, SerReader};
-use polars_arrow::array::ArrayRef;
+use polars_arrow::array::{ArrayRef, BooleanArray, PrimitiveArray};
 use polars_arrow::datatypes::Field;
+use polars_parquet::parquet::CowBuffer;
+use polars_parquet::parquet::page::{DataPage, DataPageHeader, DataPageHeaderV1};
+use polars_parquet::parquet::schema::Repetition;
 use polars_parquet::write::{
-    CompressionOptions, Compressor, DynIter, DynStreamingIterator, Encoding, FallibleStreamingIterator, FileWriter,
-    KeyValue, StatisticsOptions, Version, WriteOptions, array_to_columns,
+    CompressionOptions, Compressor, Descriptor, DynIter, DynStreamingIterator, Encoding, FallibleStreamingIterator,
+    FileWriter, KeyValue, Page, ParquetType, StatisticsOptions, Version, WriteOptions, array_to_columns,
 };
 
 use crate::write::write_error;
@@ -80,7 +83,11 @@ impl<'a> Encoder<'a> {
         let Some(rows) = arrays.first().map(|array| array.len()).filter(|&rows| rows > 0) else { return Ok(()) };
         let mut columns = Vec::new();
         for (array, field) in arrays.iter().zip(self.file.parquet_schema().fields()) {
-            for pages in array_to_columns(array, field.clone(), OPTIONS, &[Encoding::Plain]).map_err(unwritable)? {
+            let leaves = match plain_page(array, field) {
+                Some(page) => vec![DynIter::new(std::iter::once(Ok(page)))],
+                None => array_to_columns(array, field.clone(), OPTIONS, &[Encoding::Plain]).map_err(unwritable)?,
+            };
+            for pages in leaves {
                 let pages = pages.map(|page| page.map_err(Into::into));
                 let compressed = Compressor::new_from_vec(pages, OPTIONS.compression, Vec::new());
                 columns.push(Ok(DynStreamingIterator::new(compressed.map_err(PolarsError::from))));
@@ -98,6 +105,31 @@ impl<'a> Encoder<'a> {
     fn explain(&self, cause: PolarsError) -> Error {
         self.failure.take().map_or_else(|| unwritable(cause), write_error)
     }
+}
+
+/// A column of integers or booleans that cannot be null is stored just as it lies in memory.
+/// These are the large columns, and polars would take them a byte at a time.
+fn plain_page(array: &ArrayRef, field: &ParquetType) -> Option<Page> {
+    let ParquetType::PrimitiveType(primitive) = field else { return None };
+    if primitive.field_info.repetition != Repetition::Required {
+        return None;
+    }
+    let bytes = match array.as_any().downcast_ref::<PrimitiveArray<i64>>() {
+        Some(numbers) => numbers.values().iter().flat_map(|n| n.to_le_bytes()).collect(),
+        None => match array.as_any().downcast_ref::<BooleanArray>()?.values().as_slice() {
+            (bits, 0, _) => bits.to_vec(),
+            _ => return None,
+        },
+    };
+    let header = DataPageHeader::V1(DataPageHeaderV1 {
+        num_values: i32::try_from(array.len()).ok()?,
+        encoding: Encoding::Plain.into(),
+        definition_level_encoding: Encoding::Rle.into(),
+        repetition_level_encoding: Encoding::Rle.into(),
+        statistics: None,
+    });
+    let descriptor = Descriptor { primitive_type: primitive.clone(), max_def_level: 0, max_rep_level: 0 };
+    Some(Page::Data(DataPage::new(header, CowBuffer::Owned(bytes), descriptor, array.len())))
 }
 
 fn unwritable(cause: PolarsError) -> Error {

@@ -91,11 +91,18 @@ impl Context {
 }
 
 fn legend_of(line: &str) -> Vec<(String, Outcome)> {
+    // `L the mover loses, . the mover wins`
+    let clause = |clause: &str| {
+        let (symbol, meaning) = clause.trim().split_once(' ')?;
+        let alone = symbol.len() == 1 && !symbol.starts_with(|c: char| c.is_ascii_lowercase() || c.is_ascii_digit());
+        let outcome = words::stated_outcome(meaning).filter(|_| alone && words::is_plain(meaning))?;
+        Some((symbol.to_owned(), outcome))
+    };
+    let mut found: Vec<_> = line.split([',', ';']).skip(1).filter_map(clause).collect();
     let line = [" means ", " if ", "表示", "代表", "->", ":"]
         .iter()
         .fold(line.to_owned(), |text, link| text.replace(link, "="));
     let pieces: Vec<&str> = line.split('=').collect();
-    let mut found = Vec::new();
     for (i, pair) in pieces.windows(2).enumerate() {
         let last_word = |piece: &'_ str| piece.trim_end().rsplit([' ', ',', ';', '(']).next().unwrap_or("").len();
         let before = pair[0].trim_end();

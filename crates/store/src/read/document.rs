@@ -19,6 +19,8 @@ pub struct Document<'a> {
     pub notes: Vec<String>,
     /// The data ends in an ellipsis or in the middle of a row.
     pub cut_off: bool,
+    /// Rows that were filled in around listed positions.
+    pub filled_rows: u64,
     /// Where each line starts that was left out.
     skipped: Vec<usize>,
 }
@@ -26,7 +28,7 @@ pub struct Document<'a> {
 impl<'a> Document<'a> {
     pub fn new(name: &'a str, text: &'a str, options: &'a ReadOptions, limits: &'a Limits) -> Document<'a> {
         let (context, notes, skipped) = Default::default();
-        Document { name, text, options, limits, context, notes, cut_off: false, skipped }
+        Document { name, text, options, limits, context, notes, cut_off: false, filled_rows: 0, skipped }
     }
 
     pub fn str(&self, cell: Cell) -> &'a str {
@@ -130,6 +132,19 @@ impl<'a> Document<'a> {
             2 | 3 => self.note(format!("skipped lines {}", shown.join(", "))),
             n => self.note(format!("skipped lines {} and {}", shown.join(", "), counted(n - 3, "other"))),
         }
+    }
+
+    /// Refuses records with so many fields that they must be something else.
+    pub fn check_width(&self, fields: usize, at: usize) -> Result<()> {
+        const MOST_FIELDS: usize = 1000;
+        if fields <= MOST_FIELDS {
+            return Ok(());
+        }
+        let message = format!(
+            "a row has {} fields, and a table can have 1,000; is there a stray word among the values?",
+            grouped(fields)
+        );
+        Err(if self.text.is_empty() { self.error(message) } else { self.error_at(at, message) })
     }
 
     /// Refuses a bracket that is inside this many others, if that is too deep.

@@ -70,7 +70,7 @@ fn push_text(out: &mut Vec<u8>, text: &str) {
 /// Whether text gets a leading apostrophe: a spreadsheet would run it as a formula, or the reader
 /// would take it for a tuple, a spreadsheet's `1,024` or guarded text.
 pub fn needs_guard(text: &str) -> bool {
-    let like_tuple = text.starts_with(['(', '[']) && text.ends_with([')', ']']);
+    let like_tuple = text.starts_with(['(', '[']) && text.ends_with([')', ']', '}']);
     let like_number = text.contains(',') && text.bytes().all(|byte| byte.is_ascii_digit() || byte == b',');
     like_tuple || like_number || text.starts_with(['=', '+', '-', '@', '\t', '\r', '\''])
 }

@@ -44,6 +44,7 @@ pub fn table(doc: &mut Document, frame: Frame) -> Result<Table> {
     let evidence = frame.evidence;
     let last_read = frame.fields.iter().map(|field| field.read_cells()).rfind(|cells| !cells.is_empty());
     let places = Places(last_read.unwrap_or_default().iter().map(|cell| cell.start() as u32).collect());
+    doc.check_width(frame.fields.len(), places.0.first().map_or(0, |&at| at as usize))?;
     let mut drafts = typed(doc, frame)?;
     if drafts.first().is_none_or(|draft| draft.data.is_empty()) {
         return Err(doc.error("the table has no rows"));
@@ -72,6 +73,9 @@ pub fn table(doc: &mut Document, frame: Frame) -> Result<Table> {
     for (draft, name) in finished.into_iter().zip(names) {
         if let Some(old) = draft.name.filter(|old| *old != name) {
             doc.note(format!("named the column '{}' {name}", excerpt(&old, 40)));
+        }
+        if draft.role == Some(Role::Input) && draft.data.get(0).as_str().is_some_and(number::all_digits) {
+            doc.note(format!("kept the digits of {name} as strings"));
         }
         table.columns.push(Column { name, role: draft.role.unwrap_or(Role::Derived), data: draft.data });
     }
@@ -224,7 +228,7 @@ fn numbers_in_text(doc: &Document, data: &ColumnData, places: &Places) -> Result
     let understood = |row: &usize| {
         let text = text(*row);
         number::parse(&text).is_some()
-            || words::outcome(&text).is_some()
+            || (words::outcome(&text).is_some() && words::is_plain(&text))
             || words::truth(&text).is_some()
             || ["W", "L", "N", "P"].contains(&&*text)
     };

@@ -77,7 +77,7 @@ pub fn meanings(doc: &Document, data: &ColumnData) -> Option<Meanings> {
         complete(outcomes, ["Y", "T"].contains(&alphabet[0]))
     };
     complete(each(&answer), true).or_else(|| ALPHABETS.iter().find_map(in_alphabet)).or_else(|| {
-        complete(each(&|text| Some(turned(text, words::outcome(text).filter(|_| text.len() <= 64)?))), false)
+        complete(each(&|text| Some(turned(text, words::outcome(text).filter(|_| words::is_plain(text))?))), false)
     })
 }
 

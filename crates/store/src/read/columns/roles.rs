@@ -1,6 +1,6 @@
 //! Which columns are the position and which are its results.
 
-use mexlab_model::{ColumnData, Result, Role};
+use mexlab_model::{ColumnData, RESULT_COLUMNS, Result, Role};
 
 use super::{Draft, keys, names, outcomes};
 use crate::read::document::Document;
@@ -8,46 +8,68 @@ use crate::read::frame::Evidence;
 
 /// Gives every column a role. Returns false if nothing shows that any column is a result.
 pub fn guess(doc: &mut Document, drafts: &mut Vec<Draft>, evidence: Evidence) -> bool {
+    let is_stated = drafts.iter().all(|draft| draft.role.is_some());
     let marked = marked_results(doc, drafts);
-    let mut shown = true;
-    if let Some(first) = marked.iter().position(|&marked| marked) {
-        let has_inputs = first > 0
-            && !(first == 1
-                && is_counter(&drafts[0])
-                && marked.contains(&false)
-                && marked[2..].contains(&false)
-                && drafts[0].name.as_deref() != Some(names::ROW_NUMBER));
-        let own_names = drafts.iter().any(|draft| draft.name.as_deref().is_some_and(names::is_game_result));
-        for (i, draft) in drafts.iter_mut().enumerate() {
-            let extra = if own_names || !is_numeric(&draft.data) { Role::Derived } else { Role::Result };
-            let role = match i {
-                _ if marked[i] => Role::Result,
-                _ if i < first || !has_inputs => Role::Input,
-                _ => extra,
-            };
-            draft.role.get_or_insert(role);
+    let shown = match marked.iter().position(|&marked| marked) {
+        Some(first) => {
+            around_marked(doc, drafts, &marked, first);
+            true
         }
-    } else {
-        let columns: Vec<&ColumnData> = drafts.iter().map(|draft| &draft.data).collect();
-        let known = drafts.iter().rposition(|draft| draft.role == Some(Role::Input)).map_or(1, |last| last + 1);
-        let counter = usize::from(drafts.len() > 2 && is_counter(&drafts[0]));
-        let most = columns.len().saturating_sub(1).max(1);
-        let needed = counter + keys::shortest(&columns[counter..]);
-        let key = (if needed > most && counter == 1 { 1 } else { needed }).max(known).min(most);
-        let looped = keys::is_loop(&columns[counter.min(key - 1)..key]);
-        let inputs = match evidence {
-            Evidence::Pointer(results) => key.max(columns.len().saturating_sub(results)),
-            _ if looped => key,
-            _ => most,
-        };
-        shown = evidence != Evidence::None || (needed <= most && (looped || keys::is_loop(&columns[..most])));
-        for (i, draft) in drafts.iter_mut().enumerate() {
-            let result = if i == inputs || is_numeric(&draft.data) { Role::Result } else { Role::Derived };
-            draft.role.get_or_insert(if i < inputs { Role::Input } else { result });
-        }
+        None => by_key(doc, drafts, evidence),
+    };
+    // mexlab's own files are told by their results, and every column of them is meant.
+    if !is_stated && !has_named(drafts, "win") {
+        set_aside_spellings(drafts);
     }
-    set_aside_spellings(drafts);
-    drop_counter(doc, drafts);
+    drop_counter(doc, drafts, is_stated);
+    shown
+}
+
+fn has_named(drafts: &[Draft], name: &str) -> bool {
+    drafts.iter().any(|draft| draft.name.as_deref() == Some(name))
+}
+
+fn says_who_wins(doc: &Document, data: &ColumnData) -> bool {
+    matches!(data, ColumnData::Values(_)) && outcomes::meanings(doc, data).is_some()
+}
+
+/// The position is what stands before the first result, or after it if nothing does.
+fn around_marked(doc: &Document, drafts: &mut [Draft], marked: &[bool], first: usize) {
+    let solved = drafts.iter().any(|draft| draft.name.as_deref().is_some_and(names::is_game_result));
+    let has_win = has_named(drafts, "win");
+    for (i, draft) in drafts.iter_mut().enumerate().filter(|(_, draft)| draft.role.is_none()) {
+        draft.role = Some(match i {
+            _ if marked[i] => Role::Result,
+            _ if i < first || first == 0 => Role::Input,
+            _ if (!solved && is_numeric(&draft.data)) || (!has_win && says_who_wins(doc, &draft.data)) => Role::Result,
+            _ => Role::Derived,
+        });
+    }
+}
+
+/// The position is the fewest leading columns that tell the rows apart, if they run through a
+/// loop, and otherwise all columns but the last.
+fn by_key(doc: &Document, drafts: &mut [Draft], evidence: Evidence) -> bool {
+    let columns: Vec<&ColumnData> = drafts.iter().map(|draft| &draft.data).collect();
+    let known = drafts.iter().rposition(|draft| draft.role == Some(Role::Input)).map_or(1, |last| last + 1);
+    let counter = usize::from(drafts.len() > 2 && is_counter(&drafts[0]));
+    let most = columns.len().saturating_sub(1).max(1);
+    let needed = counter + keys::shortest(&columns[counter..]);
+    let key = (if needed > most && counter == 1 { 1 } else { needed }).max(known).min(most);
+    let looped = keys::is_loop(&columns[counter.min(key - 1)..key]);
+    // A parameter may have one value throughout.
+    let fixed = columns[key..most].iter().take_while(|data| keys::shortest(&[data]) == 0).count();
+    let inputs = match evidence {
+        Evidence::Pointer(results) => key.max(columns.len().saturating_sub(results)),
+        _ if looped => key + fixed,
+        _ => most,
+    };
+    let shown = evidence != Evidence::None || (needed <= most && (looped || keys::is_loop(&columns[..most])));
+    for (i, draft) in drafts.iter_mut().enumerate() {
+        let is_result = i == inputs || is_numeric(&draft.data) || says_who_wins(doc, &draft.data);
+        let other = if is_result { Role::Result } else { Role::Derived };
+        draft.role.get_or_insert(if i < inputs { Role::Input } else { other });
+    }
     shown
 }
 
@@ -62,20 +84,27 @@ fn marked_results(doc: &Document, drafts: &[Draft]) -> Vec<bool> {
         let marked: Vec<bool> = drafts.iter().enumerate().map(|(i, draft)| test(i, draft)).collect();
         (marked.contains(&true) && (marked.contains(&false) || drafts.len() == 1)).then_some(marked)
     };
-    let says_who_wins = |i: usize, draft: &Draft| match &draft.data {
-        _ if draft.role.is_some() => false,
-        // A flag such as whose turn it is belongs to the position, and so comes before the result.
-        ColumnData::Bool(_) => i + 1 == drafts.len(),
-        ColumnData::Values(_) => outcomes::meanings(doc, &draft.data).is_some(),
-        ColumnData::Int(_) => false,
+    // Whose turn it is belongs to the position: it comes before the result, and is not decided by the rest.
+    let is_outcome = |i: usize, draft: &Draft| {
+        let last = i + 1 == drafts.len();
+        let decided = || keys::shortest(&drafts[..=i].iter().map(|draft| &draft.data).collect::<Vec<_>>()) <= i;
+        let leads = || i == 0 && drafts[1..].iter().all(|later| !says_who_wins(doc, &later.data));
+        match draft.data {
+            _ if draft.role.is_some() => false,
+            ColumnData::Bool(_) => last,
+            _ => says_who_wins(doc, &draft.data) && (last || leads() || decided()),
+        }
     };
     // A first column called `value` that counts up is the input.
     let weakly_named = |i: usize, draft: &Draft| {
         named(draft, names::is_result) && (i > 0 || keys::shortest(&[&draft.data]) == 0 || !is_counting(&draft.data))
     };
     by(&|_, draft| draft.role == Some(Role::Result))
+        .or_else(|| {
+            by(&|_, draft| named(draft, |name| RESULT_COLUMNS.contains(&name))).filter(|_| has_named(drafts, "win"))
+        })
         .or_else(|| by(&|_, draft| named(draft, names::is_game_result)))
-        .or_else(|| by(&|i, draft| weakly_named(i, draft) || (says_who_wins(i, draft) && !follows_key(drafts, i))))
+        .or_else(|| by(&|i, draft| weakly_named(i, draft) || (is_outcome(i, draft) && !follows_key(drafts, i))))
         .unwrap_or_default()
 }
 
@@ -101,10 +130,15 @@ fn is_counter(draft: &Draft) -> bool {
 }
 
 /// Drops a first column that only numbers the rows, if other inputs tell them apart.
-fn drop_counter(doc: &mut Document, drafts: &mut Vec<Draft>) {
+fn drop_counter(doc: &mut Document, drafts: &mut Vec<Draft>, is_stated: bool) {
     let Some((first, rest)) = drafts.split_first().filter(|(first, _)| is_counter(first)) else { return };
     let inputs: Vec<&ColumnData> = rest.iter().filter(|d| d.role == Some(Role::Input)).map(|d| &d.data).collect();
     let printed = first.name.as_deref() == Some(names::ROW_NUMBER);
+    let counts = matches!(&first.data, ColumnData::Int(cells) if cells.windows(2).all(|pair| pair[1].checked_sub(pair[0]) == Some(1)));
+    let meant = is_stated || (has_named(rest, "win") && first.name.as_deref().is_some_and(names::is_identifier));
+    if !printed && (meant || !counts) {
+        return;
+    }
     let rows = keys::sorted(&inputs);
     let distinct = rows.windows(2).all(|pair| keys::difference(&inputs, pair[0], pair[1]).is_some());
     if !inputs.is_empty() && distinct {

@@ -101,8 +101,11 @@ fn fault(doc: &Document, cell: Cell) -> Error {
         Kind::Fraction if text.contains(['e', 'E']) || text.len() > 16 => {
             format!("{text} is a floating-point number that may have been rounded; print exact integers")
         }
-        Kind::Fraction | Kind::Int if number::is_grouped(&text, '.') => {
+        Kind::Fraction | Kind::Int if number::is_grouped(text.trim_start_matches('-'), '.') => {
             format!("{text} may be a fraction or may have a point between its thousands; write plain integers")
+        }
+        Kind::Fraction if text.starts_with('(') => {
+            format!("{text} may be a negative number; write it with a minus sign")
         }
         Kind::Fraction => format!("{text} is not an integer, and laws are about integers"),
         _ => format!("{text} is not like the other values of its column"),

@@ -5,9 +5,9 @@ use std::ops::Range;
 use mexlab_model::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::line::{Line, Row, signature, weight};
+use super::line::{Line, Row, class, signature, weight};
 use crate::read::document::Document;
-use crate::read::text::{Cell, Flag, Kind};
+use crate::read::text::{Cell, Flag, Kind, words};
 
 pub struct Body<'c> {
     pub lines: Vec<Line<'c>>,
@@ -21,6 +21,8 @@ pub struct Body<'c> {
     pub interruption: Option<usize>,
     /// Whether the lines are runs of like values, rather than the fields of a record.
     pub has_runs: bool,
+    /// The name of the row labels of a grid, where it is not in the corner.
+    pub index_name: Option<Cell>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -51,16 +53,26 @@ pub fn find<'c>(doc: &mut Document, all: &[Line<'c>]) -> Result<Body<'c>> {
     };
     let (before, inside, after) = (others(0..first), others(first..last), others(last..all.len()));
     let mut heading_kinds: Vec<u64> = Vec::new();
-    for kind in &signatures[..first] {
-        if before.contains(kind) && inside.contains(kind) && !heading_kinds.contains(kind) && heading_kinds.len() < 16 {
+    let usual = all[tallies[&main].first];
+    for (line, kind) in all.iter().zip(&signatures).take(first) {
+        let recurs = before.contains(kind) && inside.contains(kind) && !starts_alike(doc, line, usual);
+        if recurs && !heading_kinds.contains(kind) && heading_kinds.len() < 16 {
             heading_kinds.push(*kind);
         }
     }
 
     let headings = vec![Vec::new(); heading_kinds.len()];
-    let mut body = Body { lines: Vec::new(), blocks: Vec::new(), headings, header: None, interruption: None, has_runs };
+    let mut body = Body {
+        lines: Vec::new(),
+        blocks: Vec::new(),
+        headings,
+        header: None,
+        interruption: None,
+        has_runs,
+        index_name: None,
+    };
     let mut in_force: Vec<Line> = vec![&[]; heading_kinds.len()];
-    let (mut new_block, mut skipped) = (true, None);
+    let (mut new_block, mut skipped, mut stray) = (true, None, 0);
     for (i, &line) in all.iter().enumerate() {
         let at = line[0].start();
         if is_data[i] {
@@ -82,13 +94,20 @@ pub fn find<'c>(doc: &mut Document, all: &[Line<'c>]) -> Result<Body<'c>> {
             let closes_blocks = !heading_kinds.is_empty() && after.contains(&signatures[i]);
             let tally = tallies.get(&signatures[i]).filter(|_| !remark && !closes_blocks && has_values(line));
             if tally.is_some() && i > first && i < last {
-                return Err(unlike(doc, line, all[tallies[&main].first]));
+                return Err(unlike(doc, line, usual));
             }
             if tally.is_some_and(|tally| tally.lines >= 3 && 4 * tally.weight >= tallies[&main].weight) {
                 return Err(doc.error_at(at, "these lines are laid out unlike the rest; give one table at a time"));
             }
             if i < first && !has_numbers(line) {
                 body.header = Some(at);
+            }
+            // pandas prints the name of the index on a line of its own, under the header.
+            let names_index =
+                i == first + 1 && last > first + 2 && line.len() == 1 && !Row::of(all[first]).label.is_empty();
+            if names_index && line[0].is_wordy() {
+                body.index_name = Some(line[0]);
+                continue;
             }
             if i > first && !is_log(doc, line) {
                 skipped = Some(at);
@@ -97,10 +116,22 @@ pub fn find<'c>(doc: &mut Document, all: &[Line<'c>]) -> Result<Body<'c>> {
             if i < first && line[0].kind == Kind::Ellipsis {
                 return Err(doc.elided(at));
             }
+            stray += usize::from(tally.is_some() || (!remark && line[line.len() - 1].kind == Kind::Phrase));
             doc.skip_line(at);
         }
     }
+    if stray > 8 && stray > 2 * body.lines.len() && !has_runs {
+        return Err(doc.error_at(usual[0].start(), "most lines are not laid out like this one or like each other"));
+    }
     Ok(body)
+}
+
+/// `2: lose` is no heading for `3: win by taking 1`, but a row that says less.
+fn starts_alike(doc: &Document, a: Line, b: Line) -> bool {
+    let alike = |(&a, &b): (&Cell, &Cell)| {
+        class(a) == class(b) && a.sep == b.sep && (a.kind != Kind::Label || doc.str(a) == doc.str(b))
+    };
+    a.len().min(b.len()) >= 2 && a.iter().zip(b).take(2).all(alike) && (a[0].is_number() || a[0].kind == Kind::Label)
 }
 
 fn unlike(doc: &Document, line: Line, usual: Line) -> mexlab_model::Error {
@@ -140,6 +171,13 @@ fn add_kindred(doc: &Document, all: &[Line], is_data: &mut [bool]) -> bool {
         return data().any(spelled) || data().all(|row| row.label.is_empty());
     }
     let numeric = data().all(|row| row.run.last().is_some_and(|cell| cell.is_number()));
+    let lists_outcome = |row: Row| {
+        !row.run.is_empty()
+            && words::stated_outcome(doc.span(row.label)).is_some()
+            && has_numbers(row.run)
+            && !row.is_numbered()
+    };
+    let listing = data().all(lists_outcome);
     let mut begun = false;
     for (i, line) in all.iter().enumerate() {
         if !is_data[i] && !is_comment(line) && !is_log(doc, line) {
@@ -147,10 +185,7 @@ fn add_kindred(doc: &Document, all: &[Line], is_data: &mut [bool]) -> bool {
             let names = !begun && !has_numbers(row.run) && row.run.len() < 8 && (numeric || !row.label.is_empty());
             let long = row.run.len() >= 3 && 2 * row.run.len() >= usual && (usual >= 4 || row.run.len() != usual);
             let follows = i > 0 && is_data[i - 1] && usual >= 4;
-            let listed = row.label.last().is_some_and(|label| label.kind == Kind::Label && row.label.len() == 1)
-                && !row.run.is_empty()
-                && crate::read::text::words::stated_outcome(doc.str(row.label[0])).is_some();
-            is_data[i] = (long && !names) || (follows && row.label.is_empty()) || (listed && row.run.len() >= 3);
+            is_data[i] = (long && !names) || (follows && row.label.is_empty()) || (listing && lists_outcome(row));
         }
         begun |= is_data[i];
     }

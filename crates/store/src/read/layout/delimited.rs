@@ -2,16 +2,17 @@
 
 use std::ops::Range;
 
-use mexlab_model::{Result, Role, counted};
+use mexlab_model::{Error, Result, Role, counted};
 
 use super::line::Line;
 use super::matrix::{self, Origin};
+use super::splitter::{Splitter, filled};
 use super::{records, shape};
 use crate::read::Layout;
 use crate::read::columns::names;
 use crate::read::document::Document;
 use crate::read::frame::{Evidence, Field, Frame};
-use crate::read::text::{Cell, Flag, Habits, Kind, lex, number, words};
+use crate::read::text::{Cell, Flag, Habits, Kind, number};
 
 const DELIMITERS: [(u8, &str); 4] =
     [(b'\t', "tab-separated"), (b'|', "bar-separated"), (b';', "semicolon-separated"), (b',', "comma-separated")];
@@ -19,17 +20,45 @@ const DELIMITERS: [(u8, &str); 4] =
 /// Enough lines to tell the delimiter and the header by.
 const SAMPLE: usize = 200;
 
+/// CSV that starts with a line of plain names, as mexlab's own does. Whatever its strings hold,
+/// it is nothing else, so this is tried first.
+pub fn read_plain(doc: &mut Document) -> Result<Option<Frame>> {
+    let mut splitter = Splitter::new(doc.text, 0, b',');
+    let (mut header, mut first) = (Vec::new(), Vec::new());
+    splitter.next_line(&mut header);
+    if header.len() < 2 || !header.iter().all(|&cell| names::is_identifier(doc.str(cell))) || has_values(doc, &header) {
+        return Ok(None);
+    }
+    let Some(start) = splitter.next_line(&mut first) else { return Ok(None) };
+    let is_whole = |cell: &Cell| cell.has(Flag::WasQuoted) || !doc.str(*cell).contains(['=', ':', '(', '[', '{', ' ']);
+    if first.len() != header.len() || !has_values(doc, &first) || !first.iter().all(is_whole) {
+        return Ok(None);
+    }
+    let keyed_by_numbers = first[0].is_number() && !first[0].has(Flag::WasQuoted);
+    let plan = Plan { delimiter: b',', start, header: Some(header), preamble: Vec::new(), keyed_by_numbers };
+    follow(doc, &plan)
+}
+
 /// `None` unless the text has a header, empty cells or quoted cells: bare values are printed lines.
 pub fn read(doc: &mut Document) -> Result<Option<Frame>> {
-    for (delimiter, description) in DELIMITERS {
-        let Some(plan) = plan(doc, delimiter) else { continue };
-        let frame = match plan.header {
-            Some(_) if doc.options.layout.is_none_or(|layout| !is_matrix(layout)) => named_columns(doc, &plan)?,
-            _ => Some(unnamed(doc, &plan)?),
-        };
-        return Ok(frame.map(|frame| Frame { layout: format!("{description} values, {}", frame.layout), ..frame }));
+    let plan = DELIMITERS.into_iter().find_map(|(delimiter, _)| plan(doc, delimiter));
+    plan.map_or(Ok(None), |plan| follow(doc, &plan))
+}
+
+fn follow(doc: &mut Document, plan: &Plan) -> Result<Option<Frame>> {
+    if plan.start == doc.text.len() {
+        return Err(no_rows(doc));
     }
-    Ok(None)
+    let frame = match plan.header {
+        Some(_) if doc.options.layout.is_none_or(|layout| !is_matrix(layout)) => named_columns(doc, plan)?,
+        _ => Some(unnamed(doc, plan)?),
+    };
+    let description = DELIMITERS.iter().find(|(delimiter, _)| *delimiter == plan.delimiter).map_or("", |known| known.1);
+    Ok(frame.map(|frame| Frame { layout: format!("{description} values, {}", frame.layout), ..frame }))
+}
+
+fn no_rows(doc: &Document) -> Error {
+    doc.error("the table has a header but no rows")
 }
 
 fn is_matrix(layout: Layout) -> bool {
@@ -43,6 +72,8 @@ struct Plan {
     header: Option<Vec<Cell>>,
     /// Where the other lines before the data start.
     preamble: Vec<usize>,
+    /// Whether rows start with a number, so that a line which starts with a word is no row.
+    keyed_by_numbers: bool,
 }
 
 fn plan(doc: &Document, delimiter: u8) -> Option<Plan> {
@@ -65,9 +96,18 @@ fn plan(doc: &Document, delimiter: u8) -> Option<Plan> {
         let fits = filled(line) + 1 >= used && filled(line) <= width && line.len() + 1 >= width && line.len() > 1;
         fits && (!is_comment(doc, *start) || filled(line) == used) && !has_values(doc, line)
     };
-    let mut headers = sample[..first].iter().rev().filter(is_header);
-    let with_result = headers.clone().find(|(_, line)| line.iter().any(|&cell| names::is_result(doc.str(cell))));
-    let header = with_result.or(headers.next());
+    // A title may stand above the names, and their units below.
+    let likeness = |(_, line): &&(usize, Vec<Cell>)| {
+        let count = |test: fn(&str) -> bool| line.iter().filter(|&&cell| test(doc.str(cell))).count();
+        (count(|name| name.starts_with(char::is_alphabetic)) + 2 * count(names::is_result).min(1), filled(line))
+    };
+    let header = sample[..first].iter().filter(is_header).max_by_key(likeness);
+    let keyed_by_numbers = body[0].iter().position(|cell| cell.kind != Kind::Empty).filter(|&i| body[0][i].is_number());
+    // Values right under the header are a row, however damaged.
+    let is_row = |(start, line): &&(usize, Vec<Cell>)| {
+        header.is_some_and(|header| header.0 < *start) && !is_comment(doc, *start) && has_values(doc, line)
+    };
+    let first = first - sample[..first].iter().rev().take_while(is_row).count();
     let cells = || body.iter().flat_map(|line| line.iter());
     // `n=1` and the `[1` of `[1, 2] win` show that the delimiter is only punctuation.
     let broken = |cell: &&Cell| {
@@ -99,28 +139,26 @@ fn plan(doc: &Document, delimiter: u8) -> Option<Plan> {
         start: sample[first].0,
         header: header.map(|line| line.1.clone()),
         preamble: preamble.collect(),
+        keyed_by_numbers: keyed_by_numbers == Some(0),
     })
 }
 
 /// A header with no rows below it.
 fn header_only(doc: &Document, sample: &[(usize, Vec<Cell>)], delimiter: u8) -> Option<Plan> {
     let [(_, line)] = sample else { return None };
-    let names = line.len() > 1 && line.iter().any(|&cell| names::is_result(doc.str(cell)));
+    let names = line.len() > 1 && line.iter().all(|&cell| cell.is_wordy()) && line.iter().any(|cell| !cell.is_entry());
     (names && line.iter().all(|&cell| !doc.str(cell).contains(char::is_numeric))).then(|| Plan {
         delimiter,
         start: doc.text.len(),
         header: Some(line.clone()),
         preamble: Vec::new(),
+        keyed_by_numbers: false,
     })
 }
 
 fn is_comment(doc: &Document, line_start: usize) -> bool {
-    let line = doc.text[line_start..].trim_start_matches([' ', '"']);
+    let line = doc.text[line_start..].trim_start_matches(' ');
     line.starts_with(['#', '/']) && shape::comment_marker(line, Habits::default()) > 0
-}
-
-fn filled(line: &[Cell]) -> usize {
-    line.iter().filter(|cell| cell.kind != Kind::Empty).count()
 }
 
 /// `Take 1, 3 or 4, 2024` has numbers in it, but is prose.
@@ -140,24 +178,23 @@ fn named_columns(doc: &mut Document, plan: &Plan) -> Result<Option<Frame>> {
     let mut splitter = Splitter::new(doc.text, plan.start, plan.delimiter);
     let (mut columns, mut line) = (Vec::<Vec<Cell>>::new(), Vec::new());
     let (mut remarks, mut odd) = (plan.preamble.clone(), Vec::new());
-    let mut keyed_by_numbers = false;
+    let keyed_by_numbers = plan.keyed_by_numbers;
     while let Some(start) = splitter.next_line(&mut line) {
         if columns.is_empty() {
             let width = line.iter().rposition(|cell| cell.kind != Kind::Empty).map_or(0, |last| last + 1);
             columns = vec![Vec::new(); width.max(header.len())];
-            keyed_by_numbers = line[0].is_number();
         }
-        if line[0].kind == Kind::Ellipsis {
+        if line[0].kind == Kind::Ellipsis && !line[0].has(Flag::WasQuoted) {
             odd.push((start, line.clone()));
             continue;
         }
         let worded = !line[0].is_number() && line[0].kind != Kind::Empty;
         let repeats_header = worded && line.iter().zip(header).all(|(&a, &b)| doc.str(a) == doc.str(b));
         let surplus = line.iter().skip(columns.len()).any(|cell| cell.kind != Kind::Empty);
-        if worded && (repeats_header || is_comment(doc, start) && (keyed_by_numbers || !has_values(doc, &line))) {
+        if worded && (repeats_header || is_comment(doc, start) && !has_values(doc, &line[1..])) {
             remarks.push(start);
         } else if surplus
-            || filled(&line) < 2
+            || (filled(&line) < 2 && !has_empty_string(&line))
             || (worded && keyed_by_numbers && !doc.str(line[0]).starts_with('\'') && line[0].kind != Kind::Tuple)
         {
             odd.push((start, line.clone()));
@@ -173,10 +210,36 @@ fn named_columns(doc: &mut Document, plan: &Plan) -> Result<Option<Frame>> {
         return interrupted(doc, *at, line, columns.len());
     }
     if columns.first().is_none_or(Vec::is_empty) {
-        return Err(doc.error("the table has a header but no rows"));
+        return Err(no_rows(doc));
     }
     remarks.into_iter().chain(odd.into_iter().map(|(at, _)| at)).for_each(|at| doc.skip_line(at));
+    let (header, columns) = stack_side_by_side(doc, header, columns);
     Ok(Some(Frame::new("with a header", fields(doc, header, columns))))
+}
+
+/// Under the header `n sg n sg`, the table goes on in the next two columns.
+fn stack_side_by_side<'h>(
+    doc: &Document,
+    header: &'h [Cell],
+    mut columns: Vec<Vec<Cell>>,
+) -> (&'h [Cell], Vec<Vec<Cell>>) {
+    let repeats = |&width: &usize| {
+        header.len().is_multiple_of(width)
+            && header.iter().zip(&header[width..]).all(|(&a, &b)| doc.str(a) == doc.str(b))
+    };
+    let width = (2..=header.len().min(16) / 2).find(repeats).filter(|_| columns.len() == header.len());
+    let Some(width) = width else { return (header, columns) };
+    for part in columns.split_off(width).chunks(width) {
+        for row in (0..part[0].len()).filter(|&row| part.iter().any(|cells| cells[row].kind != Kind::Empty)) {
+            columns.iter_mut().zip(part).for_each(|(column, cells)| column.push(cells[row]));
+        }
+    }
+    (&header[..width], columns)
+}
+
+/// `"",0`, where quotation marks are chosen rather than put around every cell.
+fn has_empty_string(line: &[Cell]) -> bool {
+    line[0].has(Flag::WasQuoted) && line.iter().any(|cell| cell.kind != Kind::Empty && !cell.has(Flag::WasQuoted))
 }
 
 fn interrupted(doc: &Document, at: usize, line: &[Cell], width: usize) -> Result<Option<Frame>> {
@@ -186,7 +249,7 @@ fn interrupted(doc: &Document, at: usize, line: &[Cell], width: usize) -> Result
         _ if filled(line) > width => {
             format!("this line has {}, but the header has {width}", counted(filled(line), "cell"))
         }
-        _ if filled(line) < 2 => "this row has no result; fill it in or remove the row".to_owned(),
+        _ if filled(line) < 2 => "a cell is empty; fill it in or remove the row".to_owned(),
         _ => "this row does not start with a number, as the others do".to_owned(),
     };
     Err(doc.error_at(at, message))
@@ -200,7 +263,7 @@ fn fields(doc: &Document, header: &[Cell], mut columns: Vec<Vec<Cell>>) -> Vec<F
     for cells in columns.iter_mut().filter(|cells| selective && !cells.iter().any(is_bare)) {
         let is_text = |cell: &&mut Cell| match cell.kind {
             Kind::Tuple => !doc.str(**cell).starts_with(['(', '[']),
-            Kind::Int => !doc.str(**cell).contains(','),
+            Kind::Int => !number::is_grouped(doc.str(**cell).trim_start_matches('-'), ','),
             _ => true,
         };
         cells.iter_mut().filter(is_text).for_each(|cell| cell.kind = Kind::Word);
@@ -243,119 +306,21 @@ fn unnamed(doc: &mut Document, plan: &Plan) -> Result<Frame> {
         } else if let Some(at) = remark {
             return Err(doc.error_at(at, "this line interrupts the table; remove it, or give one table at a time"));
         } else {
-            line[0].set(Flag::StartsLine, true);
             spans.push(cells.len()..cells.len() + line.len());
             cells.append(&mut line);
         }
     }
+    if spans.is_empty() {
+        return Err(no_rows(doc));
+    }
     // A sheet's table need not start in its first column.
     let indent = |span: &Range<usize>| cells[span.clone()].iter().take_while(|cell| cell.kind == Kind::Empty).count();
     let margin = spans.iter().map(indent).min().unwrap_or(0);
+    spans.iter().for_each(|span| cells[span.start + margin].set(Flag::StartsLine, true));
     let lines: Vec<Line> = spans.into_iter().map(|span| &cells[span.start + margin..span.end]).collect();
     if matrix::holds_records(doc, &lines, None) {
         let frame = records::read(doc, &lines, None)?;
         return Ok(Frame { evidence: Evidence::None, ..frame });
     }
     matrix::read(doc, &lines, None, Origin::Delimited)
-}
-
-/// Splits lines into cells, and passes over lines that are empty or only ruled.
-struct Splitter<'a> {
-    text: &'a str,
-    at: usize,
-    delimiter: u8,
-    /// No quotation mark closes from here on, so none is searched for again.
-    unclosed: bool,
-}
-
-impl<'a> Splitter<'a> {
-    fn new(text: &'a str, at: usize, delimiter: u8) -> Splitter<'a> {
-        Splitter { text, at, delimiter, unclosed: false }
-    }
-
-    /// Replaces `cells` with those of the next line, and returns where that line starts.
-    fn next_line(&mut self, cells: &mut Vec<Cell>) -> Option<usize> {
-        let bytes = self.text.as_bytes();
-        while self.at < bytes.len() {
-            let start = self.at;
-            cells.clear();
-            loop {
-                cells.push(self.cell());
-                self.at += 1;
-                if bytes.get(self.at - 1) != Some(&self.delimiter) {
-                    break;
-                }
-            }
-            let line = self.text[start..self.at.min(bytes.len())].trim();
-            if self.delimiter == b'|' && line.starts_with('|') {
-                cells.remove(0);
-                cells.pop_if(|last| last.kind == Kind::Empty);
-            }
-            if filled(cells) > 0 && (cells[0].is_number() || !shape::is_rule(line, Habits::default())) {
-                return Some(start);
-            }
-        }
-        None
-    }
-
-    /// Stops on the delimiter or the line break after the cell.
-    fn cell(&mut self) -> Cell {
-        let (bytes, delimiter) = (self.text.as_bytes(), self.delimiter);
-        let is_space = |byte: u8| byte != delimiter && matches!(byte, b' ' | b'\t' | b'\r');
-        let skip =
-            |from: usize, wanted: &dyn Fn(u8) -> bool| from + bytes[from..].iter().take_while(|&&b| wanted(b)).count();
-        let start = skip(self.at, &is_space);
-        if let Some(close) = self.closing_quote(start) {
-            let end = skip(close + 1, &is_space);
-            if bytes.get(end).is_none_or(|&byte| byte == delimiter || byte == b'\n') {
-                self.at = end;
-                let mut cell = Cell::new(start + 1, close, classify(self.text, start + 1..close));
-                cell.set(Flag::WasQuoted, true);
-                return cell;
-            }
-        }
-        self.at = start + bytes[start..].iter().take_while(|&&byte| byte != delimiter && byte != b'\n').count();
-        let end = self.at - bytes[start..self.at].iter().rev().take_while(|&&byte| is_space(byte)).count();
-        Cell::new(start, end, classify(self.text, start..end))
-    }
-
-    fn closing_quote(&mut self, open: usize) -> Option<usize> {
-        if self.unclosed || self.text.as_bytes().get(open) != Some(&b'"') {
-            return None;
-        }
-        let mut at = open + 1;
-        while let Some(offset) = self.text[at..].find('"') {
-            at += offset + 1;
-            if !self.text[at..].starts_with('"') {
-                return Some(at - 1);
-            }
-            at += 1;
-        }
-        self.unclosed = true;
-        None
-    }
-}
-
-fn classify(text: &str, span: Range<usize>) -> Kind {
-    let cell = text[span.clone()].trim_matches(' ');
-    let Some(&first) = cell.as_bytes().first() else { return Kind::Empty };
-    if let Some(kind) = number::kind(cell) {
-        return kind;
-    }
-    let literal = |cell: &Cell| matches!(cell.kind, Kind::Tuple | Kind::Quoted);
-    let numbers = first.is_ascii_digit() && cell.split(' ').all(|part| number::small(part).is_some());
-    if numbers {
-        return Kind::Tuple;
-    }
-    if lex::is_open(first) || first == b'\'' {
-        let mut cells = Vec::new();
-        lex::line(text, span.clone(), Habits::default(), &mut cells);
-        let whole = cells.first().filter(|only| literal(only) && only.len() == span.len());
-        return whole.map_or(Kind::Word, |only| only.kind);
-    }
-    match cell {
-        ".." | "..." | "...." | "......" => Kind::Ellipsis,
-        _ if cell.bytes().all(|byte| byte.is_ascii_punctuation()) => Kind::Mark,
-        _ => words::kind(cell),
-    }
 }

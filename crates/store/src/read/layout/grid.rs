@@ -11,7 +11,7 @@ use crate::read::document::Document;
 use crate::read::frame::{Field, Frame};
 use crate::read::text::{Cell, Kind, Sep};
 
-/// Either every row has a label or none has. `top` holds the corner and the labels of the columns.
+/// `top` holds the corner and the labels of the columns.
 pub fn read(doc: &mut Document, top: Option<Row>, rows: &[Row], origin: Origin) -> Result<Frame> {
     let Some(widest) = rows.iter().rev().max_by_key(|row| row.run.len()).filter(|row| !row.run.is_empty()) else {
         return Err(doc.error("the grid has labels but no values"));
@@ -23,6 +23,9 @@ pub fn read(doc: &mut Document, top: Option<Row>, rows: &[Row], origin: Origin) 
         return Err(doc.error_at(widest.start(), message));
     }
     let labelled = !rows[0].label.is_empty();
+    if let Some(odd) = rows.iter().find(|row| row.label.is_empty() == labelled) {
+        return Err(doc.error_at(odd.start(), "some rows of the grid have a label and others have none"));
+    }
     if let Some(frame) = sequence::folded(doc, rows, header.as_deref()).filter(|_| labelled) {
         return Ok(frame);
     }
@@ -86,10 +89,16 @@ fn blanks<'a>(doc: &Document<'a>, rows: &[Row]) -> impl Fn(&Cell) -> bool + use<
     let spelled_out = outcomes
         .next()
         .is_some_and(|&first| first.is_number() || outcomes.any(|&cell| doc.str(cell) != doc.str(first)));
+    let legend = doc.context.legend();
+    let is_numeric = entries().any(|cell| cell.is_number());
     let text = doc.text;
     move |cell| {
         let missing = cell.kind == Kind::Word && ["nan", "na", "n/a", "none"].contains(&&*cell.of(text).to_lowercase());
-        missing || cell.kind == Kind::Empty || (cell.kind == Kind::Mark && spelled_out)
+        missing
+            || cell.kind == Kind::Empty
+            || (cell.kind == Kind::Mark
+                && spelled_out
+                && (is_numeric || legend.iter().all(|(symbol, _)| symbol != cell.of(text))))
     }
 }
 

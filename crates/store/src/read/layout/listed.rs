@@ -61,7 +61,8 @@ pub fn read(doc: &mut Document, columns: &[Vec<i64>], outcome: Outcome, at: usiz
     let (least, most) = (|b: &Bound| b.low.unwrap_or(0), |b: &Bound| b.high);
     let size = |bound: &Bound| most(bound).abs_diff(least(bound)).saturating_add(1);
     let rows = bounds.iter().map(size).fold(1, u64::saturating_mul);
-    if rows > doc.limits.input_bytes / 64 {
+    doc.filled_rows = doc.filled_rows.saturating_add(rows);
+    if doc.filled_rows > doc.limits.input_bytes / 64 {
         let message = "the range of the listed positions is too wide to fill in; narrow it, or raise --max-input";
         return Err(mexlab_model::Error::limit(doc.error_at(at, message).message()));
     }
@@ -170,6 +171,7 @@ pub fn grouped(doc: &mut Document, rows: &[Row]) -> Result<Option<Frame>> {
         return Ok(Some(Frame::new(layout, vec![positions(), result.repeated(&counts).with_role(Role::Result)])));
     }
     let Some(outcome) = outcomes.map(|said| said[0]).or_else(|| outcome(doc)) else { return Ok(None) };
+    rows.iter().for_each(|row| doc.context.add(doc.span(row.label)));
     let part = |(run, row): (Vec<i64>, &Row)| read(doc, &[run], outcome, row.start());
     let parts = runs.into_iter().zip(rows).map(part).collect::<Result<_>>()?;
     Ok(Frame::stack(parts, labels.into_iter().map(|label| label.with_role(Role::Input)).collect()).ok())

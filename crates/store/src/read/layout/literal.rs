@@ -199,6 +199,9 @@ impl<'a> Reader<'_, 'a> {
                 .set(Flag::StartsLine, true);
             cells.append(&mut items);
         }
+        if cells.len() == groups.len() && cells.iter().all(|cell| cell.is_entry()) {
+            return sequence::read(self.doc, cells, self.name);
+        }
         let mut lines: Vec<Line> = shape::lines(&cells).collect();
         let is_name = |cell: &Cell| cell.kind == Kind::Quoted && names::is_identifier(self.key(*cell));
         let headed = lines.len() > 1 && lines[0].iter().all(is_name) && lines[1].iter().any(|cell| cell.is_number());

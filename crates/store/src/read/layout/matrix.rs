@@ -2,13 +2,15 @@
 
 use mexlab_model::{ColumnData, Result};
 
+use super::bare::{self, is_even, is_symmetric, widths};
+use super::characters::{spell_out, spelled};
 use super::line::{Line, Row, increases, step};
-use super::{axes, grid, header, listed, records, sequence, shape};
+use super::{grid, header, listed, records, sequence, shape};
 use crate::read::Layout;
 use crate::read::columns::{keys, names};
-use crate::read::document::Document;
+use crate::read::document::{Document, excerpt};
 use crate::read::frame::Frame;
-use crate::read::text::{Cell, Flag, Kind, Sep, number};
+use crate::read::text::{Cell, Flag, Kind, number};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Origin {
@@ -76,8 +78,10 @@ pub fn holds_records(doc: &Document, lines: &[Line], header: Option<usize>) -> b
     let columns: Vec<&ColumnData> = numbers.iter().collect();
     let key = keys::shortest(&columns).max(1);
     let tall = even.len() > width;
-    let sorted = (1..even.len()).all(|row| numbers[0].get_i64(row - 1) <= numbers[0].get_i64(row));
-    let varies = numbers[0].get_i64(0) != numbers[0].get_i64(even.len() - 1);
+    // A row that was added later, perhaps against an earlier one, leaves the rest in order.
+    let descents = (1..even.len()).filter(|&row| numbers[0].get_i64(row - 1) > numbers[0].get_i64(row)).count();
+    let sorted = descents <= usize::from(even.len() >= 4 * width) + even.len() / 32;
+    let varies = keys::shortest(&columns[..1]) > 0;
     match key {
         1 => tall && width <= 4 && (sorted || keys::is_loop(&columns[..1])),
         _ => tall && ((key < width && keys::is_loop(&columns[..key])) || (sorted && varies && width <= 5)),
@@ -104,24 +108,53 @@ pub fn read(doc: &mut Document, lines: &[Line], header: Option<usize>, origin: O
     if origin == Origin::Nested {
         return grid::read(doc, None, &rows, origin);
     }
-    drop_echo(doc, &mut rows);
     shift_numbered_labels(doc, &mut rows);
+    // The labels of the columns may stand below them, as on the axis of a chart.
+    if let [body @ .., last] = &rows[..]
+        && body.len() > 1
+        && last.label.is_empty()
+        && body.iter().all(|row| row.is_numbered() && row.run.len() == last.run.len())
+    {
+        rows.rotate_right(1);
+    }
     if has_header(doc, &rows) {
-        let top = without_corner(rows.remove(0));
-        let widest = rows.iter().map(|row| row.run.len()).max().unwrap_or(0);
-        let first_column = doc.ints(rows.iter().filter_map(|row| row.run.first()));
-        let counts = first_column.is_some_and(|numbers| increases(&numbers) || step(&numbers).is_some());
-        let outcomes = rows.iter().flat_map(|row| row.run.get(1..)).flatten().all(|cell| !cell.is_number());
-        let triangle = !top.label.is_empty() && rows.iter().any(|row| row.run.len() < widest);
-        if rows[0].label.is_empty() && (widest > top.run.len() || counts && (outcomes || triangle)) {
-            rows.iter_mut().for_each(label_first_cell);
-        }
-        return grid::read(doc, Some(top), &rows, origin);
+        return headed(doc, rows, origin);
+    }
+    // A wide grid comes in bands, each under the same corner.
+    let corner = doc.span(rows[0].label);
+    let bands: Vec<&[Row]> = rows.chunk_by(|_, next| corner.is_empty() || doc.span(next.label) != corner).collect();
+    if bands.len() > 1 && names::corner(corner).len() == 2 {
+        let unfit = |doc: &Document, band: &[Row]| {
+            doc.error_at(band[0].start(), "this part of the grid is not laid out like the first")
+        };
+        let read =
+            |band: &&[Row]| if band.len() > 1 { headed(doc, band.to_vec(), origin) } else { Err(unfit(doc, band)) };
+        let parts = bands.iter().map(read).collect::<Result<_>>()?;
+        return Frame::stack(parts, Vec::new()).map_err(|odd| unfit(doc, bands[odd]));
     }
     if rows.iter().any(|row| !row.label.is_empty()) {
         return labelled(doc, &rows, origin);
     }
-    unlabelled(doc, rows, header, origin)
+    bare::read(doc, rows, header, origin)
+}
+
+/// A grid whose first row labels its columns. It has at least one more.
+fn headed(doc: &mut Document, mut rows: Vec<Row>, origin: Origin) -> Result<Frame> {
+    let top = without_corner(rows.remove(0));
+    let widest = rows.iter().map(|row| row.run.len()).max().unwrap_or(0);
+    let outcomes = rows.iter().flat_map(|row| row.run.get(1..)).flatten().all(|cell| !cell.is_number());
+    let ragged = !top.label.is_empty() && rows.iter().any(|row| row.run.len() < widest);
+    let two_names = names::corner(doc.span(top.label)).len() == 2;
+    let labels = two_names || widest > top.run.len() || (first_column_counts(doc, &rows) && (outcomes || ragged));
+    if rows[0].label.is_empty() && labels {
+        rows.iter_mut().for_each(label_first_cell);
+    }
+    grid::read(doc, Some(top), &rows, origin)
+}
+
+fn first_column_counts(doc: &Document, rows: &[Row]) -> bool {
+    let first_column = doc.ints(rows.iter().filter_map(|row| row.run.first()));
+    first_column.is_some_and(|numbers| increases(&numbers) || step(&numbers).is_some())
 }
 
 fn forced(doc: &mut Document, mut rows: Vec<Row>, layout: Layout, origin: Origin) -> Result<Frame> {
@@ -157,11 +190,11 @@ fn delimited_row(line: Line<'_>) -> Row<'_> {
     Row { label, run }
 }
 
-fn terms(rows: &[Row]) -> Vec<Cell> {
+pub fn terms(rows: &[Row]) -> Vec<Cell> {
     rows.iter().flat_map(|row| row.run).copied().collect()
 }
 
-fn label_first_cell(row: &mut Row) {
+pub fn label_first_cell(row: &mut Row) {
     (row.label, row.run) = row.run.split_at(row.run.len().min(1));
 }
 
@@ -189,30 +222,11 @@ fn has_header(doc: &Document, rows: &[Row]) -> bool {
     }
     let ruled = rest[0].run.first().is_some_and(|cell| cell.has(Flag::AfterRule))
         && !rest[1].run.first().is_some_and(|cell| cell.has(Flag::AfterRule));
-    let first_column = doc.ints(rest.iter().filter_map(|row| row.run.first()));
-    let counted_rows = first_column.is_some_and(|numbers| increases(&numbers) || step(&numbers).is_some());
+    let counted_rows = first_column_counts(doc, rest);
     let outcomes = widest.run.last().is_some_and(|cell| cell.is_wordy() || cell.kind == Kind::Bool);
     let corner = names::corner(doc.span(top.label)).len() == 2 || top.label.first().is_some_and(|c| c.is_entry());
     let one_wider = widest.run.len() == numbers.len() + 1 && (numbers.len() > 2 || !top.label.is_empty());
     (one_wider && counted_rows) || outcomes || (corner && counted_rows) || (ruled && widest.run.len() == numbers.len())
-}
-
-/// Drops a first line that only echoes the size that the user typed.
-fn drop_echo(doc: &mut Document, rows: &mut Vec<Row>) {
-    let [first, second, rest @ ..] = &rows[..] else { return };
-    let Some(numbers) = doc.ints(first.run).filter(|numbers| first.label.is_empty() && !numbers.is_empty()) else {
-        return;
-    };
-    let even = rest.iter().all(|row| row.run.len() == second.run.len());
-    let count = rows.len() as i64 - 1;
-    let next = second.run.first().and_then(|&cell| doc.int(cell));
-    let echo = match second.run.len() {
-        1 => numbers.len() == 1 && count >= 8 && (count - 1..=count).contains(&numbers[0]) && next < Some(count / 2),
-        width => numbers.len() <= 2 && width > numbers.len() + 2 && (even || rest.len() > 1),
-    };
-    if echo && !first.run[first.run.len() - 1].has(Flag::Continued) {
-        doc.skip_line(rows.remove(0).start());
-    }
 }
 
 /// In `n=1 0 1 2` and `row 1 0 1 2`, the first number of each run belongs to the label.
@@ -220,7 +234,10 @@ fn shift_numbered_labels(doc: &Document, rows: &mut [Row]) {
     let Some(name) = rows.last().map(|row| doc.span(row.label)) else { return };
     let start = rows.iter().position(|row| doc.span(row.label) == name).unwrap_or(0);
     let alike = &mut rows[start..];
-    if name.is_empty() || alike.len() < 3 || alike.iter().any(|row| row.is_numbered() || doc.span(row.label) != name) {
+    if name.is_empty()
+        || alike.len() < 3
+        || alike.iter().any(|row| row.is_numbered() || row.run.len() < 2 || doc.span(row.label) != name)
+    {
         return;
     }
     let counts = doc.ints(alike.iter().filter_map(|row| row.run.first())).is_some_and(|numbers| increases(&numbers));
@@ -240,7 +257,16 @@ fn labelled(doc: &mut Document, rows: &[Row], origin: Origin) -> Result<Frame> {
         let earlier = runs.iter().take(64).position(|(label, _)| !row.is_numbered() && doc.span(label) == name);
         let wraps = row.label.is_empty() && i > 0;
         match earlier.filter(|_| !wraps).or(runs.len().checked_sub(1).filter(|_| wraps)) {
-            Some(_) if wraps && 2 * rows[i - 1].run.len() < row.run.len() => {
+            Some(_)
+                if wraps
+                    && (names::corner(doc.span(rows[0].label)).len() == 2
+                        || row.run.first().is_some_and(|cell| cell.has(Flag::AfterBlank))) =>
+            {
+                return Err(
+                    doc.error_at(row.start(), "this line has no label, and does not seem to carry on the one before")
+                );
+            }
+            Some(_) if wraps && 2 * rows[i - 1].run.len() < row.run.len() && !rows[i - 1].run.is_empty() => {
                 return Err(records::ragged(doc, row.run, rows[i - 1].run));
             }
             Some(earlier) => runs[earlier].1.extend(row.run),
@@ -257,8 +283,13 @@ fn labelled(doc: &mut Document, rows: &[Row], origin: Origin) -> Result<Frame> {
     }
     let rows: Vec<Row> = runs.iter().map(|(label, run)| Row { label, run }).collect();
     if let [only] = rows[..] {
-        if only.label.iter().all(|cell| cell.is_number()) && only.label.len() > 1 {
-            return Err(doc.error_at(only.start(), "cannot tell the label of this line from its values"));
+        let unmarked =
+            only.run.first().is_some_and(|cell| cell.sep.is_soft()) && only.label.iter().any(|cell| cell.is_number());
+        if unmarked || (only.label.iter().all(|cell| cell.is_number()) && only.label.len() > 1) {
+            let last = only.label[only.label.len() - 1];
+            let message =
+                format!("values stand on both sides of '{}', so they are not one sequence", excerpt(doc.str(last), 40));
+            return Err(doc.error_at(last.start(), message));
         }
         doc.context.add(&doc.text[doc.line_start(only.start())..only.run.first().map_or(only.start(), |c| c.start())]);
         let words = only.label.iter().filter(|cell| cell.is_wordy()).map(|&cell| doc.str(cell));
@@ -285,203 +316,4 @@ fn labelled(doc: &mut Document, rows: &[Row], origin: Origin) -> Result<Frame> {
     let named = |(label, run): &(&[Cell], Vec<Cell>)| (Some(doc.span(label)).filter(|n| !n.is_empty()), run.clone());
     let runs = runs.iter().map(named).collect();
     sequence::transposed(doc, runs)
-}
-
-fn widths(rows: &[Row]) -> Vec<i64> {
-    rows.iter().map(|row| row.run.len() as i64).collect()
-}
-
-fn is_even(rows: &[Row]) -> bool {
-    rows.iter().all(|row| row.run.len() == rows[0].run.len())
-}
-
-/// Whether the top left corner mirrors in its diagonal, as a grid of two like piles does.
-fn is_symmetric(doc: &Document, rows: &[Row]) -> bool {
-    let size = rows.len().min(rows[0].run.len()).min(32);
-    let entry = |i: usize, j: usize| rows[i].run.get(j).map(|&cell| doc.str(cell));
-    let mirrors = |(i, j)| entry(i, j).zip(entry(j, i)).is_none_or(|(a, b)| a == b);
-    let varied = (1..size).any(|j| entry(0, j) != entry(0, 0)) || size > 5;
-    size >= 4 && varied && (0..size).flat_map(|i| (0..i).map(move |j| (i, j))).all(mirrors)
-}
-
-fn unlabelled(doc: &mut Document, mut rows: Vec<Row>, header: Option<usize>, origin: Origin) -> Result<Frame> {
-    let (whole, last) = (&rows[..rows.len() - 1], rows[rows.len() - 1]);
-    let width = rows[0].run.len();
-    if rows.len() == 1 || rows.iter().all(|row| row.run.len() == 1) {
-        let name = header::names(doc, header, 1).map(|names| names[0]).filter(|name| names::is_result(name));
-        header.into_iter().filter(|_| name.is_some()).for_each(|at| doc.use_line(at));
-        return sequence::read(doc, terms(&rows), name);
-    }
-    // Lines of indices, each above a line of values.
-    let paired = rows.len().is_multiple_of(2) && rows.chunks(2).all(|pair| is_even(pair) || doc.cut_off);
-    let indices: Vec<Cell> = rows.iter().step_by(2).flat_map(|row| row.run).copied().collect();
-    if paired && doc.ints(&indices).is_some_and(|numbers| numbers.len() > 3 && step(&numbers) == Some(1)) {
-        let values = rows.iter().skip(1).step_by(2).flat_map(|row| row.run).copied().collect();
-        return sequence::transposed(doc, vec![(None, indices), (None, values)]);
-    }
-    let continued = |row: &Row| row.run.last().is_some_and(|cell| cell.has(Flag::Continued));
-    let triangle = rows.len() > 2
-        && (step(&widths(&rows)).or(step(&widths(whole)).filter(|_| rows.len() > 4)))
-            .is_some_and(|step| step.abs() <= 2);
-    let even = is_even(whole) && last.run.len() <= width;
-    let count: usize = rows.iter().map(|row| row.run.len()).sum();
-    let positions = listed::outcome(doc).is_some() && doc.ints(&terms(&rows)).is_some_and(|n| increases(&n));
-    let announced = doc.context.first_index().is_none() && axes::stated(doc, count, 0).is_some();
-    let symmetric = even && is_symmetric(doc, &rows);
-    let first_column = doc.ints(rows.iter().map(|row| &row.run[0]));
-    let counts_rows = rows.len() > 2 && first_column.as_ref().is_some_and(|numbers| step(numbers).is_some());
-    let ends_early = !triangle && !symmetric && !counts_rows && last.run.len() < whole[whole.len() - 1].run.len();
-    let runs_on = whole.iter().all(continued) && !continued(&last) && !symmetric && !triangle;
-    if origin == Origin::Printed
-        && (positions || announced || runs_on || (!counts_rows && !triangle && !even) || ends_early)
-    {
-        return wrapped(doc, &rows);
-    }
-    check_one_grid(doc, &rows)?;
-
-    let first_row = doc.ints(rows[0].run).filter(|_| even && width > 2);
-    let counts_columns = first_row.as_ref().is_some_and(|numbers| step(numbers) == Some(1));
-    let beside_corner =
-        |numbers: &Option<Vec<i64>>| numbers.as_ref().is_some_and(|n| n.len() > 3 && step(&n[1..]) == Some(1));
-    if !counts_rows && !counts_columns && beside_corner(&first_row) && beside_corner(&first_column) {
-        let message = "the first row and column count up beside a corner that does not, so they may be labels or values; \
-                       say --layout labelled-grid or --layout grid";
-        return Err(doc.error_at(rows[0].start(), message));
-    }
-    let mut top = None;
-    if counts_rows && counts_columns {
-        doc.note("took the first row and column for values; if they are labels, say --layout labelled-grid");
-    } else if counts_rows {
-        let outcomes = rows.iter().flat_map(|row| &row.run[1..]).all(|cell| !cell.is_number());
-        let mut split = rows.clone();
-        split.iter_mut().for_each(label_first_cell);
-        let folds = sequence::folded(doc, &split, None).is_some();
-        let peaked = triangle && (width == 1 || last.run.len() == 1);
-        if outcomes || folds || (!peaked && stands_out(doc, first_column.as_deref(), &split)) {
-            rows = split;
-        } else if !peaked && !symmetric {
-            return Err(doubtful_labels(doc, rows[0], "first column", "labelled-rows"));
-        }
-    } else if counts_columns && rows.len() > 2 {
-        if !stands_out(doc, first_row.as_deref(), &rows[1..]) {
-            return Err(doubtful_labels(doc, rows[0], "first row", "labelled-columns"));
-        }
-        top = Some(rows.remove(0));
-    } else if even && origin == Origin::Printed && !symmetric {
-        doc.note("if the lines are one sequence, wrapped, say --layout sequence");
-    }
-    grid::read(doc, top, &rows, origin)
-}
-
-/// Whether numbers that count up reach well past all other values, as labels do.
-fn stands_out(doc: &Document, counting: Option<&[i64]>, rest: &[Row]) -> bool {
-    let largest = counting.into_iter().flatten().copied().max().unwrap_or(0);
-    let small = |cell: &Cell| !cell.is_number() || doc.int(*cell).is_some_and(|n| n.saturating_mul(3) < largest);
-    largest > 3 && rest.iter().flat_map(|row| row.run).all(small)
-}
-
-fn doubtful_labels(doc: &Document, first: Row, what: &str, layout: &str) -> mexlab_model::Error {
-    let message = format!(
-        "the {what} counts up, so it may hold labels or values; say --layout {layout} or --layout grid, \
-         or --layout rows for a position and its results on each line"
-    );
-    doc.error_at(first.start(), message)
-}
-
-/// Empty lines between groups of rows may part several grids.
-fn check_one_grid(doc: &Document, rows: &[Row]) -> Result<()> {
-    let parted = |row: &&Row| row.run[0].has(Flag::AfterBlank);
-    match rows[1..].iter().find(parted) {
-        Some(row) if rows[1..].iter().filter(parted).count() < rows.len() - 1 => Err(doc.error_at(
-            row.start(),
-            "an empty line comes before this row, so there may be several grids; put a heading such as 'k = 1' \
-             above each, or say --layout grid for one",
-        )),
-        _ => Ok(()),
-    }
-}
-
-/// One sequence that runs on over lines of about one length.
-fn wrapped(doc: &mut Document, rows: &[Row]) -> Result<Frame> {
-    let (whole, last) = (&rows[..rows.len() - 1], rows[rows.len() - 1]);
-    let length = |row: &Row| doc.span(row.run).len();
-    let longest = rows.iter().map(length).max().unwrap_or(0);
-    let continued = |row: &Row| row.run[row.run.len() - 1].has(Flag::Continued);
-    let has_room = |(row, next): (&Row, &Row)| 4 * (length(row) + next.run[0].len()) < 3 * longest && !continued(row);
-    let short = whole.iter().zip(&rows[1..]).find(|&pair| has_room(pair)).filter(|_| !is_even(whole));
-    let narrow = (!is_even(whole) && longest < 40 && !whole.iter().all(continued)).then_some((&rows[0], &last));
-    let lengthened =
-        (is_even(whole) && whole.len() > 2 && last.run.len() > whole[0].run.len()).then_some((&last, &last));
-    let usual = rows[rows.len() / 2].run.len();
-    let alike = rows.iter().filter(|row| row.run.len() == usual).count();
-    let damaged = (whole.len() > 3 && alike == whole.len() && last.run.len() == usual).then_some((&last, &last));
-    if let Some((row, _)) = short.or(narrow).or(lengthened).or(damaged) {
-        let row = rows.iter().find(|row| row.run.len() != usual).unwrap_or(row);
-        let message = format!(
-            "this line has {} values and others have {usual}, so they are neither a grid nor one wrapped sequence; \
-             correct it, or say --layout sequence or --layout grid",
-            row.run.len()
-        );
-        return Err(doc.error_at(row.start(), message));
-    }
-    // A terminal breaks a line at one width, even inside a number.
-    let printed = |row: &Row| doc.line_at(row.start());
-    let same_width = whole.len() > 1 && whole.iter().all(|row| printed(row).len() == printed(&rows[0]).len());
-    let splits =
-        |pair: &[Row]| printed(&pair[0]).ends_with(char::is_numeric) && printed(&pair[1]).starts_with(char::is_numeric);
-    if let Some(pair) = rows.windows(2).find(|pair| same_width && !is_even(whole) && splits(pair)) {
-        let message = "the lines all break at one width, perhaps inside a number; print them to a file instead, \
-                       or say --layout sequence if no number is split";
-        return Err(doc.error_at(pair[0].start(), message));
-    }
-    doc.note("joined the lines into one sequence; if they are the rows of a grid, say --layout grid");
-    sequence::read(doc, terms(rows), None)
-}
-
-/// Whether the lines end in strings that hold a value in each character: `PNNP`, `#..#`, `0110`.
-fn spelled(doc: &Document, lines: &[Line]) -> bool {
-    let body = &lines[usize::from(lines.len() > 2)..];
-    let ends = || body.iter().map(|line| line[line.len() - 1]);
-    let longest = ends().map(|cell| doc.str(cell).chars().count()).max().unwrap_or(0);
-    if ends().all(|cell| matches!(cell.kind, Kind::Letters | Kind::Mark)) {
-        return longest >= 3;
-    }
-    let alone = |line: &Line| line.len() == 1 || Row::of(line).run.len() == 1 && longest >= 8;
-    if !ends().all(|cell| number::all_digits(doc.str(cell))) || !body.iter().all(alone) {
-        return false;
-    }
-    let even = ends().rev().skip(1).all(|cell| cell.len() == longest);
-    let binary = ends().all(|cell| number::is_binary(doc.str(cell)));
-    let padded = ends().any(|cell| number::has_leading_zero(doc.str(cell)));
-    let growing = step(&ends().map(|cell| cell.len() as i64).collect::<Vec<_>>()) == Some(1);
-    let labelled = body[0].len() > 1;
-    match lines.len() {
-        1 => longest >= 8,
-        _ if labelled => even && (padded || binary) && longest >= 12,
-        _ => (even && longest >= 4 && (binary || padded && longest >= 8)) || (growing && padded),
-    }
-}
-
-fn spell_out(doc: &mut Document, lines: &[Line]) -> Vec<Cell> {
-    let mut cells = Vec::new();
-    for line in lines {
-        let last = line[line.len() - 1];
-        let strings = line.iter().rev().take_while(|cell| matches!(cell.kind, Kind::Letters | Kind::Mark)).count();
-        let is_header = strings == 0 && line.len() > 1 && line[line.len() - 2].is_number() && last.sep.is_soft();
-        let (label, strings) = line.split_at(line.len() - strings.max(usize::from(!is_header)));
-        cells.extend_from_slice(label);
-        for (i, string) in strings.iter().enumerate() {
-            for (offset, c) in doc.str(*string).char_indices() {
-                let start = string.start() + offset;
-                let mut cell = Cell::new(start, start + c.len_utf8(), string.kind);
-                if offset == 0 {
-                    cell = string.through(cell, string.kind);
-                    cell.sep = if i == 0 && !label.is_empty() { cell.sep.max(Sep::Colon) } else { cell.sep };
-                }
-                cells.push(cell);
-            }
-        }
-    }
-    doc.note("took each character for one value");
-    cells
 }

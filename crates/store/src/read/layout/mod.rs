@@ -2,7 +2,9 @@
 //! each of those leads to the same few layouts: records, a sequence, a grid, or a list of positions.
 
 mod axes;
+mod bare;
 mod body;
+mod characters;
 mod delimited;
 mod grid;
 mod header;
@@ -14,6 +16,8 @@ mod printed;
 mod records;
 mod sequence;
 mod shape;
+mod splitter;
+mod tidy;
 
 use mexlab_model::Result;
 
@@ -21,12 +25,12 @@ use super::document::Document;
 use super::frame::Frame;
 
 pub fn read(doc: &mut Document) -> Result<Frame> {
-    let frame = match literal::read(doc)? {
-        Some(frame) => frame,
-        None => match delimited::read(doc)? {
-            Some(frame) => frame,
-            None => printed::read(doc)?,
-        },
-    };
+    let mut found = None;
+    for read in [delimited::read_plain, literal::read, delimited::read] {
+        if found.is_none() {
+            found = read(doc)?;
+        }
+    }
+    let frame = found.map_or_else(|| printed::read(doc), Ok)?;
     listed::reconsider(doc, frame)
 }

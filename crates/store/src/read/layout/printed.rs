@@ -3,29 +3,30 @@
 use mexlab_model::{Result, Role};
 
 use super::body::{self, Body};
-use super::line::Line;
+use super::line::{Line, Row};
 use super::matrix::{self, Origin};
-use super::{records, sequence, shape};
+use super::{records, sequence, shape, tidy};
 use crate::read::Layout;
 use crate::read::columns::names;
 use crate::read::document::Document;
 use crate::read::frame::{Field, Frame};
-use crate::read::text::Kind;
+use crate::read::text::{Flag, Kind};
 
 pub fn read(doc: &mut Document) -> Result<Frame> {
-    let cells = shape::cells(doc)?;
+    let cells = shape::cells(doc);
     let mut unfinished = Vec::new();
     let mut trim = |line| {
-        let (line, ellipsis) = shape::trim_end(line);
+        let (line, ellipsis) = tidy::trim_end(line);
         if ellipsis {
             unfinished.push(line[0].start());
         }
         line
     };
     let mut lines: Vec<Line> = shape::lines(&cells).map(&mut trim).collect();
-    shape::drop_remarks(doc, &mut lines);
-    let body = body::find(doc, &lines)?;
+    tidy::drop_remarks(doc, &mut lines);
+    let mut body = body::find(doc, &lines)?;
     drop(lines);
+    drop_echo(doc, &mut body);
     check_ellipses(doc, &body, &unfinished)?;
 
     let mut headings = Vec::new();
@@ -41,8 +42,9 @@ pub fn read(doc: &mut Document) -> Result<Frame> {
     let forced = doc.options.layout.is_some_and(|layout| layout != Layout::Rows);
     if (body.has_runs || forced)
         && !single_values
-        && let Some(parts) = matrices(doc, &body)?
+        && let Some(mut parts) = matrices(doc, &body)?
     {
+        name_grid(doc, &body, &mut parts[0]);
         return stack(doc, &body, parts, headings);
     }
 
@@ -63,6 +65,48 @@ pub fn read(doc: &mut Document) -> Result<Frame> {
         start += count;
     }
     stack(doc, &body, parts, headings)
+}
+
+/// Drops a first line that only echoes the size that the user typed.
+fn drop_echo(doc: &mut Document, body: &mut Body) {
+    let ([first, second, rest @ ..], 1) = (&body.lines[..], body.blocks.len()) else { return };
+    let Some(numbers) = doc.ints(*first).filter(|_| !first[first.len() - 1].has(Flag::Continued)) else { return };
+    let even = rest.iter().rev().skip(1).all(|line| line.len() == second.len());
+    let count = body.lines.len() as i64 - 1;
+    let echo = match second.len() {
+        // One value on each line: as many follow as were asked for, and they are much smaller.
+        1 => {
+            numbers.len() == 1
+                && count >= 8
+                && (count - 1..=count).contains(&numbers[0])
+                && doc.int(second[0]) < Some(count / 2)
+        }
+        2 | 3 => {
+            numbers.len() < second.len()
+                && numbers.len() <= 2
+                && even
+                && rest.len() > 3
+                && second[0].is_number()
+                && !second[second.len() - 1].is_wordy()
+        }
+        width => numbers.len() <= 2 && width > numbers.len() + 2,
+    };
+    if echo && first.iter().all(|cell| cell.sep.is_soft()) {
+        doc.skip_line(body.lines.remove(0)[0].start());
+        body.blocks[0].end -= 1;
+    }
+}
+
+/// Takes the names that stand above a grid rather than in its corner.
+fn name_grid(doc: &Document, body: &Body, frame: &mut Frame) {
+    let [rows, columns, values] = &mut frame.fields[..] else { return };
+    if let Some(name) = body.index_name {
+        columns.name = rows.name.replace(doc.str(name).to_owned());
+    }
+    let caption = body.header.and_then(|at| doc.line_at(at).split_whitespace().next());
+    if let Some(name) = caption.filter(|name| names::is_game_result(name) && !name.eq_ignore_ascii_case("win")) {
+        values.name.get_or_insert(name.to_owned());
+    }
 }
 
 /// Each block as a sequence or a grid; `None` if the largest one is made of records.
@@ -106,7 +150,7 @@ fn check_ellipses(doc: &mut Document, body: &Body, unfinished: &[usize]) -> Resu
     for block in body.blocks.iter().filter(|_| !unfinished.is_empty()) {
         let lines = &body.lines[block.clone()];
         doc.cut_off |= lines.iter().any(|line| is_unfinished(&line));
-        let labelled = lines[1..].iter().all(|line| !super::line::Row::of(line).label.is_empty());
+        let labelled = lines[1..].iter().all(|line| !Row::of(line).label.is_empty());
         let early = lines[..lines.len() - 1].iter().find(is_unfinished);
         let each = lines.iter().all(|line| is_unfinished(&line)) && lines.iter().all(|l| l.len() + 1 >= lines[0].len());
         if let Some(line) = early.filter(|_| !labelled && !each) {

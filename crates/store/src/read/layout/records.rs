@@ -50,8 +50,11 @@ pub fn parameters(doc: &mut Document, lines: &[Line]) -> Result<Vec<Field>> {
     }
     if fields.iter().any(|field| !is_constant(doc, field.read_cells())) {
         // The `1` and `20` of "for n = 1..20" in every heading.
-        let ranged: Vec<bool> = fields.iter().map(|field| field.read_cells()[0].sep == Sep::Range).collect();
-        let mut in_range = (0..ranged.len()).map(|i| ranged[i] || ranged.get(i + 1) == Some(&true));
+        let after = |field: &Field, sign: &str| doc.text[..field.read_cells()[0].start()].trim_end().ends_with(sign);
+        let bounds: Vec<bool> =
+            fields.iter().map(|field| ["..", "<", "<="].iter().any(|sign| after(field, sign))).collect();
+        let starts: Vec<bool> = fields.iter().skip(1).map(|field| after(field, "..")).chain([false]).collect();
+        let mut in_range = bounds.into_iter().zip(starts).map(|(bound, start)| bound || start);
         fields.retain(|field| !(in_range.next() == Some(true) && is_constant(doc, field.read_cells())));
     }
     Ok(fields)
@@ -60,6 +63,7 @@ pub fn parameters(doc: &mut Document, lines: &[Line]) -> Result<Vec<Field>> {
 /// The cells by column. A run whose length varies is one cell: a tuple of piles, or a phrase.
 fn columns(doc: &Document, lines: &[Line], needs_result: bool) -> Result<Vec<Vec<Cell>>> {
     let first = lines[0];
+    doc.check_width(first.len(), first[0].start())?;
     let like_first = |line: &Line| {
         line.len() == first.len() && line.iter().zip(first).all(|(a, b)| a.sep.is_soft() == b.sep.is_soft())
     };
@@ -146,6 +150,10 @@ fn name_columns(doc: &mut Document, columns: Vec<Vec<Cell>>) -> (Vec<Field>, Opt
             if cell.is_wordy() {
                 doc.context.add(doc.str(cell));
             }
+            continue;
+        }
+        // The working in `sg(5) = mex{0, 1} = 2`.
+        if cell.kind == Kind::Tuple && words.pop_if(|word| word.eq_ignore_ascii_case("mex")).is_some() {
             continue;
         }
         let is_value = |j: usize| wording.get(j) == Some(&false);

@@ -34,6 +34,10 @@ pub fn read(doc: &mut Document, terms: Vec<Cell>, name: Option<&str>) -> Result<
     if terms.len() == 1 && !forced && name.is_none() {
         return Err(doc.error_at(first.start(), "there is no table here, only one value"));
     }
+    let every_other = doc.ints(terms.iter().step_by(2)).filter(|numbers| numbers.len() > 3 && !forced);
+    if every_other.is_some_and(|numbers| step(&numbers) == Some(1)) {
+        doc.note("every other term counts up; if those are indices, print each on a line with its value");
+    }
     let index = index(doc, terms.len())?;
     Ok(Frame::new("a sequence", vec![index, Field::read(terms).named(name).with_role(Role::Result)]))
 }

@@ -1,14 +1,15 @@
 //! Printed text to lines of cells, with one record on a line and no decoration.
 
-use mexlab_model::Result;
+use rustc_hash::FxHashSet;
 
 use super::line::{Class, Line, class, weight};
+use super::tidy;
 use crate::read::columns::names;
 use crate::read::document::Document;
-use crate::read::text::{Cell, Flag, Habits, Kind, Sep, lex};
+use crate::read::text::{Cell, Flag, Habits, Kind, Sep, lex, number};
 
 /// Every cell of the text, the first of each line flagged.
-pub fn cells(doc: &mut Document) -> Result<Vec<Cell>> {
+pub fn cells(doc: &mut Document) -> Vec<Cell> {
     let habits = Habits::of(doc.text);
     let mut cells = Vec::new();
     let (mut after_blank, mut after_rule, mut in_notes) = (false, false, false);
@@ -34,7 +35,8 @@ pub fn cells(doc: &mut Document) -> Result<Vec<Cell>> {
         let terms = ["%S A", "%T A", "%U A"].iter().any(|field| line.starts_with(field));
         let marker = if terms { line.floor_char_boundary(10) } else { comment_marker(line, habits) };
         let first = cells.len();
-        lex::line(doc.text, span.start + marker..span.end, habits, &mut cells);
+        let start = span.start + if marker > 0 { marker } else { tidy::preamble(line) };
+        lex::line(doc.text, start..span.end, habits, &mut cells);
         if let Some(cell) = cells.get_mut(first) {
             cell.sep = Sep::Space;
             cell.set(Flag::StartsLine, true);
@@ -44,15 +46,37 @@ pub fn cells(doc: &mut Document) -> Result<Vec<Cell>> {
         }
     }
     let mut cells = unlabel_runs(doc, open_lists(doc, cells));
-    let mut rest = &mut cells[..];
-    while !rest.is_empty() {
-        let length = 1 + rest[1..].iter().take_while(|cell| !cell.has(Flag::StartsLine)).count();
-        let line = rest.split_off_mut(..length).unwrap_or_default();
+    unlabel_strings(doc, &mut cells);
+    // Two records on a line could be one, unless other lines hold more.
+    if split_lines(doc.text, &mut cells, false) {
+        split_lines(doc.text, &mut cells, true);
+    }
+    cells
+}
+
+/// Returns whether any line was split.
+fn split_lines(text: &str, mut cells: &mut [Cell], eagerly: bool) -> bool {
+    let mut any = false;
+    while !cells.is_empty() {
+        let length = 1 + cells[1..].iter().take_while(|cell| !cell.has(Flag::StartsLine)).count();
+        let line = cells.split_off_mut(..length).unwrap_or_default();
         if length >= 4 && !line[0].has(Flag::Comment) {
-            split_records(doc.text, line);
+            split_records(text, line, eagerly);
+            any |= line[1..].iter().any(|cell| cell.has(Flag::StartsLine));
         }
     }
-    Ok(cells)
+    any
+}
+
+/// In `ab: win`, the word is a position rather than a name if hardly two lines share one.
+fn unlabel_strings(doc: &Document, cells: &mut [Cell]) {
+    let starts_pair = |line: &Line| line.len() <= 3 && line[0].kind == Kind::Label;
+    let sample = || lines(cells).take(200);
+    let words: FxHashSet<&str> = sample().filter(starts_pair).map(|line| doc.str(line[0])).collect();
+    if words.len() > 5 && 4 * words.len() > 3 * sample().count() {
+        let labels = cells.iter_mut().filter(|cell| cell.has(Flag::StartsLine) && cell.kind == Kind::Label);
+        labels.for_each(|cell| cell.kind = Kind::Word);
+    }
 }
 
 pub fn lines(cells: &[Cell]) -> impl Iterator<Item = Line<'_>> {
@@ -79,11 +103,12 @@ pub fn comment_marker(line: &str, habits: Habits) -> usize {
 
 /// Turns `k=2: [0, 1, 2, 0]` into a labelled run, if such lists hold most of the values.
 fn open_lists(doc: &Document, cells: Vec<Cell>) -> Vec<Cell> {
+    let few = lines(&cells).filter(|line| line[line.len() - 1].kind == Kind::Tuple).nth(2).is_none();
     let ends_in_list = |line: Line| {
         let (last, before) = (line[line.len() - 1], &line[..line.len() - 1]);
         let has_result = before.windows(2).any(|pair| pair[1].is_entry() && names::is_result(doc.str(pair[0])))
             || before.iter().any(|cell| matches!(cell.kind, Kind::Phrase | Kind::Bool | Kind::Letters));
-        last.kind == Kind::Tuple && !has_result && !doc.str(last)[1..].contains(['(', '[', '{'])
+        last.kind == Kind::Tuple && (few || !has_result) && !doc.str(last)[1..].contains(['(', '[', '{'])
     };
     let (mut in_lists, mut longest) = (0, 0);
     for line in lines(&cells).filter(|line| ends_in_list(line)) {
@@ -134,10 +159,13 @@ fn unlabel_runs(doc: &Document, cells: Vec<Cell>) -> Vec<Cell> {
 }
 
 /// Starts a new line at each record of `1:0 2:1 3:0`, and at each row of `1 2; 3 4`.
-fn split_records(text: &str, line: &mut [Cell]) {
+fn split_records(text: &str, line: &mut [Cell], eagerly: bool) {
     const LONGEST_RECORD: usize = 16;
     const LONGEST_HEADING: usize = 6;
     if line[1..].iter().all(|cell| cell.sep == line[1].sep && class(*cell) == class(line[0])) {
+        if is_spaced_in_pairs(text, line) {
+            line.iter_mut().step_by(2).for_each(begin_line);
+        }
         return;
     }
     let plain = line.iter().rev().take_while(|cell| cell.is_entry() && cell.sep.is_soft()).count();
@@ -151,11 +179,22 @@ fn split_records(text: &str, line: &mut [Cell]) {
     for heading in 0..=LONGEST_HEADING.min(line.len()) {
         let records = &mut line[heading..];
         let mut lengths = 2..=LONGEST_RECORD.min(records.len() / 2);
-        if let Some(length) = lengths.find(|&length| repeats(text, records, length, heading > 0)) {
+        if let Some(length) = lengths.find(|&length| repeats(text, records, length, heading > 0, eagerly)) {
             records.iter_mut().step_by(length).for_each(begin_line);
             return;
         }
     }
+}
+
+/// `0 1    8 2    16 0`: an increasing index and its value, with wider gaps between the pairs.
+fn is_spaced_in_pairs(text: &str, line: &[Cell]) -> bool {
+    let gap = |pair: &[Cell]| {
+        text[pair[0].end()..pair[1].start()].bytes().map(|byte| if byte == b'\t' { 8 } else { 1 }).sum::<usize>()
+    };
+    let indices = line.iter().step_by(2).map(|cell| number::small(cell.of(text)));
+    line.len().is_multiple_of(2)
+        && line.chunks(2).map(|pair| gap(pair) + 1).max() < line[1..].chunks_exact(2).map(gap).min()
+        && indices.is_sorted_by(|a, b| a.is_some() && a < b)
 }
 
 fn begin_line(cell: &mut Cell) {
@@ -164,7 +203,7 @@ fn begin_line(cell: &mut Cell) {
 }
 
 /// Whether the cells are records of this length, the last perhaps cut short.
-fn repeats(text: &str, cells: &[Cell], length: usize, after_heading: bool) -> bool {
+fn repeats(text: &str, cells: &[Cell], length: usize, after_heading: bool, eagerly: bool) -> bool {
     let alike = |(i, (&a, &b)): (usize, (&Cell, &Cell))| {
         let named = a.kind == Kind::Label || (a.kind == Kind::Word && b.kind == Kind::Word);
         b.kind == Kind::Ellipsis
@@ -174,41 +213,12 @@ fn repeats(text: &str, cells: &[Cell], length: usize, after_heading: bool) -> bo
         return false;
     }
     let record = &cells[..length];
-    let marked = record[1..].iter().any(|cell| cell.sep > Sep::Bar)
-        || record.iter().any(|cell| matches!(cell.kind, Kind::Label | Kind::Tuple | Kind::Phrase | Kind::Bool));
+    let marked = record.iter().enumerate().any(|(i, cell)| cell.kind == Kind::Label || (i > 0 && cell.sep > Sep::Bar));
     let uniform = record.iter().all(|&cell| class(cell) == class(record[0]));
     let thrice = cells.len() >= 3 * length;
     if uniform && record[1..].iter().all(|cell| cell.sep.is_soft()) {
         // Only the punctuation shows pairs such as `1,0 2,1 3,0`.
         return thrice && length <= 3 && class(record[0]) == Class::Number && cells[length].sep != record[1].sep;
     }
-    thrice || (marked && !after_heading && cells.len() == 2 * length)
-}
-
-/// Cuts off remarks that only some records have, such as the arrow in `7 0 <- lose`.
-pub fn drop_remarks(doc: &mut Document, lines: &mut [Line]) {
-    let valued = |line: Line| line.iter().rposition(|cell| cell.is_number()).map_or(0, |last| last + 1);
-    let Some(length) = lines.get(lines.len() / 2).map(|line| valued(line)).filter(|&length| length >= 2) else {
-        return;
-    };
-    let alike = lines.iter().filter(|line| valued(line) == length).count();
-    let bare = lines.iter().filter(|line| valued(line) == length && line.len() == length).count();
-    if bare >= 3 && bare < alike && 5 * bare >= alike && 5 * alike >= 4 * lines.len() {
-        for line in lines.iter_mut().filter(|line| valued(line) == length) {
-            *line = &line[..length];
-        }
-        doc.note("left out the remarks that follow some rows");
-    }
-}
-
-/// The line without an ellipsis or a remark after its values, and whether it had an ellipsis.
-pub fn trim_end(line: Line<'_>) -> (Line<'_>, bool) {
-    const LONG_RUN: usize = 12;
-    let numbers = line.iter().rposition(|cell| cell.is_number()).map_or(0, |last| last + 1);
-    let remark = &line[numbers..];
-    let long = numbers >= LONG_RUN && line[numbers - LONG_RUN..numbers].iter().all(|cell| cell.is_number());
-    let outcome = remark.last().is_none_or(|cell| cell.is_entry());
-    let end = if long && !outcome { numbers } else { line.len() };
-    let end = line[..end].iter().rposition(|cell| cell.kind != Kind::Ellipsis).map_or(line.len(), |last| last + 1);
-    (&line[..end], line[end..].iter().any(|cell| cell.kind == Kind::Ellipsis))
+    thrice || ((marked || eagerly) && !after_heading && cells.len() == 2 * length)
 }

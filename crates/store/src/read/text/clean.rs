@@ -11,12 +11,17 @@ pub fn clean(text: &str) -> Cow<'_, str> {
         return Cow::Borrowed(text);
     }
     let mut out = String::with_capacity(text.len());
+    let json = text.starts_with(['{', '[']);
     let (mut rest, mut quoted) = (text, false);
     while let Some(c) = rest.chars().next() {
         let mut length = c.len_utf8();
         quoted ^= c == '"';
         match c {
             '\r' if old_mac => out.push('\n'),
+            '\\' if quoted && json && rest[1..].starts_with(['"', '\\']) => {
+                length = 2;
+                out.push_str(&rest[..length]);
+            }
             _ if quoted => out.push(c),
             '\u{1b}' => length = escape_length(rest),
             '`' => {}

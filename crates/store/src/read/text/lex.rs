@@ -264,7 +264,8 @@ impl<'a> Lexer<'a> {
             end = digits(self, exponent);
         }
         self.at = end;
-        if self.byte(end).is_ascii_alphabetic() {
+        let times = self.byte(end) == b'x' && digit(self, end + 1) && &self.text[start..end] != "0";
+        if self.byte(end).is_ascii_alphabetic() && !times {
             let run = self.skip(end, |byte| byte.is_ascii_alphanumeric());
             let (token, suffix) = (&self.text[start..run], &self.text[end..run]);
             if token.starts_with("0x") && suffix.len() > 2 || token.starts_with("0b") {
@@ -272,7 +273,8 @@ impl<'a> Lexer<'a> {
                 return number::kind(token).unwrap_or(Kind::Word);
             }
             let times = suffix.starts_with('x') && digit(self, end + 1);
-            let numbered = matches!(token, "1st" | "2nd") && self.text[run..].starts_with(" player");
+            let numbered =
+                matches!(token, "1st" | "2nd") && (start > self.start || self.text[run..].starts_with(" player"));
             if numbered || (!times && suffix.contains(|c: char| c.is_ascii_digit())) {
                 self.at = run;
                 return words::kind(token);

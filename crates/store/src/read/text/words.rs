@@ -146,6 +146,12 @@ pub fn outcome(text: &str) -> Option<Outcome> {
     Some(if negated { said.opposite() } else { said })
 }
 
+/// Whether the text is short and has no English word that could change its meaning.
+pub fn is_plain(text: &str) -> bool {
+    let known = |word: &str| word.len() <= 1 || matches!(word, "to" | "move") || !parts(word).is_empty();
+    text.len() <= 64 && text.split(|c: char| !c.is_ascii_alphanumeric() && c != '\'').all(known)
+}
+
 /// Like `outcome`, where a player's name alone says nothing: `first 20 terms`, `second pile`.
 pub fn stated_outcome(text: &str) -> Option<Outcome> {
     gather(text)?.1.and(outcome(text))
@@ -196,10 +202,10 @@ pub fn kind(text: &str) -> Kind {
         Kind::Letters
     } else if matches!(part(text), Some(Part::Player(_) | Part::Verb(_))) {
         Kind::Phrase
-    } else if text.len() > 64 || text.bytes().all(|byte| byte.is_ascii_lowercase()) {
-        Kind::Word
     } else if is_chinese_run(text) {
         Kind::Letters
+    } else if text.len() > 64 || text.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        Kind::Word
     } else if outcome(text).is_some() {
         Kind::Phrase
     } else {
@@ -209,5 +215,5 @@ pub fn kind(text: &str) -> Kind {
 
 /// `败胜胜败`: an outcome in each character.
 fn is_chinese_run(text: &str) -> bool {
-    text.chars().count() > 2 && text.chars().all(|c| "胜败负赢输先后平".contains(c))
+    text.chars().all(|c| "胜败负赢输先后平".contains(c)) && text.chars().count() > 2
 }
