@@ -158,7 +158,7 @@ impl<'a> Document<'a> {
 
     /// Refuses, before any cell is stored, a text whose cells would not fit in memory.
     pub fn check_size(&self) -> Result<()> {
-        /// Measured at the peak, on a table of two short columns, which is the worst case.
+        /// Two short columns peak at about 40; the rest is room for strings and tuples.
         const BYTES_PER_CELL: u64 = 64;
         if u32::try_from(self.text.len()).is_err() {
             return Err(Error::limit(format!("{} has more than 4 GiB of text; store it as Parquet", self.name)));

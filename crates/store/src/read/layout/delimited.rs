@@ -158,7 +158,9 @@ fn header_only(doc: &Document, sample: &[(usize, Vec<Cell>)], delimiter: u8) -> 
 
 fn is_comment(doc: &Document, line_start: usize) -> bool {
     let line = doc.text[line_start..].trim_start_matches(' ');
-    line.starts_with(['#', '/']) && shape::comment_marker(line, Habits::default()) > 0
+    let is_error =
+        ["#N/A", "#DIV/0", "#REF!", "#VALUE!", "#NUM!", "#NAME?"].iter().any(|error| line.starts_with(error));
+    !is_error && line.starts_with(['#', '/']) && shape::comment_marker(line, Habits::default()) > 0
 }
 
 /// `Take 1, 3 or 4, 2024` has numbers in it, but is prose.

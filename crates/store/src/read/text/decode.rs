@@ -50,6 +50,12 @@ fn guess(bytes: &[u8]) -> &'static Encoding {
         (even, odd) if even > start.len() / 8 + 4 * odd => return UTF_16BE,
         _ => {}
     }
+    // Where they are not, the line breaks still show it.
+    match start.chunks_exact(2).find(|unit| matches!(unit, [b'\n', 0] | [0, b'\n'])) {
+        Some([0, _]) => return UTF_16BE,
+        Some(_) => return UTF_16LE,
+        None => {}
+    }
     let valid = Encoding::utf8_valid_up_to(bytes);
     if valid == bytes.len() || bytes[..valid].iter().filter(|byte| !byte.is_ascii()).count() > 16 {
         return UTF_8;
