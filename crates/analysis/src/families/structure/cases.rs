@@ -18,6 +18,8 @@ use crate::work::Work;
 const BITS_FOR_COST: f64 = 3.0;
 const MOST_CASES: usize = 5;
 const BEAM: usize = 3;
+/// With this much work left, more conditions are tried.
+const AMPLE_WORK: u64 = 150 * Work::MILLISECOND;
 /// A case on fewer rows could be an accident.
 const FEWEST_ROWS: u32 = 3;
 
@@ -71,14 +73,18 @@ impl Cases<'_> {
             if work.is_out() || depth + 1 == MOST_CASES {
                 break;
             }
-            let longer = starts.iter().take(BEAM).flat_map(|start| self.extensions(start, work));
+            let longer = starts.iter().take(BEAM + 1).flat_map(|start| self.extensions(start, work));
             let mut ranked: Vec<(f64, Start)> = (longer.filter(|start| start.cost + 1 < ceiling))
                 .map(|start| (f64::from(start.cost) * BITS_FOR_COST + self.uncertainty(start.open), start))
                 .collect();
             ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
             let mut seen = FxHashSet::default();
-            starts =
-                ranked.into_iter().map(|(_, start)| start).filter(|start| seen.insert(start.open)).take(16).collect();
+            starts = ranked.into_iter().map(|(_, start)| start).filter(|start| seen.insert(start.open)).collect();
+            // A special case, such as a list of one item, explains little but may be all that hides the rest.
+            if let Some(special) = (BEAM..starts.len()).min_by_key(|&index| starts[index].cost) {
+                starts[BEAM..=special].rotate_right(1);
+            }
+            starts.truncate(16);
         }
         best
     }
@@ -160,7 +166,7 @@ impl Cases<'_> {
             }
         }
         work.spend(100 * breadth);
-        let count = if self.truth.is_some() { 16 } else { 8 };
+        let count = if self.truth.is_some() { 16 } else { 8 } * if work.left() >= AMPLE_WORK { 2 } else { 1 };
         let mut seen = FxHashSet::default();
         let mut guards = Vec::new();
         for by_cost in [true, false] {

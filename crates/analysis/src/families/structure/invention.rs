@@ -76,22 +76,6 @@ impl Search<'_> {
             let cases = Cases { bank: &bank, conditions: &conditions, target: &sample.target, truth };
             let share = if is_last { 0.8 } else { 0.3 };
             let found = work.share(share, |work| cases.search(sample.everything(), self.ceiling, work));
-            if std::env::var_os("STRUCTURE_TRACE").is_some() {
-                let law = found
-                    .as_ref()
-                    .map(|(body, cost)| (cost, bank.law(&Draft::new(self.problem), body.clone()).summary()));
-                eprintln!(
-                    "[{} {} rows] level {} {is_whole} lists {} features {} conditions {} spent {} left {} ms: {law:?}",
-                    self.problem.target.name,
-                    self.problem.rows(),
-                    bank.level,
-                    bank.lists.len(),
-                    bank.features.len(),
-                    conditions.rows.len(),
-                    work.spent() / 1_000_000,
-                    work.left() / 1_000_000
-                );
-            }
             let mut has_learnt = false;
             let mut stays = false;
             if let Some((body, cost)) = found {

@@ -43,7 +43,7 @@ pub const FAMILIES: &[Family] = &[
     },
     Family {
         name: "sums of parts",
-        weight: 1.0,
+        weight: 2.0,
         applies: |problem| has_lists(problem) && problem.target.kind == Type::Int,
         search: parts::search,
     },

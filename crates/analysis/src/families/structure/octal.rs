@@ -8,6 +8,7 @@ use mexlab_model::law::Law;
 
 use crate::families::periodic_law;
 use crate::problem::Problem;
+use crate::simplify::plus;
 use crate::work::Work;
 
 const DIGITS: usize = 3;
@@ -43,7 +44,7 @@ pub fn recognise(problem: &Problem, work: &mut Work) -> Option<Law> {
     if sizes.len() < FEWEST_VALUES || sizes[0] < 0 || known.iter().all(|&value| value < 3) {
         return None;
     }
-    let mut agreed: Option<Vec<i64>> = None;
+    let mut agreed: Option<(Vec<i64>, usize, usize)> = None;
     for code in 1..1 << (3 * DIGITS) {
         work.spend(largest * largest);
         let first = values(code, largest + 3);
@@ -52,18 +53,23 @@ pub fn recognise(problem: &Problem, work: &mut Work) -> Option<Law> {
                 work.spend(HORIZON * HORIZON);
                 let all = values(code, HORIZON + shift).split_off(shift);
                 // The value of a part of no size is never asked for.
-                if agreed.get_or_insert_with(|| all.clone())[1..] != all[1..] {
+                if agreed.get_or_insert_with(|| (all.clone(), code, shift)).0[1..] != all[1..] {
                     return None;
                 }
             }
         }
     }
-    let all = agreed.filter(|all| all.iter().all(|&value| value < 127))?;
+    let (all, code, shift) = agreed.filter(|(all, ..)| all.iter().all(|&value| value < 127))?;
     // By the theorem of Guy and Smith, a period that lasts this long lasts for ever.
     let (preperiod, period) = (1..HORIZON / 2).find_map(|period| {
         let preperiod = (0..HORIZON - period).rfind(|&n| all[n] != all[n + period]).map_or(0, |last| last + 1);
         (2 * (preperiod + period + DIGITS) + 4 <= HORIZON).then_some((preperiod, period))
     })?;
     let cells: Vec<Value> = all.into_iter().map(Value::from).collect();
-    Some(periodic_law(&problem.target.name, &input.name, 0, &cells, preperiod as i64, period))
+    let mut law = periodic_law(&problem.target.name, &input.name, 0, &cells, preperiod as i64, period);
+    let (digits, heap) = (String::from_iter(format!("{code:o}").chars().rev()), plus(input.expr(), shift as i64));
+    law.main.meaning = format!(
+        "the Grundy value of a heap of {heap} in the octal game 0.{digits}, with period {period} from {preperiod}"
+    );
+    Some(law)
 }

@@ -187,7 +187,7 @@ impl Cut<'_> {
         let Some(inner) = problem.derive(names.enumerate().map(column).collect(), values) else { return Vec::new() };
         let known = (self.fold == Fold::Xor).then(|| octal::recognise(&inner, work)).flatten();
         let fitted = work.share(0.8, |work| families::solve(&inner, work));
-        let functions = [fitted.filter(|law| is_supported(law, &inner.inputs[..self.members().len()])), known];
+        let functions = [fitted.filter(|law| is_supported(law, &inner, self.members().len())), known];
         functions.iter().flatten().filter_map(|function| self.law(problem, bank, function, work)).collect()
     }
 
@@ -195,8 +195,9 @@ impl Cut<'_> {
         let mut draft = Draft::new(problem);
         let members = self.members();
         let arguments = [members, self.parameters.iter().map(|parameter| parameter.expr()).collect()].concat();
-        let is_short =
-            function.main.body.nodes() <= 12 && !matches!(function.main.body, Expr::If(..) | Expr::Except { .. });
+        let is_short = function.main.meaning.is_empty()
+            && function.main.body.nodes() <= 12
+            && !matches!(function.main.body, Expr::If(..) | Expr::Except { .. });
         let value = if is_short {
             draft.embed(function, &arguments)
         } else {

@@ -37,7 +37,7 @@ pub fn search(problem: &Problem, work: &mut Work) -> Vec<Law> {
         let Some(inner) = restate(problem, &bank, &features, work) else { continue };
         handed_on += 1;
         let law = work.share(0.6, |work| families::solve(&inner, work));
-        if let Some(law) = law.filter(|law| is_supported(law, &inner.inputs)) {
+        if let Some(law) = law.filter(|law| is_supported(law, &inner, features.len())) {
             let mut draft = Draft::new(problem);
             let body = draft.embed(&law, &Vec::from_iter(features.iter().map(|&f| bank.features[f].expr())));
             if let Ok(law) = test(problem, &bank, &draft, body, work) {

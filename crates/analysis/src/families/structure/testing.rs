@@ -1,8 +1,10 @@
 //! Running expressions over the bank on all of a problem's rows, in exact arithmetic.
 
+use std::collections::BTreeMap;
+
 use mexlab_model::Value;
 use mexlab_model::law::{Binary, Evaluator, Expr, Law, Type};
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::bank::Bank;
 use super::grammar::len;
@@ -21,17 +23,39 @@ pub fn reader(problem: &Problem, bank: &Bank, body: Expr, returns: Type) -> Eval
     law.evaluator()
 }
 
-/// Whether a law for some features is short enough to be believed.
+/// Whether the law of a problem whose first `count` inputs are features is short enough to be believed.
 ///
 /// A table of tuples has many rows but few values of any one feature, and its unseen rows add only one
-/// or two more. So the values that each feature takes are the evidence, and the rows are not.
-pub fn is_supported(law: &Law, inputs: &[Variable]) -> bool {
-    const FREE_BITS: f64 = 25.0;
-    const BITS_FOR_VALUE: f64 = 4.0;
-    let is_read = |input: &&Variable| law.main.expressions().iter().any(|e| e.mentions(&input.name));
-    let values = |input: &Variable| (0..input.rows()).map(|row| input.get(row)).collect::<FxHashSet<_>>().len();
-    let fewest = inputs.iter().filter(is_read).map(values).filter(|&count| count > 2).min();
-    fewest.is_none_or(|count| law_bits(law) <= FREE_BITS + BITS_FOR_VALUE * count as f64)
+/// or two more. So the evidence is what the target shows along each feature, and not the number of rows.
+pub fn is_supported(law: &Law, problem: &Problem, count: usize) -> bool {
+    const FREE_BITS: f64 = 28.0;
+    let is_read = |&input: &usize| law.main.expressions().iter().any(|e| e.mentions(&problem.inputs[input].name));
+    (0..count).filter(is_read).all(|input| law_bits(law) <= FREE_BITS + bits_along(problem, input))
+}
+
+/// The bits that it takes to say, for each value of an input, which of the ways seen the target behaves in.
+fn bits_along(problem: &Problem, input: usize) -> f64 {
+    const PLENTY_OF_VALUES: usize = 100;
+    type Behaviour = FxHashMap<Vec<Value>, Value>;
+    let mut slices: BTreeMap<Value, Behaviour> = BTreeMap::new();
+    for row in 0..problem.rows() {
+        let mut others = problem.arguments(row);
+        slices.entry(others.remove(input)).or_default().insert(others, problem.target.get(row));
+    }
+    // A yes or a no has no further values to go wrong at.
+    let values = slices.len();
+    if values <= 2 || values >= PLENTY_OF_VALUES {
+        return f64::INFINITY;
+    }
+    let mut ways: Vec<Behaviour> = Vec::new();
+    for slice in slices.into_values() {
+        let agrees = |way: &Behaviour| slice.iter().all(|(key, value)| way.get(key).is_none_or(|own| own == value));
+        match ways.iter().position(agrees) {
+            Some(way) => ways[way].extend(slice),
+            None => ways.push(slice),
+        }
+    }
+    values as f64 * (ways.len() as f64).log2()
 }
 
 /// The first rows, the last, and as many of those between as suit the work that is left.
@@ -77,4 +101,21 @@ fn mistakes(problem: &Problem, law: &Law, work: &mut Work) -> Vec<usize> {
         }
     }
     mistakes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_index_that_only_switches_items_on_and_off_shows_one_bit_for_each_value() {
+        let (indices, items): (Vec<i64>, Vec<i64>) = (0..9).flat_map(|i| (1..11 - i).map(move |x| (i, x))).unzip();
+        let values: Vec<i64> = indices.iter().zip(&items).map(|(i, x)| if i % 3 == 1 { *x } else { 0 }).collect();
+        let inputs = vec![Variable::integers("i", indices), Variable::integers("x", items)];
+        let problem = Problem::new(inputs, Variable::integers("g", values));
+        assert_eq!(bits_along(&problem, 0), 9.0);
+        let plain = (Expr::var("i") % 3).binary(Binary::Eq, 1) * Expr::var("x");
+        assert!(is_supported(&problem.law(plain.clone()), &problem, 2));
+        assert!(!is_supported(&problem.law(plain * (Expr::int(1) - Expr::var("i") / 9)), &problem, 2));
+    }
 }

@@ -64,6 +64,8 @@ impl Bank {
                     piece.parse().ok().filter(|_| i % 2 == 1).map_or(piece, |index: usize| &written[&index].1)
                 })
                 .collect();
+            let words = words.replace("items of the items of", "of the items of");
+            let words = words.replace("characters of the characters of", "of the characters of");
             let is_long = expr.nodes() > MOST_NODES_IN_PLACE;
             let deserves_name = match definition.is_list {
                 true => is_long && usage.times > 1 || has_comprehension(&expr) && usage.is_nested,
