@@ -53,8 +53,11 @@ pub fn recognise(problem: &Problem, work: &mut Work) -> Option<Law> {
                 work.spend(HORIZON * HORIZON);
                 let all = values(code, HORIZON + shift).split_off(shift);
                 // The value of a part of no size is never asked for.
-                if agreed.get_or_insert_with(|| (all.clone(), code, shift)).0[1..] != all[1..] {
+                if agreed.as_ref().is_some_and(|(earlier, ..)| earlier[1..] != all[1..]) {
                     return None;
+                }
+                if agreed.as_ref().is_none_or(|&(.., earlier)| shift < earlier) {
+                    agreed = Some((all, code, shift));
                 }
             }
         }

@@ -21,6 +21,7 @@ use crate::work::Work;
 
 /// Lists up to this cost are tried.
 const DEAREST_LIST: u32 = 5;
+const DEAREST_PAIRS: u32 = 3;
 /// A system must have this many rows for each unknown.
 const ROWS_FOR_UNKNOWN: usize = 2;
 
@@ -101,10 +102,12 @@ pub fn search(problem: &Problem, work: &mut Work) -> Vec<Law> {
     let Some(sample) = Sample::choose(problem, &[], work) else { return Vec::new() };
     let integers: Vec<&Variable> = problem.inputs.iter().filter(|input| input.small().is_some()).collect();
     let mut bank = Bank::new(problem, &sample);
-    let mut solutions: Vec<BTreeMap<Key, i64>> = Vec::new();
+    let mut fewest_unknowns = usize::MAX;
     let mut tried = 0;
     while bank.level <= DEAREST_LIST && work.share(0.5, |work| bank.grow(work)) {
-        let lists = bank.lists[std::mem::replace(&mut tried, bank.lists.len())..].iter().filter(|list| !list.symbols);
+        let lists = bank.lists[std::mem::replace(&mut tried, bank.lists.len())..]
+            .iter()
+            .filter(|list| !list.symbols && (list.pairs.is_none() || list.cost <= DEAREST_PAIRS));
         for (list, fold) in lists.flat_map(|list| [(list, Fold::Xor), (list, Fold::Sum)]) {
             let plain = Cut { list: Rc::clone(list), fold, parameters: &[], beside: None };
             let with_parameters = (!integers.is_empty()).then(|| Cut { parameters: &integers, ..plain.clone() });
@@ -112,14 +115,15 @@ pub fn search(problem: &Problem, work: &mut Work) -> Vec<Law> {
             let mut cuts = [plain.clone()].into_iter().chain(with_parameters).chain(besides);
             let Some(cut) = cuts.find(|cut| cut.suits(&bank, &sample, work)) else { continue };
             let Some(solution) = work.share(0.5, |work| cut.solve(problem, &bank, work)) else { continue };
-            if solutions.contains(&solution) {
+            // A dearer cut that is not much coarser only restates an earlier one.
+            if solution.len() + solution.len() / 3 >= fewest_unknowns {
                 continue;
             }
             let laws = work.share(0.7, |work| cut.laws(problem, &bank, &solution, work));
             if !laws.is_empty() {
                 return laws;
             }
-            solutions.push(solution);
+            fewest_unknowns = solution.len();
         }
     }
     Vec::new()

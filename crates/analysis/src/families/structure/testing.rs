@@ -28,9 +28,10 @@ pub fn reader(problem: &Problem, bank: &Bank, body: Expr, returns: Type) -> Eval
 /// A table of tuples has many rows but few values of any one feature, and its unseen rows add only one
 /// or two more. So the evidence is what the target shows along each feature, and not the number of rows.
 pub fn is_supported(law: &Law, problem: &Problem, count: usize) -> bool {
-    const FREE_BITS: f64 = 28.0;
+    // A law of one integer has been weighed already by those who found it.
+    let free_bits = if problem.inputs.len() == 1 { 48.0 } else { 28.0 };
     let is_read = |&input: &usize| law.main.expressions().iter().any(|e| e.mentions(&problem.inputs[input].name));
-    (0..count).filter(is_read).all(|input| law_bits(law) <= FREE_BITS + bits_along(problem, input))
+    (0..count).filter(is_read).all(|input| law_bits(law) <= free_bits + bits_along(problem, input))
 }
 
 /// The bits that it takes to say, for each value of an input, which of the ways seen the target behaves in.

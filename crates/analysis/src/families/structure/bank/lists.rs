@@ -144,7 +144,7 @@ impl Bank {
         }
     }
 
-    /// The items that pass a test, their indices, and the lengths of the pieces between them and of their runs.
+    /// The items that pass a test, their indices, and the lengths of their runs and of the pieces between them.
     fn add_filters(&mut self, parent: &List, test: &Formula, work: &mut Work) {
         work.spend(6 * parent.values.items.len());
         let Some(passes) = self.run(test, parent) else { return };
@@ -169,6 +169,19 @@ impl Bank {
         let indices = || Expr::var(I).each(source.clone(), Some(written.clone()));
         self.add_list(parent, step("places"), places, |_| (indices(), words("the indices of the")), work);
 
+        let runs = Ragged::build(rows(), |(_, passes), out| {
+            out.extend(passes.chunk_by(i32::eq).filter(|run| run[0] != 0).map(|run| run.len() as i32));
+        });
+        let write = |_: &Bank| {
+            let (list, filter) = match wanted.clone() {
+                Some(item) => (parent.expr(), at(a(), 0).binary(Binary::Eq, item)),
+                None => (parent.each(written.clone(), None), at(a(), 0)),
+            };
+            let lengths = len(a()).each(Source::Items(A.into(), list.unary(Unary::Runs)), Some(filter));
+            (lengths, words("the lengths of the runs of"))
+        };
+        self.add_list(parent, Step { stage: Stage::Reshape, ..step("lengths") }, runs, write, work);
+
         if wanted.is_some() {
             let pieces = Ragged::build(rows(), |(_, passes), out| {
                 out.extend(passes.split(|&pass| pass != 0).map(|piece| piece.len() as i32));
@@ -179,19 +192,6 @@ impl Bank {
             };
             self.add_list(parent, Step { stage: Stage::Reshape, ..step("pieces") }, pieces, write, work);
         }
-
-        let runs = Ragged::build(rows(), |(_, passes), out| {
-            out.extend(passes.chunk_by(i32::eq).filter(|run| run[0] != 0).map(|run| run.len() as i32));
-        });
-        let write = |_: &Bank| {
-            let (list, filter) = match wanted {
-                Some(item) => (parent.expr(), at(a(), 0).binary(Binary::Eq, item)),
-                None => (parent.each(written.clone(), None), at(a(), 0)),
-            };
-            let lengths = len(a()).each(Source::Items(A.into(), list.unary(Unary::Runs)), Some(filter));
-            (lengths, words("the lengths of the runs of"))
-        };
-        self.add_list(parent, Step { stage: Stage::Reshape, ..step("lengths") }, runs, write, work);
     }
 
     fn add_list(
