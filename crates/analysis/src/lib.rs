@@ -2,7 +2,6 @@
 //!
 //! [`discover`] splits a table into small rows and larger unseen ones, hands the small ones to
 //! every family of laws, and keeps the shortest candidate that survives the unseen rows.
-#![allow(dead_code)]
 
 mod cost;
 mod domain;
