@@ -84,32 +84,6 @@ impl Variable {
         };
         Variable { name: self.name.clone(), kind: self.kind.clone(), cells }
     }
-
-    /// Up to `count` rows, ascending: every rare value has its share, and within a value the rows are spread.
-    pub fn sample(&self, count: usize) -> Vec<usize> {
-        if self.rows() <= count {
-            return (0..self.rows()).collect();
-        }
-        let mut index = FxHashMap::default();
-        let mut classes: Vec<Vec<usize>> = Vec::new();
-        for row in 0..self.rows() {
-            let class = *index.entry(self.get(row)).or_insert(classes.len());
-            if class == classes.len() {
-                classes.push(Vec::new());
-            }
-            classes[class].push(row);
-        }
-        let mut random = fastrand::Rng::with_seed(1);
-        random.shuffle(&mut classes);
-        classes.sort_by_key(Vec::len);
-        let mut rows = Vec::with_capacity(count);
-        for (done, class) in classes.iter().enumerate() {
-            let share = (count - rows.len()) / (classes.len() - done);
-            rows.extend(random.choose_multiple(class.iter().copied(), share.min(class.len())));
-        }
-        rows.sort_unstable();
-        rows
-    }
 }
 
 /// The rows of the smallest sizes, complete and smallest first, and then a few far larger rows that
@@ -167,7 +141,9 @@ impl Problem {
         if let [only] = &inputs[..] {
             rows.sort_by_key(|&row| only.get(row));
         }
-        Some(Problem { inputs, hints: Vec::new(), target, depth: self.depth, reach: self.reach }.select(&rows))
+        // A table that grows in several directions gets less far in any one of them.
+        let reach = self.reach.powf((inputs.len() as f64 / self.inputs.len().max(1) as f64).min(1.0));
+        Some(Problem { inputs, hints: Vec::new(), target, depth: self.depth, reach }.select(&rows))
     }
 
     /// The law with this body, and no features or helpers. See [`Draft`] for those.

@@ -13,6 +13,28 @@ pub fn simplify(law: &mut Law) {
     drop_unused(law);
 }
 
+/// The law with its tests for powers of two in their usual form, if it has any.
+/// The two differ on negative numbers, so the caller must test it.
+pub fn with_idioms(law: &Law) -> Option<Law> {
+    let mut usual = law.clone();
+    for expression in usual.main.expressions_mut() {
+        expression.rewrite(&mut |e| {
+            if let Expr::Binary(op, count, one) = e
+                && let (Expr::Unary(Unary::BitCount, next), Some(1)) = (&**count, one.as_i64())
+                && let Some((n, 1)) = offset(next)
+            {
+                let test = n.clone() & (**next).clone();
+                match op {
+                    Binary::Eq | Binary::Le => *e = test.binary(Binary::Eq, 0),
+                    Binary::Ne | Binary::Gt => *e = test.binary(Binary::Ne, 0),
+                    _ => {}
+                }
+            }
+        });
+    }
+    (usual != *law).then_some(usual)
+}
+
 /// Writes a short feature without words in place, if it is read only once.
 fn inline_features(function: &mut Function) {
     let binds_names = function.expressions().iter().any(|e| e.any(&mut |e| matches!(e, Expr::Each { .. })));

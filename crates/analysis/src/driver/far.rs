@@ -11,9 +11,11 @@ use crate::work::Work;
 
 const PATHS: usize = 36;
 const MOST_PROBES: usize = 400;
+const FIRST_CREDIT: i32 = 6;
+const COST_OF_FAILURE: i32 = 3;
 /// Milliseconds of work for all the probes of one law, and for a first and a second try at one position.
-const ALL_PROBES: f64 = 220.0;
-const ONE_PROBE: [f64; 2] = [0.4, 8.0];
+const ALL_PROBES: f64 = 180.0;
+const ONE_PROBE: [f64; 2] = [0.4, 6.0];
 /// How many neighbours are searched for a change of outcome.
 const SCAN: i64 = 24;
 /// A formula takes fewer steps than this at any position.
@@ -60,13 +62,18 @@ impl<'a> Far<'a> {
                 self.settle(rival, &paths)?;
             }
         }
-        for step in 0.. {
-            paths.retain(|path| step < path.len());
-            if paths.is_empty() {
-                break;
-            }
-            for path in &mut paths {
-                if self.work.is_out() || self.probes >= MOST_PROBES || !self.probe(&path[step], 1.0)? {
+        // A probe that fails is the dearest kind, so each stride must earn its failures with successes.
+        let mut credits = vec![FIRST_CREDIT; strides.len().max(1)];
+        for step in 0..paths.iter().map(Vec::len).max().unwrap_or(0) {
+            for (index, path) in paths.iter_mut().enumerate().filter(|(_, path)| step < path.len()) {
+                let credit = &mut credits[index % strides.len().max(1)];
+                if *credit <= 0 || self.work.is_out() || self.probes >= MOST_PROBES {
+                    continue;
+                }
+                if self.probe(&path[step], 1.0)? {
+                    *credit += 1;
+                } else {
+                    *credit -= COST_OF_FAILURE;
                     path.clear();
                 }
             }

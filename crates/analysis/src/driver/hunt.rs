@@ -15,7 +15,7 @@ use crate::cost::law_bits;
 use crate::families::{ENUMERATED_SEQUENCE, Family, applicable};
 use crate::finding::{Finding, Found};
 use crate::problem::Problem;
-use crate::simplify::simplify;
+use crate::simplify::{simplify, with_idioms};
 use crate::work::Work;
 
 /// A longer law from the first round waits to see whether the second finds a shorter one.
@@ -174,6 +174,7 @@ impl Hunt {
             laws.truncate(MOST_CANDIDATES);
             let judged = laws.into_iter().map(|mut law| {
                 simplify(&mut law);
+                let law = with_idioms(&law).filter(|usual| problem.fits(usual, &mut work)).unwrap_or(law);
                 (problem.fits(&law, &mut work), widen(law, sheet), family.name)
             });
             (judged.collect::<Vec<_>>(), work.spent())

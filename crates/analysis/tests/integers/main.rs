@@ -54,6 +54,38 @@ fn a_function_of_the_larger_part() {
 }
 
 #[test]
+fn the_box_game_reads_as_its_editorial() {
+    assert_eq!(law_of(&Game::new(&["n"], "win", |p| Some(box_game(p[0])))), "lose iff n = 2^i - 1");
+}
+
+#[test]
+fn a_pile_that_loses_a_fraction() {
+    law_of(&Game::new(NK, "sg", |p| {
+        let (mut n, k) = (p[0], p[1]);
+        while n % k != 0 && n > k {
+            n -= (n % k + n / k) / (n / k + 1) * (n / k + 1);
+        }
+        Some(n / k)
+    }));
+}
+
+#[test]
+fn a_nim_product() {
+    /// By halves, in the schoolbook way.
+    fn times(a: i64, b: i64, half: u32) -> i64 {
+        if half == 0 || a.min(b) < 2 {
+            return a * b;
+        }
+        let times = |a, b| times(a, b, half / 2);
+        let (a1, a0, b1, b0) = (a >> half, a % (1 << half), b >> half, b % (1 << half));
+        let top = times(a1, b1);
+        (top ^ times(a1, b0) ^ times(a0, b1)) << half ^ times(a0, b0) ^ times(top, 1 << (half - 1))
+    }
+    let game = Game::new(AB, "sg", |p| Some(times(p[0] & -p[0], p[1] & -p[1], 16)));
+    assert!(law_of(&game).contains("nim_product"));
+}
+
+#[test]
 fn linear_pieces_by_parity() {
     law_of(&Game::new(AB, "sg", |p| {
         let gap = Some(p[0] - p[1]).filter(|gap| *gap >= 0)?;
@@ -111,7 +143,7 @@ fn a_probe_refutes_what_the_table_cannot() {
 #[test]
 fn one_wrong_row_is_enough() {
     let game = Game::new(AB, "win", |p| flag((p[0] + p[1]) % 2 == 1 || p == [150, 152]));
-    let finding = mine(&game, 2.0);
+    let finding = mine(&game, 3.0);
     assert!(finding.law.is_none());
     assert!(finding.notes.iter().any(|note| note.contains("a=150, b=152")), "{:?}", finding.notes);
 }

@@ -36,7 +36,7 @@ pub const FAMILIES: &[Family] = &[
         name: "functions of one derived quantity",
         weight: 0.8,
         applies: has_several,
-        search: |problem, work| Frame::sorted(problem, work).run(quantity::search, work),
+        search: |problem, work| Frame::sorted(problem, work).run_on_several(quantity::search, work),
     },
     Family {
         name: "thresholds",
@@ -132,7 +132,12 @@ fn formulas(problem: &Problem, work: &mut Work) -> Vec<Law> {
             return bodies.into_iter().take(2).map(|body| problem.law(body)).collect();
         }
     }
-    frame.run_on_several(|problem, _, work| enumerated(problem, work), work)
+    // With one input left, the other families stand aside, and this one's large share goes to the sequence.
+    let search = |problem: &Problem, data: &Data, work: &mut Work| match data.inputs {
+        1 => super::solve(problem, work).into_iter().collect(),
+        _ => enumerated(problem, work),
+    };
+    frame.run(search, work)
 }
 
 /// Takes hints for inputs: first the hints alone, and then with the inputs that are integers.

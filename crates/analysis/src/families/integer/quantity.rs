@@ -17,9 +17,6 @@ const FEWEST_VALUES: usize = 6;
 const ALWAYS_CHECKED: usize = 6;
 
 pub fn search(problem: &Problem, data: &Data, work: &mut Work) -> Vec<Law> {
-    if data.inputs == 1 {
-        return solve(problem, work).into_iter().collect();
-    }
     let rows = data.all_rows();
     let sample = data.sample(&rows, &[], 64);
     if sample.is_empty() {
@@ -30,7 +27,7 @@ pub fn search(problem: &Problem, data: &Data, work: &mut Work) -> Vec<Law> {
     let mut fewest = usize::MAX;
     let mut laws: Vec<Law> = Vec::new();
     for term in (0..bank.terms.len()).filter(|&term| !bank.is_rescaled(term)) {
-        if !work.spend(40) || partitions.len() == MOST_QUANTITIES {
+        if !work.spend(90) || partitions.len() == MOST_QUANTITIES {
             break;
         }
         let enough = if bank.terms[term].level <= ALWAYS_CHECKED { 0 } else { 5 };
@@ -75,7 +72,7 @@ fn classes(data: &Data, expr: &Expr, rows: &[usize], work: &mut Work) -> Option<
     let mut first: FxHashMap<i64, usize> = FxHashMap::default();
     let mut partition = 0;
     for chunk in rows.chunks(256) {
-        work.spend(chunk.len() * 8);
+        work.spend(chunk.len() * 14);
         for (&row, value) in chunk.iter().zip(data.eval(expr, chunk, work)) {
             let earlier = *first.entry(value).or_insert(row);
             (value != UNDEFINED && data.target[earlier] == data.target[row]).then_some(())?;
