@@ -14,6 +14,7 @@ use super::{Source, is_numeric, notes};
 use crate::cost::law_bits;
 use crate::families::{ENUMERATED_SEQUENCE, Family, applicable};
 use crate::finding::{Finding, Found};
+use crate::formula::strain;
 use crate::problem::Problem;
 use crate::simplify::{simplify, with_idioms};
 use crate::work::Work;
@@ -66,7 +67,7 @@ impl Hunt {
             let is_sequence = matches!(best.law.main.parameters[..], [(_, Type::Int)]);
             round == 1
                 && self.is_wanted
-                && (self.wants_runners_up || !is_sequence && law_bits(&best.law) > PLAINLY_SHORT_BITS)
+                && (self.wants_runners_up || !is_sequence && rank(&best.law) > PLAINLY_SHORT_BITS)
         })
     }
 
@@ -129,10 +130,9 @@ impl Hunt {
 
             let known = self.counterexamples.len();
             again = Some(candidates.iter().map(|(_, family)| *family).collect());
-            let stated =
-                candidates.iter().find(|(_, family)| *family != ENUMERATED_SEQUENCE).map(|(law, _)| law_bits(law));
+            let stated = candidates.iter().find(|(_, family)| *family != ENUMERATED_SEQUENCE).map(|(law, _)| rank(law));
             candidates.retain(|(law, family)| {
-                *family != ENUMERATED_SEQUENCE || stated.is_none_or(|bits| 2.5 * law_bits(law) < bits)
+                *family != ENUMERATED_SEQUENCE || stated.is_none_or(|bits| 2.5 * rank(law) < bits)
             });
             let laws = candidates.into_iter().map(|(law, _)| law).collect();
             if self.try_laws(source, laws, &Seen { rows, counterexamples })? || self.counterexamples.len() == known {
@@ -191,7 +191,7 @@ impl Hunt {
                 candidates.push((law, family));
             }
         }
-        candidates.sort_by(|(a, _), (b, _)| law_bits(a).total_cmp(&law_bits(b)));
+        candidates.sort_by(|(a, _), (b, _)| rank(a).total_cmp(&rank(b)));
         candidates.truncate(MOST_CANDIDATES);
         candidates
     }
@@ -201,7 +201,7 @@ impl Hunt {
         let mut passed = false;
         let mut doubts = 0;
         for (index, law) in laws.iter().enumerate() {
-            let is_beaten = self.laws.first().is_some_and(|(best, _)| law_bits(&best.law) <= law_bits(law));
+            let is_beaten = self.laws.first().is_some_and(|(best, _)| rank(&best.law) <= rank(law));
             if is_beaten && (!self.wants_runners_up || self.laws.len() > MOST_RUNNERS_UP) {
                 return Ok(true);
             }
@@ -214,7 +214,7 @@ impl Hunt {
                     passed = true;
                     if self.laws.iter().all(|(other, _)| other.law != found.law) {
                         self.laws.push((*found, source.sheet.len()));
-                        self.laws.sort_by(|(a, _), (b, _)| law_bits(&a.law).total_cmp(&law_bits(&b.law)));
+                        self.laws.sort_by(|(a, _), (b, _)| rank(&a.law).total_cmp(&rank(&b.law)));
                     }
                 }
                 Verdict::Refuted(examples) => {
@@ -245,4 +245,11 @@ impl Hunt {
         let runners_up = laws.take(if self.wants_runners_up { MOST_RUNNERS_UP } else { 0 }).collect();
         Finding { target: self.target, law, runners_up, tried: self.tried, notes, hit_deadline: source.is_late() }
     }
+}
+
+/// The description length, with tricks charged for in a law of several numbers.
+fn rank(law: &Law) -> f64 {
+    let parameters = &law.main.parameters;
+    let is_numbers = parameters.len() > 1 && parameters.iter().all(|(_, kind)| matches!(kind, Type::Int | Type::Bool));
+    law_bits(law) + if is_numbers { strain(&law.main.body) } else { 0.0 }
 }

@@ -70,6 +70,9 @@ pub fn examine(source: &Source, law: &Law, seen: &Seen, known: &[Example]) -> Re
                 }
             }
         }
+        if !exceptions.is_empty() {
+            exceptions.extend(last_steps(sheet, &law.target, seen).into_iter().map(|rank| vec![rank]));
+        }
         weigh_exceptions(sheet, &exceptions, unseen_bits)?;
         weigh_thresholds(sheet, &law, seen)?;
         return Ok((law, rivals));
@@ -158,6 +161,15 @@ fn weigh_exceptions(sheet: &Sheet, parts: &[Vec<usize>], unseen_bits: f64) -> Re
         return Err(format!("a case of it is last met at {position}, too near the end of the table to be believed"));
     }
     Ok(())
+}
+
+/// If the unseen rows all have one value, the last ranks at which the value changes.
+/// One table of first values may hide a whole staircase.
+fn last_steps(sheet: &Sheet, target: &str, seen: &Seen) -> Vec<usize> {
+    let Some(column) = sheet.table.find(target) else { return Vec::new() };
+    let changes = |&rank: &usize| column.data.get(sheet.row(rank - 1)) != column.data.get(sheet.row(rank));
+    let steps: Vec<usize> = (1..sheet.len()).rev().filter(changes).map(|rank| rank - 1).take(RECENT).collect();
+    if steps.first().is_some_and(|&last| last < seen.rows) { steps } else { Vec::new() }
 }
 
 /// The parameters that the law compares with a constant, and each constant.

@@ -52,14 +52,18 @@ pub fn own_strain(expr: &Expr) -> f64 {
             is_bitwise(b)
                 || is_bitwise(a)
                 || is_count(b)
-                || is_label(b)
+                || either(is_label) && !is_constant
                 || matches!(&**a, Expr::Binary(B::Mod, same, _) if same == b)
         }
         B::Mul => either(is_label) && !is_constant,
         B::Min | B::Max => either(is_bitwise) || is_mixed(is_label) || is_mixed(is_count),
         B::Gcd => either(|e| e.nodes() > 1),
         B::BitAnd | B::BitOr | B::BitXor => either(is_label) || is_mixed(is_count),
-        B::Add | B::Sub => is_extreme(a) && is_extreme(b) || is_extreme(b) && a.nodes() > 3,
+        B::Add | B::Sub => {
+            is_label(a) && matches!(operator(b), Some(B::Add | B::Sub))
+                || is_extreme(a) && is_extreme(b)
+                || is_extreme(b) && a.nodes() > 3
+        }
         B::Eq | B::Ne => operator(a) == Some(B::FloorDiv) && is_constant || is_mixed(is_label) || is_mixed(is_count),
         B::Lt | B::Le | B::Gt | B::Ge => {
             !is_constant

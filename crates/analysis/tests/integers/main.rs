@@ -143,7 +143,7 @@ fn a_probe_refutes_what_the_table_cannot() {
 #[test]
 fn one_wrong_row_is_enough() {
     let game = Game::new(AB, "win", |p| flag((p[0] + p[1]) % 2 == 1 || p == [150, 152]));
-    let finding = mine(&game, 3.0);
+    let finding = mine(&Game { most_rows: 25_000, ..game }, 1.0);
     assert!(finding.law.is_none());
     assert!(finding.notes.iter().any(|note| note.contains("a=150, b=152")), "{:?}", finding.notes);
 }

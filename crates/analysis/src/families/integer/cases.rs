@@ -47,18 +47,18 @@ pub fn search(problem: &Problem, data: &Data, work: &mut Work) -> Vec<Law> {
             (is_telling, Problem { depth: whole.depth, ..whole.select(&kept) })
         });
         if sides.iter().all(|(_, side)| side.rows() > 0) {
-            splits.push((
-                sides.iter().filter(|(is_telling, _)| *is_telling).count(),
-                split,
-                sides.map(|(_, side)| side),
-            ));
+            let [inside, outside] = [0, 1].map(|side| 2 * usize::from(sides[side].0));
+            let promise = outside + if split.value.is_some() { 1 } else { inside };
+            splits.push((promise, split, sides.map(|(_, side)| side)));
         }
     }
-    splits.sort_by_key(|(telling, split, _)| Reverse(telling + usize::from(split.value.is_some())));
+    splits.sort_by_key(|(promise, ..)| Reverse(*promise));
     splits.truncate(MOST_SPLITS);
     let count = splits.len();
-    for (index, (_, split, sides)) in splits.into_iter().enumerate() {
-        let share = (2.0 / (count - index) as f64).max(LEAST_WORK as f64 / work.left() as f64).min(1.0);
+    for (index, (promise, split, sides)) in splits.into_iter().enumerate() {
+        // With both sides simpler than the whole, the split is very likely the right one.
+        let share = if promise > 2 { 0.8 } else { 2.0 / (count - index) as f64 };
+        let share = share.max(LEAST_WORK as f64 / work.left() as f64).min(1.0);
         if let Some(law) = work.share(share, |work| join(problem, split, &sides, work)) {
             return vec![law];
         }
@@ -98,7 +98,7 @@ fn join(problem: &Problem, split: Split, [inside, outside]: &[Problem; 2], work:
             draft.finish(split.condition.choose(value, rest))
         }
         None => {
-            let (rest, value) = (explain(outside, 0.6)?, explain(inside, 1.0)?);
+            let (rest, value) = (explain(outside, 0.75)?, explain(inside, 1.0)?);
             // The shorter case is stated first.
             let is_turned = value.nodes() > rest.nodes() && !matches!(split.condition, Expr::Var(_));
             draft.finish(if is_turned {
