@@ -33,16 +33,19 @@ pub(super) struct Shared {
     high: usize,
     /// With a stride of 2: the parity of the smaller parts, for even and for odd lanes.
     parities: Option<[usize; 2]>,
+    /// Whether every heap allows every split up to the middle, so that it does not matter which part is the smaller.
+    reaches_middle: bool,
 }
 
 /// `None` unless the lanes have enough in common.
 pub(super) fn shared(lanes: impl Iterator<Item = Option<Parts>> + Clone) -> Option<Shared> {
     let (first, second) = (lanes.clone().next()??, lanes.clone().nth(1)??);
     let parities = (first.stride == 2).then_some([first.low % 2, second.low % 2]);
-    let mut shared = Shared { total: first.total, low: first.low, high: first.high, parities };
+    let mut shared = Shared { total: first.total, low: first.low, high: first.high, parities, reaches_middle: true };
     for (lane, parts) in lanes.enumerate() {
         let parts = parts.filter(|parts| parities.is_none_or(|parities| parities[lane % 2] == parts.low % 2))?;
         (shared.low, shared.high) = (shared.low.max(parts.low), shared.high.min(parts.high));
+        shared.reaches_middle &= parts.stride == 1 && parts.high == parts.total / 2;
     }
     (shared.low + 2 * BLOCK < shared.high).then_some(shared)
 }
@@ -61,6 +64,12 @@ impl Pivots {
     fn new(classes: &Classes, shared: &Shared, side: usize) -> Pivots {
         let total = shared.total + side;
         let stretches = |class: usize| {
+            if shared.reaches_middle {
+                let members = classes.members[class].iter().map(|&member| member as usize);
+                let start = members.clone().take_while(|&member| member < shared.low + BLOCK).count();
+                let after = members.clone().rev().take_while(|&member| member > shared.total - shared.low).count();
+                return [start..members.len() - after, 0..0];
+            }
             // A stretch mostly reaches one end of the list.
             let below = |end: usize| match &classes.members[class][..] {
                 [first, ..] if *first as usize >= end => 0,
@@ -142,7 +151,8 @@ impl Witnesses {
     /// The smaller parts of a family that are seen whichever part is the member, for every heap of the block.
     #[inline]
     pub fn covers(&self, family: usize) -> Option<(usize, usize)> {
-        self.families[family].map(|shared| (shared.low + BLOCK, shared.high - BLOCK))
+        let shared = self.families[family]?;
+        Some((shared.low + BLOCK, if shared.reaches_middle { shared.total } else { shared.high - BLOCK }))
     }
 
     /// The least nimber from this one on that has no witness, and whether it is certain that no covered split
