@@ -85,11 +85,20 @@ impl Draft {
     /// if it is a plain formula, and otherwise a call of a new helper.
     pub fn embed(&mut self, law: &Law, arguments: &[Expr]) -> Expr {
         let main = &law.main;
+        let bindings: Vec<_> = main.parameters.iter().map(|(name, _)| name.clone()).zip(arguments.to_vec()).collect();
         let binds_or_calls = main.body.any(&mut |e| matches!(e, Expr::Call(..) | Expr::Each { .. }));
+        // A law that only calls one of its helpers needs no function of its own.
+        if let (Expr::Call(..), None, []) = (&main.body, &main.repeat, &main.features[..])
+            && !law.functions().any(|function| calls(function, LAW))
+            && !main.body.any(&mut |e| matches!(e, Expr::Each { .. }))
+        {
+            self.adopt("f", law);
+            let body = self.law.helpers.pop().map_or(main.body.clone(), |wrapper| wrapper.body);
+            return body.substitute(&bindings);
+        }
         if main.repeat.is_some() || !main.features.is_empty() || binds_or_calls {
             return Expr::call(self.adopt("f", law), arguments);
         }
-        let bindings: Vec<_> = main.parameters.iter().map(|(name, _)| name.clone()).zip(arguments.to_vec()).collect();
         main.body.clone().substitute(&bindings)
     }
 

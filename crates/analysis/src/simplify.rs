@@ -254,6 +254,11 @@ fn improve_comparison(op: Binary, a: &Expr, b: &Expr) -> Option<Expr> {
             Some((**y).clone().binary(mirrored(op)?, x.as_i64()?.checked_sub(constant)?))
         }
         Expr::Binary(B::Sub, x, y) if constant == 0 => Some(Expr::Binary(op, x.clone(), y.clone())),
+        Expr::Binary(B::Sub, x, y) if constant.unsigned_abs() == 1 && !is_equality => {
+            let nearer = [(B::Gt, -1, B::Ge), (B::Le, -1, B::Lt), (B::Ge, 1, B::Gt), (B::Lt, 1, B::Le)];
+            let (.., op) = nearer.into_iter().find(|(own, by, _)| (*own, *by) == (op, constant))?;
+            Some(Expr::Binary(op, x.clone(), y.clone()))
+        }
         Expr::Binary(B::BitXor, x, y) if constant == 0 && is_equality && ![x, y].into_iter().any(|e| is_xor(e)) => {
             Some(Expr::Binary(op, x.clone(), y.clone()))
         }
