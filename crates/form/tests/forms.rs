@@ -201,3 +201,9 @@ fn what_cannot_be_said_exactly_is_refused_with_its_line() {
         assert_eq!(Form::of(&program(text)).map(|form| form.moves).map_err(|why| why.line), Err(line), "{text}");
     }
 }
+
+#[test]
+fn a_generator_that_recurses_inside_its_loop_is_refused() {
+    let splits = "def splits(left):\n yield left\n for k in range(left + 1):\n  yield from splits(left - k - 1)\n";
+    assert!(Form::of(&program(&format!("{splits}def moves(n):\n yield from splits(n - 1)"))).is_err());
+}

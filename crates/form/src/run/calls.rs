@@ -12,6 +12,8 @@ use crate::counting::Counter;
 use crate::{Binder, Body, Call, Cond, Definition, Term, Var};
 
 const MOST_DEPTH: usize = 100;
+/// A generator that calls itself in a loop nests loops without end, and their bounds take time exponential in the depth.
+const MOST_LOOPS_AROUND_RECURSION: usize = 5;
 
 #[derive(Clone, Default)]
 pub(crate) struct Arguments {
@@ -57,6 +59,9 @@ impl Machine<'_> {
         // Recursion that constants decide is followed; otherwise the function becomes a definition.
         let entry = self.state.stack.iter().rfind(|(running, ..)| *running == closure.function);
         let is_recursive = entry.is_some_and(|(_, path, _)| *path != self.state.path);
+        if entry.is_some() && self.binders().count() > MOST_LOOPS_AROUND_RECURSION {
+            return self.refuse("this recursion nests too many loops to read as a formula");
+        }
         if is_recursive && !function.generator && !values.iter().all(Sym::is_constant) {
             return self.recursion(closure, &values);
         }
