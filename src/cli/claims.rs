@@ -49,6 +49,13 @@ pub fn prove(args: &ProveArgs, console: &Console) -> Result<Status> {
     };
     let subject = open::game(&args.game, "prove", View::default())?;
     console.searching("proving", args.time.seconds);
+    let reason = "the time ran out; try a larger --time";
+    let object = json!({ "status": "undecided", "rows": 0, "reason": reason });
+    console.last_resort(
+        args.time.seconds,
+        if args.json { object.to_string() } else { format!("Undecided: {reason}") },
+        Status::Undecided,
+    );
     let decided = prove::prove(&subject, &claim, Effort::of(args.time.seconds))?;
     let rows = decided.rows;
     let (status, object, headline, argument) = match decided.decision {

@@ -9,6 +9,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use mexlab_model::{Error, Result};
 use mexlab_tablegen::Progress;
 
+use super::Status;
+
 /// Quicker work shows no bar.
 const PATIENCE: Duration = Duration::from_millis(300);
 
@@ -17,6 +19,8 @@ pub struct Console {
     /// `None` where standard error is no terminal.
     bar: Option<Arc<Mutex<Option<ProgressBar>>>>,
     start: Instant,
+    /// Set by whoever prints the result first: the command, or its last resort.
+    has_answered: Arc<Mutex<bool>>,
 }
 
 pub fn stdout_failed(cause: io::Error) -> Error {
@@ -25,13 +29,33 @@ pub fn stdout_failed(cause: io::Error) -> Error {
 
 impl Console {
     pub fn new() -> Console {
-        Console { bar: io::stderr().is_terminal().then(Arc::default), start: Instant::now() }
+        Console {
+            bar: io::stderr().is_terminal().then(Arc::default),
+            start: Instant::now(),
+            has_answered: Arc::default(),
+        }
     }
 
     /// Prints a result and a line break.
     pub fn print(&self, text: impl Display) -> Result<()> {
+        *self.has_answered.lock().unwrap_or_else(PoisonError::into_inner) = true;
         self.clear();
         writeln!(io::stdout().lock(), "{text}").map_err(stdout_failed)
+    }
+
+    /// Ends the process with this answer if none is printed well after `seconds`.
+    /// Searches watch their deadline, but one step of a search can be long.
+    pub(super) fn last_resort(&self, seconds: f64, answer: String, status: Status) {
+        let console = self.clone();
+        std::thread::spawn(move || {
+            std::thread::sleep(Duration::from_secs_f64(seconds.min(1e9) * 1.3 + 3.0));
+            let has_answered = console.has_answered.lock().unwrap_or_else(PoisonError::into_inner);
+            if !*has_answered {
+                console.clear();
+                writeln!(io::stdout(), "{answer}").ok();
+                std::process::exit(status as i32);
+            }
+        });
     }
 
     pub fn note(&self, text: impl Display) {

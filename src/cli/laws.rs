@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use mexlab_analysis::{Finding, Found};
 use mexlab_model::{Error, Evidence, Result, counted};
 use mexlab_report::Language;
 use serde_json::json;
@@ -11,13 +12,14 @@ use super::args::{DiscoverArgs, ExportArgs, Lang, ReportArgs};
 use super::console::indented;
 use super::{Console, Status, open};
 use crate::engine::discover::{self, Discovery, Entry, Request};
-use crate::engine::{Effort, publish};
+use crate::engine::{Effort, Subject, publish};
 use crate::sweep;
 
 pub fn discover(args: &DiscoverArgs, console: &Console) -> Result<Status> {
     let subject = open::source(&args.source, &[], None, console)?;
     console.searching("searching", args.time.seconds);
     let request = Request { target: args.source.target.as_deref(), runners_up: args.all };
+    console.last_resort(args.time.seconds, out_of_time(&subject, args), Status::Negative);
     let discovery = discover::discover(&subject, request, Effort::of(args.time.seconds))?;
     let rows = discovery.rows();
     open::note_growth(&subject, console);
@@ -35,6 +37,16 @@ pub fn discover(args: &DiscoverArgs, console: &Console) -> Result<Status> {
         console.print(blocks.join("\n\n"))?;
     }
     Ok(if found_any(&discovery) { Status::Done } else { Status::Negative })
+}
+
+/// The answer of a search that never came back.
+fn out_of_time(subject: &Subject, args: &DiscoverArgs) -> String {
+    if !args.json {
+        return format!("{}: no law was found before the time ran out. Try a larger --time.", subject.title);
+    }
+    let finding =
+        Finding { target: args.source.target.clone().unwrap_or_default(), hit_deadline: true, ..Finding::default() };
+    json!({ "title": subject.title, "rows": 0, "laws": [entry_json(&finding.into(), 0)] }).to_string()
 }
 
 fn found_any(discovery: &Discovery) -> bool {
@@ -56,8 +68,7 @@ fn entry_text(entry: &Entry, rows: usize, said: &mut HashSet<String>) -> String 
 
 fn entry_json(entry: &Entry, rows: usize) -> serde_json::Value {
     let found = entry.finding.law.as_ref();
-    let other =
-        |other: &mexlab_analysis::Found| json!({ "text": other.law.summary(), "unseen_rows": other.unseen_rows });
+    let other = |other: &Found| json!({ "text": other.law.summary(), "unseen_rows": other.unseen_rows });
     json!({
         "target": entry.target(),
         "status": entry.status(),

@@ -57,8 +57,7 @@ pub fn discover(subject: &Subject, request: Request, effort: Effort) -> Result<D
     };
     let mined = mexlab_analysis::discover(&ForMiner::new(subject, request.target), &settings)?;
     let seen = subject.see(effort.budget(0.0, 0))?;
-    let mut entries: Vec<Entry> =
-        mined.findings.into_iter().map(|finding| Entry { finding, ..Entry::default() }).collect();
+    let mut entries: Vec<Entry> = mined.findings.into_iter().map(Entry::from).collect();
     for entry in &mut entries {
         entry.inlined = entry.law().and_then(|law| inline_hints(law, &seen));
     }
@@ -129,6 +128,12 @@ fn prove_all(subject: &Subject, entries: &mut [Entry], effort: Effort) {
             }
             Verdict::Refuted { .. } | Verdict::Undecided { .. } => {}
         }
+    }
+}
+
+impl From<Finding> for Entry {
+    fn from(finding: Finding) -> Entry {
+        Entry { finding, ..Entry::default() }
     }
 }
 
