@@ -21,7 +21,7 @@ fn the_box_games_laws_are_found_and_the_losing_positions_proved() {
 #[test]
 fn the_palindrome_games_law_is_invented() {
     let law = &run("discover palindrome --target score --time 30 --json").json(0)["laws"][0];
-    assert!(law["text"].as_str().unwrap().contains("mirrored pairs differ"), "{law}");
+    assert!(law["text"].as_str().unwrap().contains("mirrored pairs of s differ"), "{law}");
     assert!(law["unseen_rows"].as_u64() > law["fitted_rows"].as_u64());
     let calls = "*(law(s, False) for s in ('0' * 50 + '1' * 50, '0' * 100, '0' * 101, '0' * 51 + '1' * 50))";
     assert_eq!(python(law, calls), "50 -2 1 49");

@@ -51,3 +51,10 @@ fn beyond_the_table_the_law_answers_and_says_so() {
     assert_eq!(advice(&format!("palindrome {}{}", "0".repeat(40), "1".repeat(40)))["score"], 40);
     run("move grundy 10**15 --time 2").refuses("no law");
 }
+
+#[test]
+fn a_position_with_too_many_moves_stops_at_the_budget() {
+    let place = Place::new();
+    place.write("g.py", "def moves(n):\n    for k in range(n):\n        if k * k % 1009 == 5 and k % 997 == n % 991:\n            yield k\n");
+    place.run("move g.py 10**9 --time 0.5 --max-steps 10**18").refuses("more work than its budget");
+}

@@ -106,8 +106,14 @@ impl Player<'_> {
     /// Counts the steps of a run, and words its fault.
     #[inline]
     fn finish<T>(&mut self, subject: &str, result: Run<T>) -> Result<T> {
+        let met_cap = self.cx.fuel < 0 && self.cx.tank < self.game.engine.fuel();
         self.steps = self.steps.saturating_add(self.cx.refuel());
         result.map_err(|fault| {
+            if met_cap {
+                return Error::budget(format!(
+                    "{subject} needs more work than its budget allows; --time raises the budget"
+                ));
+            }
             let parts: Vec<Value> =
                 self.parts.iter().filter_map(|&part| convert::export(&mut self.cx, part).ok()).collect();
             let position = format::shortened(describe_position(&self.game.engine.info.parameters, &parts), 200);
@@ -223,6 +229,11 @@ impl Worker for Player<'_> {
             unsafe { state.marks.flush(state.folded as usize % Marks::WAITING) };
         }
         Ok(DenseOutcome::Folded { best: state.best, moves: state.folded + dense.missed.moves.len() as u64 })
+    }
+
+    fn cap_steps(&mut self, steps: u64) {
+        self.cx.tank = self.game.engine.fuel().min(i64::try_from(steps).unwrap_or(i64::MAX));
+        self.cx.fuel = self.cx.tank;
     }
 
     fn ending(&mut self, position: &[u8]) -> Result<i64> {

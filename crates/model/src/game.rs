@@ -55,6 +55,9 @@ pub trait Worker: Send {
     /// What the player who cannot move gets. Called only if the game `has_ending`.
     fn ending(&mut self, position: &[u8]) -> Result<i64>;
 
+    /// From now on, a position that needs more steps than this may fail with [`crate::ErrorKind::Budget`].
+    fn cap_steps(&mut self, _steps: u64) {}
+
     /// The loop turns and calls spent so far: a measure of work that repeats exactly.
     fn steps(&self) -> u64;
 }

@@ -124,6 +124,9 @@ fn laws_read_as_an_editorial_states_them() {
     let box_game = law("win", &[("n", Type::Int)], Type::Bool, (n() & (n() + 1)).binary(B::Ne, 0));
     assert_eq!(box_game.text(), "lose iff n = 2^i - 1");
     assert_eq!(box_game.python(), "def law(n):\n    return n & (n + 1) != 0\n");
+    let either = n().binary(B::Gt, 9).choose((n() % 2).binary(B::Ne, 0), n().binary(B::Lt, 4));
+    let either = law("win", &[("n", Type::Int)], Type::Bool, either);
+    assert_eq!(either.summary(), "if n > 9: lose iff n is even; otherwise: win iff n < 4");
 
     let mut cases =
         law("score", &[("s", Type::string())], Type::Int, (var("x") % 2).binary(B::Eq, 1).choose(var("x") + -1, -2));

@@ -46,6 +46,11 @@ impl<'a> Meter<'a> {
         Meter { progress: None, may_use_pool: false, ..self }
     }
 
+    /// The whole budget of a side question. It may ask about a position with more moves than that.
+    pub fn of_side_question(&self) -> Option<u64> {
+        (!self.may_use_pool).then_some(self.most)
+    }
+
     pub fn spend(&self, work: u64) -> Result<()> {
         if self.spent.fetch_add(work, Relaxed).saturating_add(work) > self.most {
             return Err(Error::budget("solving needs more work than its budget allows; --time raises the budget"));

@@ -90,7 +90,8 @@ pub fn discover(evidence: &dyn Evidence, settings: &Settings) -> Result<Discover
         source.grow_to(round)?;
         // A cycle that first shows in a larger table changes the columns.
         hunts = open_hunts(&source.sheet.table, settings, hunts);
-        let rows = (rows as f64 * (settings.seconds / 10.0).clamp(1.0, 16.0)) as usize;
+        // The first round's work grows more slowly than the time, so more rows would only starve its families.
+        let rows = if round == 0 { rows } else { (rows as f64 * (settings.seconds / 10.0).clamp(1.0, 16.0)) as usize };
         for index in 0..hunts.len() {
             let open = hunts.iter().filter(|hunt| hunt.is_open(round)).map(Hunt::weight).sum::<f64>();
             let (earlier, rest) = hunts.split_at_mut(index);

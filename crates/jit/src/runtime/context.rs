@@ -24,6 +24,8 @@ pub struct Context<'a> {
     pub heap: Heap,
     pub output: Output,
     pub engine: &'a Engine,
+    /// The steps with which each position starts.
+    pub tank: i64,
     pub(super) fault: Option<Fault>,
     pub(super) depth: u32,
     /// Steps that depend on what this thread happens to have cached.
@@ -47,6 +49,7 @@ impl<'a> Context<'a> {
             heap: Heap::new(engine.memory()),
             output: Output::default(),
             engine,
+            tank: engine.fuel(),
             fault: None,
             depth: 0,
             unrepeatable: 0,
@@ -71,8 +74,8 @@ impl<'a> Context<'a> {
     /// Gives the repeatable steps spent since the last time.
     #[inline]
     pub fn refuel(&mut self) -> u64 {
-        let spent = self.engine.fuel().saturating_sub(self.fuel) - std::mem::take(&mut self.unrepeatable);
-        self.fuel = self.engine.fuel();
+        let spent = self.tank.saturating_sub(self.fuel) - std::mem::take(&mut self.unrepeatable);
+        self.fuel = self.tank;
         spent.max(0) as u64
     }
 

@@ -137,6 +137,12 @@ impl Law {
         };
         let mut cases = Vec::new();
         self.add_cases(&function.body, None, verdicts.as_ref(), &mut cases);
+        // "lose iff a if b" is hard to read, so there the condition goes first.
+        if cases.len() > 1 && cases.iter().any(|case| verdicts.is_some() && case.value.contains(" iff ")) {
+            for case in &mut cases {
+                (case.value, case.condition) = (format!("{}:", case.condition), std::mem::take(&mut case.value));
+            }
+        }
         (head, cases)
     }
 

@@ -46,10 +46,14 @@ pub(super) struct Mover<'a> {
 
 impl<'a> Mover<'a> {
     pub fn new(task: Task<'a>) -> Mover<'a> {
+        let mut worker = task.game.worker();
+        if let Some(work) = task.meter.of_side_question() {
+            worker.cap_steps(work / cost::STEP);
+        }
         Mover {
             task,
             info: task.game.info(),
-            worker: task.game.worker(),
+            worker,
             finder: task.nodes.finder(),
             summer: Summer::default(),
             key: Vec::new(),

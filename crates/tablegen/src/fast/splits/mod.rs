@@ -102,6 +102,9 @@ impl Splits {
             let count = BLOCK.min(heaps.len - start);
             lanes.set(heaps.var, |lane| (start + lane) as i64);
             lanes.run(count);
+            if solver.floor < start && self.others.iter().any(|other| lanes.get(other.count, 0) > LONGEST_OTHER_RUN) {
+                return Ok(());
+            }
             nodes.memory.check((solver.witnesses.classes.bytes_for(solver.row.highest) + 12 * heaps.len) as u64)?;
             // A block is brief, so the pool is judged by the blocks that are left.
             let blocks_left = (heaps.len - start) as u64 / BLOCK as u64;
