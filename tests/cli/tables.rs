@@ -108,3 +108,18 @@ fn bad_arguments_name_their_cause() {
         place.run(arguments).refuses(cause);
     }
 }
+
+#[test]
+fn no_method_or_proof_passes_over_an_endless_loop() {
+    let place = Place::new();
+    for rules in [
+        "    while True:\n        pass\n    yield from range(n)\n",
+        "    k = 1\n    while k > 0:\n        if k * k <= n:\n            yield n - k * k\n        k += 1\n",
+        "    k = 1\n    while k * k != n:\n        if k == 1 and n > 0:\n            yield n - k\n        k += 1\n",
+    ] {
+        place.write("g.py", &format!("def moves(n):\n{rules}"));
+        for command in ["table g.py --size 9", "discover g.py", "prove g.py 'sg >= 0'"] {
+            place.run(&format!("{command} --max-steps 10**5")).refuses("does not finish");
+        }
+    }
+}

@@ -8,7 +8,7 @@ import json
 import random
 import sys
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -151,7 +151,7 @@ def main() -> None:
     warnings.simplefilter("ignore", SyntaxWarning)
     rng = random.Random(int(sys.argv[1]) if len(sys.argv) > 1 else 1)
     sources = [Writer(rng).game() for _ in range(int(sys.argv[2]) if len(sys.argv) > 2 else 60)]
-    expected = {
+    expected: dict[str, Iterable[object]] = {
         "expressions": expressions(),
         "edges": EDGES,
         "operators": [(op, " ".join(fingerprint(operate(a, op, b)) for a in EDGES for b in EDGES)) for op in OPERATORS],
