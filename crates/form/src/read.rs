@@ -11,15 +11,17 @@ const MOST_OPTIONAL: usize = 6;
 const MOST_IN_TUPLE: usize = 8;
 
 impl Form {
-    /// A loop with no `high` occurs only around moves, so whoever lists the moves has to run it to its end.
+    /// A loop with no `high` has a condition and holds moves, so whoever lists the moves runs it to its end.
     pub fn of(program: &Program) -> Result<Form, Untranslatable> {
         let form = Reader::start(program, false)?.form()?;
-        let is_hidden = |binder| !form.moves.iter().any(|family| family.binders.contains(binder));
-        let mut faults = form.faults.iter().chain(&form.ending_faults);
-        let endless =
-            faults.find(|fault| fault.binders.iter().any(|binder| binder.high.is_none() && is_hidden(binder)));
-        match endless.map(|fault| fault.line) {
-            Some(line) => Err(Untranslatable { reason: "this loop is not known to end".into(), line }),
+        let is_doubtful = |binder: &Binder| {
+            let holds_moves = || form.moves.iter().any(|family| family.binders.contains(binder));
+            binder.high.is_none() && (binder.proceeds.is_true() || !holds_moves())
+        };
+        let faults = form.faults.iter().chain(&form.ending_faults).map(|fault| (&fault.binders, fault.line));
+        let mut loops = faults.chain(form.moves.iter().map(|family| (&family.binders, family.line)));
+        match loops.find(|(binders, _)| binders.iter().any(is_doubtful)) {
+            Some((_, line)) => Err(Untranslatable { reason: "this loop is not known to end".into(), line }),
             None => Ok(form),
         }
     }
@@ -30,7 +32,7 @@ impl Form {
     /// under normal play `[heap] * k` becomes up to three copies of the heap: as many as `k` modulo 2,
     /// and several whenever there were several.
     ///
-    /// It also keeps loops that have no `high` and hold no move. The caller must show that they end.
+    /// It also keeps every loop that has no `high`. The caller must show that they end.
     pub fn for_proofs(program: &Program) -> Result<Form, Untranslatable> {
         let mut reader = Reader::start(program, true)?;
         reader.find_tuples();
