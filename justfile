@@ -21,10 +21,13 @@ tables:
 # Regenerate reports/
 reports:
     #!/bin/sh -eu
-    for entry in box:512 palindrome:10 wythoff:60 kayles:240 grundy:4000; do
+    for entry in box:512 palindrome:10 wythoff:60 kayles:240; do
         rm -rf "reports/${entry%:*}"
         {{ mexlab }} report "${entry%:*}" --size "${entry#*:}" --time 20 --out "reports/${entry%:*}"
     done
+    # A fruitless search of two columns can reach the deadline, and would then not repeat exactly.
+    rm -rf reports/grundy
+    {{ mexlab }} report grundy --size 4000 --target sg --out reports/grundy
 
 # Check the known formulas in conjectures/, each on the game of its name
 conjectures:
