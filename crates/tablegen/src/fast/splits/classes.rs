@@ -1,12 +1,19 @@
 //! The heaps so far, sorted into classes by nimber and parity. Each class has a list and a bitmap.
 
+use std::cmp::Reverse;
+use std::sync::OnceLock;
+
 /// Words of a bitmap that are read at once.
 const WORDS: usize = 16;
 /// How many of their bits are left after any shift within a byte.
 pub(super) const BITS: usize = 64 * WORDS - 8;
-/// A class with no more members than this is minor: all such classes are gone through as one list.
+/// A class with no more members than this may be minor: all such classes are gone through as one list.
 const MINOR: usize = 32;
+/// Nimbers are tried in groups of this many, and the classes hold whole groups.
+pub(super) const GROUP: usize = Mask::BITS as usize;
 
+/// A bit for each nimber of a group.
+pub(super) type Mask = u32;
 /// A bit for each of some heaps of one parity.
 pub(super) type Bits = [u64; WORDS];
 
@@ -19,10 +26,22 @@ pub(super) struct Classes {
     bitmaps: Vec<u8>,
     stride: usize,
     classified: usize,
+    /// How many heaps there were when the classes were last ranked. Any ranking is right, and a recent one is quick.
+    ranked: usize,
     /// The classes that are not minor, the largest first.
     pub major: Vec<u16>,
     /// For each class, 1 more than its place in `major`, or 0.
     pub ranks: Vec<u16>,
+    /// By the xor of the classes' numbers.
+    pairings: Vec<OnceLock<Pairing>>,
+}
+
+/// The pairs of major classes whose numbers have one xor.
+pub(super) struct Pairing {
+    /// The smaller class of each pair. Those with the largest partners come first.
+    pub smaller: Vec<u16>,
+    /// About how many members they have.
+    pub members: usize,
 }
 
 impl Classes {
@@ -31,32 +50,70 @@ impl Classes {
         Classes { stride: 64 * ((heaps / 1024 + WORDS) | 1), ..Classes::default() }
     }
 
-    /// What the bitmaps would need to hold this nimber.
+    /// How many classes it takes to hold this nimber.
+    fn count_for(nimber: u16) -> usize {
+        2 * (usize::from(nimber) + 1).next_power_of_two().max(GROUP)
+    }
+
+    /// What the bitmaps and pairings would need to hold this nimber.
     pub fn bytes_for(&self, nimber: u16) -> usize {
-        self.stride * (2 * usize::from(nimber) + 2).next_power_of_two()
+        (self.stride + self.major.len()) * Classes::count_for(nimber)
     }
 
     pub fn update(&mut self, nimbers: &[u16]) {
-        let needed = nimbers[self.classified..].iter().max().map_or(0, |&nimber| 2 * usize::from(nimber) + 2);
+        let needed = nimbers[self.classified..].iter().copied().max().map_or(0, Classes::count_for);
         if needed > self.members.len() {
-            self.members = vec![Vec::new(); needed.next_power_of_two()];
+            self.members = vec![Vec::new(); needed];
             self.bitmaps = Vec::new();
-            self.bitmaps = vec![0; self.members.len() * self.stride];
-            self.classified = 0;
-            self.major.clear();
+            self.bitmaps = vec![0; needed * self.stride];
+            (self.classified, self.ranked) = (0, 0);
         }
         for (heap, &nimber) in nimbers.iter().enumerate().skip(self.classified) {
             let class = 2 * usize::from(nimber) + heap % 2;
             self.members[class].push(heap as u32);
-            self.bitmaps[class * self.stride + heap / 16] |= 1 << shift(heap);
-            if self.members[class].len() == MINOR + 1 {
-                self.major.push(class as u16);
-            }
+            self.bitmaps[class * self.stride + byte(heap) as usize] |= 1 << shift(heap);
         }
         self.classified = nimbers.len();
-        self.major.sort_by_key(|&class| std::cmp::Reverse(self.members[usize::from(class)].len()));
+        if self.classified > self.ranked + self.ranked / 8 {
+            self.rank();
+        }
+    }
+
+    fn rank(&mut self) {
+        let size = |class: &u16| self.members[usize::from(*class)].len();
+        let is_late = |members: &[u32]| members.get(members.len() / 2) > Some(&(self.classified as u32 / 4));
+        let small = self.members.iter().filter(|members| members.len() <= MINOR);
+        let (late, early): (Vec<_>, Vec<_>) = small.partition(|members| is_late(members));
+        // Early members read the bitmaps close together. Late ones among them would be slow, and mostly find nothing.
+        let keeps_late_out = late.into_iter().flatten().count() < early.into_iter().flatten().count();
+        let is_major =
+            |&class: &u16| size(&class) > MINOR || keeps_late_out && is_late(&self.members[usize::from(class)]);
+        self.major = (0..self.members.len() as u16).filter(is_major).collect();
+        self.major.sort_by_key(|class| Reverse(size(class)));
         self.ranks = vec![0; self.members.len()];
         self.major.iter().zip(1..).for_each(|(&class, rank)| self.ranks[usize::from(class)] = rank);
+        self.pairings = self.members.iter().map(|_| OnceLock::new()).collect();
+        self.ranked = self.classified;
+    }
+
+    /// A byte of every bitmap from which a window is empty.
+    pub fn blank(&self) -> u32 {
+        (self.stride - 8 * WORDS) as u32
+    }
+
+    /// Where a byte of a class's bitmap lies. The narrow factors let many of these be worked out at once.
+    #[inline(always)]
+    pub fn place(&self, class: u32, byte: u32) -> usize {
+        class as usize * self.stride as u32 as usize + byte as usize
+    }
+
+    pub fn pairing(&self, xor: usize) -> &Pairing {
+        self.pairings[xor].get_or_init(|| {
+            let partners = self.major.iter().zip(1..).map(|(&class, rank)| (class ^ xor as u16, rank));
+            let smaller = partners.filter(|&(partner, rank)| self.ranks[usize::from(partner)] >= rank);
+            let smaller: Vec<u16> = smaller.map(|(partner, _)| partner).collect();
+            Pairing { members: smaller.iter().map(|&class| self.members[usize::from(class)].len()).sum(), smaller }
+        })
     }
 }
 
@@ -71,16 +128,16 @@ impl Windows {
     pub fn add(&mut self, classes: &Classes, class: usize, heaps: impl Iterator<Item = usize>) {
         let bitmap = &classes.bitmaps[class * classes.stride..];
         for heap in heaps {
-            join(&mut self.0[shift(heap)], bitmap, heap / 16);
+            join(&mut self.0[shift(heap)], bitmap, byte(heap) as usize);
         }
     }
 
-    /// The same for heaps with one [`shift`], each with its own class. This can stay in registers.
+    /// The same for heaps with one [`shift`], each given by its [`Classes::place`]. This can stay in registers.
     #[inline(always)]
-    pub fn add_alike(&mut self, classes: &Classes, shift: usize, starts: impl Iterator<Item = (usize, usize)>) {
-        let (mut joined, bitmaps, stride) = (self.0[shift], &classes.bitmaps[..], classes.stride);
-        for (class, heap) in starts {
-            join(&mut joined, bitmaps, class * stride + heap / 16);
+    pub fn add_alike(&mut self, classes: &Classes, shift: usize, places: impl Iterator<Item = usize>) {
+        let (mut joined, bitmaps) = (self.0[shift], &classes.bitmaps[..]);
+        for place in places {
+            join(&mut joined, bitmaps, place);
         }
         self.0[shift] = joined;
     }
@@ -98,6 +155,11 @@ impl Windows {
     }
 }
 
+/// Which byte of its class's bitmap has a heap's bit.
+pub(super) fn byte(heap: usize) -> u32 {
+    (heap / 16) as u32
+}
+
 /// Where a heap's bit lies in its byte.
 pub(super) fn shift(heap: usize) -> usize {
     heap / 2 % 8
@@ -105,7 +167,9 @@ pub(super) fn shift(heap: usize) -> usize {
 
 #[inline(always)]
 fn join(bits: &mut Bits, bitmap: &[u8], at: usize) {
-    let words: [[u8; 8]; WORDS] = bitmap[at..at + 8 * WORDS].as_chunks().0.try_into().expect("it has WORDS");
+    let last = bitmap.len().checked_sub(8 * WORDS).expect("a bitmap has a window");
+    assert!(at <= last, "a bitmap runs on past the last heap");
+    let words = bitmap[at..at + 8 * WORDS].as_chunks().0;
     for word in 0..WORDS {
         bits[word] |= u64::from_le_bytes(words[word]);
     }

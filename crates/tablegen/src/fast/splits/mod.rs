@@ -4,14 +4,17 @@
 //! [`Witnesses`]. What that leaves open is settled heap by heap with a vectorised search.
 
 mod classes;
+mod gather;
 mod period;
+mod pivots;
 mod row;
 mod witnesses;
 
 use mexlab_form::{Binary, Octal, Term, Var};
 
+use self::pivots::{BLOCK, Shared};
 use self::row::{Parts, Row};
-use self::witnesses::{BLOCK, Witnesses};
+use self::witnesses::Witnesses;
 use super::formula::{Formula, Lanes, Output};
 use super::straight::Straight;
 use super::{Frame, Slice};
@@ -80,6 +83,14 @@ impl Splits {
     }
 
     pub fn fill(&self, slice: &Slice) -> Attempt<()> {
+        // From outside the pool, every block would wait for one thread to wake at its start and another at its end.
+        match slice.meter.shares(slice.heaps().len as u64 * WORK_PER_HEAP) {
+            true => rayon::scope(|_| self.fill_blocks(slice)),
+            false => self.fill_blocks(slice),
+        }
+    }
+
+    fn fill_blocks(&self, slice: &Slice) -> Attempt<()> {
         let (heaps, nodes) = (slice.heaps(), slice.nodes);
         let mut solver = Solver::new(self, heaps.len);
         let known = (0..heaps.len).map_while(|heap| nodes.value(heaps.node(heap)));
@@ -105,7 +116,7 @@ impl Splits {
             if solver.floor < start && self.others.iter().any(|other| lanes.get(other.count, 0) > LONGEST_OTHER_RUN) {
                 return Ok(());
             }
-            nodes.memory.check((solver.witnesses.classes.bytes_for(solver.row.highest) + 12 * heaps.len) as u64)?;
+            nodes.memory.check((solver.witnesses.bytes_for(solver.row.highest) + 12 * heaps.len) as u64)?;
             // A block is brief, so the pool is judged by the blocks that are left.
             let blocks_left = (heaps.len - start) as u64 / BLOCK as u64;
             solver.begin_block(&lanes, count, slice.meter.shares(last_search * blocks_left.min(8)));
@@ -123,7 +134,7 @@ impl Splits {
                     None => return Ok(()),
                 }
             }
-            last_search = std::mem::take(&mut solver.witnesses.work);
+            last_search = solver.witnesses.take_work();
             let searched = last_search + std::mem::take(&mut solver.row.work);
             slice.spend(searched + count as u64 * (WORK_PER_HEAP + self.formula.work()), start + count, heaps.len)?;
         }
@@ -166,7 +177,7 @@ impl<'a> Solver<'a> {
     fn begin_block(&mut self, lanes: &Lanes, count: usize, uses_pool: bool) {
         let start = self.row.len();
         let parts = |pair, lane| self.parts(pair, lanes, lane, start + lane)?.ok().filter(|_| !lanes.failed[lane]);
-        let shared = self.splits.pairs.iter().map(|pair| witnesses::shared((0..count).map(|lane| parts(pair, lane))));
+        let shared = self.splits.pairs.iter().map(|pair| Shared::of((0..count).map(|lane| parts(pair, lane))));
         let shared = shared.collect();
         self.witnesses.begin_block(self.row.nimbers(), count, shared, uses_pool);
     }
