@@ -10,10 +10,8 @@ pub(super) const BITS: usize = 64 * WORDS - 8;
 /// A class with no more members than this may be minor: all such classes are gone through as one list.
 const MINOR: usize = 32;
 /// Nimbers are tried in groups of this many, and the classes hold whole groups.
-pub(super) const GROUP: usize = Mask::BITS as usize;
+pub(super) const GROUP: usize = u32::BITS as usize;
 
-/// A bit for each nimber of a group.
-pub(super) type Mask = u32;
 /// A bit for each of some heaps of one parity.
 pub(super) type Bits = [u64; WORDS];
 
@@ -32,6 +30,7 @@ pub(super) struct Classes {
     pub major: Vec<u16>,
     /// For each class, 1 more than its place in `major`, or 0.
     pub ranks: Vec<u16>,
+    minor_members: usize,
     /// By the xor of the classes' numbers.
     pairings: Vec<OnceLock<Pairing>>,
 }
@@ -90,6 +89,7 @@ impl Classes {
             |&class: &u16| size(&class) > MINOR || keeps_late_out && is_late(&self.members[usize::from(class)]);
         self.major = (0..self.members.len() as u16).filter(is_major).collect();
         self.major.sort_by_key(|class| Reverse(size(class)));
+        self.minor_members = self.classified - self.major.iter().map(size).sum::<usize>();
         self.ranks = vec![0; self.members.len()];
         self.major.iter().zip(1..).for_each(|(&class, rank)| self.ranks[usize::from(class)] = rank);
         self.pairings = self.members.iter().map(|_| OnceLock::new()).collect();
@@ -105,6 +105,17 @@ impl Classes {
     #[inline(always)]
     pub fn place(&self, class: u32, byte: u32) -> usize {
         class as usize * self.stride as u32 as usize + byte as usize
+    }
+
+    /// Whether the nimber is small enough to be the xor of two that the classes hold.
+    #[inline(always)]
+    pub fn can_leave(&self, nimber: usize) -> bool {
+        2 * nimber < self.members.len()
+    }
+
+    /// About how many members it takes to see every split whose classes have this xor.
+    pub fn members_for(&self, xor: usize) -> usize {
+        if xor < self.members.len() { self.minor_members + self.pairing(xor).members } else { 0 }
     }
 
     pub fn pairing(&self, xor: usize) -> &Pairing {

@@ -9,133 +9,140 @@
 
 use rayon::prelude::*;
 
-use super::classes::{BITS, Classes, GROUP};
-use super::gather::{Finding, Question, gather};
-use super::pivots::{BLOCK, Pivots, Shared};
+use super::classes::{Classes, GROUP};
+use super::findings::{Finding, Findings};
+use super::lists::{Lists, finish};
+use super::samples::{Samples, sample};
+use super::search::{Scope, Search};
+use super::shared::{BLOCK, Shared};
 
-pub(super) struct Witnesses {
-    block: Block,
-    sides: [Side; 2],
-}
+const WORK_PER_MEMBER: u64 = 4;
+const WORK_PER_SEARCH: u64 = 300;
 
-/// What both sides of the block at hand have in common.
-struct Block {
-    classes: Classes,
-    families: Vec<Option<Shared>>,
-    count: usize,
+/// What is known of the heaps before a block.
+pub(super) struct Past {
+    pub classes: Classes,
     /// For each nimber, how many heaps of the last block had it or a larger one.
     reaching: Vec<usize>,
 }
 
-/// The even lanes of the block, or the odd ones.
+impl Past {
+    pub fn new(heaps: usize) -> Past {
+        Past { classes: Classes::new(heaps), reaching: Vec::new() }
+    }
+
+    pub fn update(&mut self, nimbers: &[u16]) {
+        self.classes.update(nimbers);
+        let last = &nimbers[nimbers.len().saturating_sub(BLOCK)..];
+        self.reaching = vec![0; last.iter().max().map_or(0, |&nimber| usize::from(nimber) + 1)];
+        last.iter().for_each(|&nimber| self.reaching[usize::from(nimber)] += 1);
+        (1..self.reaching.len()).rev().for_each(|nimber| self.reaching[nimber - 1] += self.reaching[nimber]);
+    }
+
+    /// A block will probably need the nimbers that the last one had. Any others are tried on demand.
+    fn likely_groups(&self) -> usize {
+        self.reaching.len().div_ceil(GROUP)
+    }
+}
+
+/// The witnesses of one block.
+pub(super) struct Witnesses {
+    /// The families of splits that its heaps share.
+    families: Vec<Shared>,
+    count: usize,
+    /// Its even lanes and its odd ones.
+    sides: [Side; 2],
+}
+
 #[derive(Default)]
 struct Side {
-    /// For each family that the lanes share.
-    pivots: Vec<Pivots>,
-    /// The nimbers below this have been tried.
-    tried: usize,
-    /// For each word of nimbers: the doubtful ones, and for each lane those that have no witness.
-    words: Vec<(u64, [u64; BITS])>,
+    /// The searches that have begun and not ended, by group.
+    begun: Vec<Vec<Search>>,
+    lists: Vec<Lists>,
+    findings: Findings,
     work: u64,
 }
 
 impl Witnesses {
-    pub fn new(heaps: usize) -> Witnesses {
-        let (families, count, reaching, sides) = Default::default();
-        Witnesses { block: Block { classes: Classes::new(heaps), families, count, reaching }, sides }
+    /// Does for a block of `count` heaps what can be done before the heaps just below it are solved.
+    pub fn begin(past: &Past, families: Vec<Shared>, count: usize, uses_pool: bool) -> Witnesses {
+        let mut witnesses = Witnesses { families, count, sides: Default::default() };
+        witnesses.on_each_side(past, uses_pool, |scope, side| {
+            let samples = scope.families.iter().map(|shared| Samples::new(scope.classes, shared, scope.lane));
+            let samples: Vec<_> = samples.collect();
+            side.begun = map((0..past.likely_groups()).collect(), uses_pool, |group| {
+                let mut searches = scope.searches(group);
+                samples.iter().for_each(|samples| sample(scope.classes, samples, &mut searches));
+                searches
+            });
+        });
+        witnesses
     }
 
-    /// The memory that it takes to handle this nimber.
-    pub fn bytes_for(&self, nimber: u16) -> usize {
-        self.block.classes.bytes_for(nimber)
+    /// Does the rest, once `past` has every heap below the block.
+    pub fn complete(&mut self, past: &Past, uses_pool: bool) {
+        self.on_each_side(past, uses_pool, |scope, side| {
+            side.lists = scope.families.iter().map(|shared| Lists::new(scope.classes, shared, scope.lane)).collect();
+            let mut groups = std::mem::take(&mut side.begun);
+            groups.extend((groups.len()..past.likely_groups()).map(|group| scope.searches(group)));
+            let found = map(groups, uses_pool, |searches| side.find(scope.classes, searches));
+            found.into_iter().for_each(|found| side.record(found));
+        });
     }
 
-    /// The work since this was last asked.
-    pub fn take_work(&mut self) -> u64 {
-        self.sides.iter_mut().map(|side| std::mem::take(&mut side.work)).sum()
-    }
-
-    /// The block has the `count` heaps after those whose nimbers are given.
-    pub fn begin_block(&mut self, nimbers: &[u16], count: usize, families: Vec<Option<Shared>>, uses_pool: bool) {
-        let Witnesses { block, sides: [even, odd] } = self;
-        (block.families, block.count) = (families, count);
-        block.reaching.clear();
-        if block.families.iter().any(Option::is_some) {
-            block.classes.update(nimbers);
-            let last = &nimbers[nimbers.len().saturating_sub(BLOCK)..];
-            block.reaching.resize(last.iter().max().map_or(0, |&nimber| usize::from(nimber) + 1), 0);
-            last.iter().for_each(|&nimber| block.reaching[usize::from(nimber)] += 1);
-            (1..block.reaching.len()).rev().for_each(|nimber| block.reaching[nimber - 1] += block.reaching[nimber]);
+    fn on_each_side(&mut self, past: &Past, uses_pool: bool, task: impl Fn(Scope, &mut Side) + Sync) {
+        let Witnesses { families, count, sides } = self;
+        if !families.is_empty() {
+            let sides = sides.iter_mut().enumerate().collect();
+            map(sides, uses_pool, |(lane, side)| task(past.scope(families, lane, *count), side));
         }
-        if uses_pool {
-            rayon::join(|| even.begin(block, 0, true), || odd.begin(block, 1, true));
-        } else {
-            even.begin(block, 0, false);
-            odd.begin(block, 1, false);
-        }
     }
 
-    /// The smaller parts of a family that the witnesses cover.
-    #[inline]
-    pub fn covers(&self, family: usize) -> Option<(usize, usize)> {
-        self.block.families[family].as_ref().map(Shared::covers)
+    pub fn work(&self) -> u64 {
+        self.sides.iter().map(|side| side.work).sum()
     }
 
     /// The least nimber from this one on that has no witness, and whether it is certain that no covered split
     /// leaves it. Lanes are asked about in order.
     #[inline]
-    pub fn next_unseen(&mut self, lane: usize, mut from: usize) -> (usize, bool) {
-        let side = &mut self.sides[lane % 2];
-        if side.pivots.is_empty() {
+    pub fn next_unseen(&mut self, past: &Past, lane: usize, from: usize) -> (usize, bool) {
+        if self.families.is_empty() {
             return (from, true);
         }
+        let side = &mut self.sides[lane % 2];
         loop {
-            if from >= side.tried {
-                side.record(side.find(&self.block, lane, side.tried));
-                continue;
+            if let Some(unseen) = side.findings.next_unseen(lane / 2, from) {
+                return unseen;
             }
-            let (doubtful, unseen) = &side.words[from / 64];
-            let unseen = unseen[lane / 2] >> (from % 64);
-            if unseen != 0 {
-                let nimber = from + unseen.trailing_zeros() as usize;
-                return (nimber, doubtful >> (nimber % 64) & 1 == 0);
-            }
-            from = side.tried.min((from | 63) + 1);
+            let searches = past.scope(&self.families, lane, self.count).searches(side.findings.groups());
+            side.record(side.find(&past.classes, searches));
         }
     }
 }
 
+impl Past {
+    fn scope<'a>(&'a self, families: &'a [Shared], lane: usize, count: usize) -> Scope<'a> {
+        Scope { classes: &self.classes, families, reaching: &self.reaching, lane, count }
+    }
+}
+
 impl Side {
-    /// The block will probably need the nimbers that the last one had. Any others are tried on demand.
-    fn begin(&mut self, block: &Block, side: usize, uses_pool: bool) {
-        self.pivots = block.families.iter().flatten().map(|shared| Pivots::new(&block.classes, shared, side)).collect();
-        self.tried = 0;
-        self.words.clear();
-        let groups = 0..block.reaching.len().div_ceil(GROUP);
-        let find = |group: usize| self.find(block, side, group * GROUP);
-        let findings: Vec<_> = match uses_pool {
-            true => groups.into_par_iter().with_max_len(1).map(find).collect(),
-            false => groups.map(find).collect(),
-        };
-        findings.into_iter().for_each(|finding| self.record(finding));
+    /// Ends the searches of a group. Gives what they found, and their work.
+    fn find(&self, classes: &Classes, mut searches: Vec<Search>) -> (Finding, u64) {
+        finish(classes, &self.lists, &mut searches);
+        let work = searches.iter().map(|search| WORK_PER_SEARCH + WORK_PER_MEMBER * search.used as u64).sum();
+        (Finding::of(&searches), work)
     }
 
-    /// Looks for witnesses of a group of nimbers, for this lane and the later ones on its side.
-    fn find(&self, block: &Block, lane: usize, first: usize) -> Finding {
-        let below = |end: usize, word: usize| u64::MAX.unbounded_shr(64 - end.saturating_sub(64 * word).min(64) as u32);
-        let lanes = (block.count + 1 - lane % 2) / 2;
-        let settled = std::array::from_fn(|word| below(lane / 2, word) | !below(lanes, word));
-        let reaching = std::array::from_fn(|offset| block.reaching.get(first + offset).copied().unwrap_or(1));
-        gather(&block.classes, &Question { families: &self.pivots, first, settled, reaching })
+    fn record(&mut self, (finding, work): (Finding, u64)) {
+        self.findings.push(finding);
+        self.work += work;
     }
+}
 
-    /// Takes in the finding for the next group.
-    fn record(&mut self, finding: Finding) {
-        self.words.resize_with(self.tried / 64 + 1, || (0, [0; BITS]));
-        let ((doubtful, unseen), shift) = (&mut self.words[self.tried / 64], self.tried % 64);
-        *doubtful |= u64::from(finding.doubtful) << shift;
-        unseen.iter_mut().zip(finding.unseen).for_each(|(word, mask)| *word |= u64::from(mask) << shift);
-        self.tried += GROUP;
-        self.work += finding.work;
+fn map<T: Send, U: Send>(items: Vec<T>, uses_pool: bool, task: impl Fn(T) -> U + Sync) -> Vec<U> {
+    match uses_pool {
+        true => items.into_par_iter().with_max_len(1).map(&task).collect(),
+        false => items.into_iter().map(task).collect(),
     }
 }
