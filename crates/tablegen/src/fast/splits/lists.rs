@@ -115,6 +115,7 @@ fn go_through_major(
                     longest = longest.max(stretch.len());
                     let members = &classes.members[class][stretch.clone()][turn.start..turn.end.min(stretch.len())];
                     windows.add(classes, class ^ xor, members.iter().map(|&member| total - member as usize));
+                    search.listed += members.len();
                     search.count(windows, members.len())?;
                 }
             }

@@ -3,9 +3,11 @@
 //! Most nimbers that a heap could have are ruled out for a whole block of heaps at once, by
 //! [`witnesses`]. What that leaves open is settled heap by heap with a vectorised search.
 
+mod block;
 mod classes;
 mod findings;
 mod lists;
+mod marks;
 mod period;
 mod row;
 mod samples;

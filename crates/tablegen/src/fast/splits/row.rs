@@ -2,6 +2,8 @@
 
 use multiversion::multiversion;
 
+/// Larger nimbers are left to the general search.
+pub(super) const MOST_NIMBERS: usize = 1 << 13;
 const LANES: usize = 64;
 
 /// The splits of `total` whose smaller part is `low`, `low + stride`, ... up to `high`. The stride is 1 or 2.
@@ -14,6 +16,10 @@ pub(super) struct Parts {
 }
 
 impl Parts {
+    pub fn count(&self) -> usize {
+        (self.high + self.stride).saturating_sub(self.low) / self.stride
+    }
+
     pub fn within(self, low: usize, high: usize) -> Parts {
         let skipped = low.saturating_sub(self.low);
         Parts { low: self.low + skipped + (skipped & (self.stride - 1)), high: high.min(self.high), ..self }
@@ -50,16 +56,43 @@ impl Row {
         self.backwards[self.heaps - self.len] = nimber;
     }
 
+    /// The nimbers of the smaller parts and of the larger ones, from the first split on.
+    #[inline]
+    fn sides(&self, parts: &Parts) -> (&[u16], &[u16]) {
+        (&self.forwards[parts.low..], &self.backwards[self.heaps - 1 - (parts.total - parts.low)..])
+    }
+
+    /// Sets the entry of each nimber that one of the splits leaves to 1.
+    pub fn mark(&self, parts: &Parts, seen: &mut [u8; MOST_NIMBERS]) {
+        let Some(last) = parts.high.checked_sub(parts.low) else { return };
+        let (small, large) = self.sides(parts);
+        mark(&small[..=last], &large[..=last], parts.stride, seen);
+    }
+
     /// Whether one of the splits leaves this nimber.
     #[inline]
     pub fn has(&mut self, parts: &Parts, nimber: u16) -> bool {
         let Some(last) = parts.high.checked_sub(parts.low) else { return false };
-        let (small, large) =
-            (&self.forwards[parts.low..], &self.backwards[self.heaps - 1 - (parts.total - parts.low)..]);
+        let (small, large) = self.sides(parts);
         let found = find(small, large, last + 1, parts.stride, nimber);
         self.work += 10 + found.unwrap_or(last) as u64 / 32;
         found.is_some()
     }
+}
+
+/// The xors are made a vector at a time, which leaves one load and one store for each split.
+#[multiversion(targets("x86_64+avx2"))]
+fn mark(a: &[u16], b: &[u16], stride: usize, seen: &mut [u8; MOST_NIMBERS]) {
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
+    let mut set = |nimber: &u16| seen[usize::from(*nimber) % MOST_NIMBERS] = 1;
+    for (a, b) in a.iter().zip(b) {
+        let nimbers: [u16; LANES] = std::array::from_fn(|lane| a[lane] ^ b[lane]);
+        match (stride, std::hint::black_box(&nimbers)) {
+            (1, nimbers) => nimbers.iter().for_each(&mut set),
+            (_, nimbers) => nimbers.iter().step_by(2).for_each(&mut set),
+        }
+    }
+    a_rest.iter().zip(b_rest).step_by(stride).for_each(|(a, b)| set(&(a ^ b)));
 }
 
 /// Looks for a multiple of the stride, below `count`, at which the xor of the lists is `nimber`.

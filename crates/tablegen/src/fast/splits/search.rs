@@ -27,6 +27,8 @@ pub(super) struct Search {
     /// How many members have been used, and about how many there will be at the end.
     pub used: usize,
     pub members: usize,
+    /// How many of those came from the lists of major classes, which are slower to read.
+    pub listed: usize,
     next_look: usize,
     /// How many members had been used, and how many lanes were open, when it was last judged.
     judged: (usize, usize),
@@ -59,6 +61,7 @@ impl Scope<'_> {
             seen,
             stop: None,
             used: 0,
+            listed: 0,
             members: totals.clone().map(|total| self.classes.members_for(xor_for(nimber, total))).sum(),
             next_look: BETWEEN_LOOKS / 2,
             judged: (0, BITS),
@@ -76,6 +79,10 @@ pub(super) fn xor_for(nimber: usize, total: usize) -> usize {
 }
 
 impl Search {
+    pub fn work(&self) -> u64 {
+        (300 + 4 * self.used + 8 * self.listed) as u64
+    }
+
     /// Counts some more members, whose windows have been added. Now and then it looks whether it is time to stop.
     #[inline(always)]
     pub fn count(&mut self, windows: &Windows, used: usize) -> Result<(), Stop> {

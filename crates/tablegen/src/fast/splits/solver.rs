@@ -1,15 +1,13 @@
 //! Solves the heaps of a splitting game block by block, and prepares each block beside the one before it.
 
-use super::row::{Parts, Row};
-use super::shared::{BLOCK, Shared};
-use super::witnesses::{Past, Witnesses};
-use super::{Pair, Splits, period};
+use super::block::{Block, Means};
+use super::row::{MOST_NIMBERS, Parts, Row};
+use super::shared::BLOCK;
+use super::witnesses::Past;
+use super::{Splits, period};
 use crate::fast::Slice;
-use crate::fast::formula::Lanes;
 use crate::halt::Attempt;
 
-/// Larger nimbers are not sparse, and are left to the general search.
-const MOST_NIMBERS: usize = 1 << 13;
 /// Beside the splits, a longer run of moves than this is quicker in compiled code.
 const LONGEST_OTHER_RUN: i64 = 256;
 const WORK_PER_HEAP: u64 = 100;
@@ -29,8 +27,8 @@ impl Splits {
         let known = (0..heaps.len).map_while(|heap| nodes.value(heaps.node(heap)));
         known.take_while(|&nimber| nimber < MOST_NIMBERS as i64).for_each(|nimber| solver.row.push(nimber as u16));
         let [lanes, mut spare] = [(); 2].map(|()| self.formula.lanes(BLOCK.min(heaps.len)));
-        let mut block = self.prepare(slice, &past, lanes, solver.row.len(), false);
-        let (mut next_look, mut last_search) = (0, 0);
+        let mut block = Block::prepare(self, slice, lanes, solver.row.len(), Means::Witnesses(&past), false);
+        let (mut next_look, mut last_search, mut marks_until) = (0, 0, 0);
         while block.count > 0 {
             let (start, count) = (solver.row.len(), block.count);
             if start >= next_look {
@@ -51,69 +49,25 @@ impl Splits {
             // A block is brief, so the pool is judged by the blocks that are left.
             let blocks_left = (heaps.len - start) as u64 / BLOCK as u64;
             let uses_pool = slice.meter.shares(last_search * blocks_left.min(8));
-            if block.covers.iter().any(Option::is_some) {
-                past.update(solver.row.nimbers());
-                block.witnesses.complete(&past, uses_pool);
-            }
+            block.complete(&solver.row, &mut past, uses_pool);
+            let means = if start + count < marks_until { Means::Marks } else { Means::Witnesses(&past) };
             let mut solve = || solver.solve(slice, &past, &mut block);
-            let prepare = || self.prepare(slice, &past, spare, start + count, uses_pool);
+            let prepare = || Block::prepare(self, slice, spare, start + count, means, uses_pool);
             let (is_solved, next) = if uses_pool { rayon::join(solve, prepare) } else { (solve(), prepare()) };
             if !is_solved {
                 return Ok(());
             }
-            last_search = block.witnesses.work();
+            last_search = block.work();
+            // Values may yet turn sparse, so witnesses get another chance when the heaps have grown by half.
+            if last_search > block.work_of_marks() && start >= marks_until {
+                marks_until = start + start / 2;
+            }
             let searched = last_search + std::mem::take(&mut solver.row.work);
             slice.spend(searched + count as u64 * (WORK_PER_HEAP + self.formula.work()), start + count, heaps.len)?;
             (spare, block) = (block.lanes, next);
         }
         Ok(())
     }
-
-    /// The block from this heap on. `past` need not reach up to it.
-    fn prepare<'a>(
-        &self,
-        slice: &Slice,
-        past: &Past,
-        mut lanes: Lanes<'a>,
-        start: usize,
-        uses_pool: bool,
-    ) -> Block<'a> {
-        let heaps = slice.heaps();
-        let count = BLOCK.min(heaps.len - start);
-        lanes.set_position(&slice.corner);
-        lanes.set(heaps.var, |lane| (start + lane) as i64);
-        lanes.run(count);
-        let parts = |pair: &Pair, lane| pair.parts(&lanes, lane, start + lane, 0)?.ok().filter(|_| !lanes.failed[lane]);
-        let shared = self.pairs.iter().map(|pair| Shared::of((0..count).map(|lane| parts(pair, lane))));
-        let shared: Vec<_> = shared.collect();
-        let covers = shared.iter().map(|shared| shared.as_ref().map(Shared::covers)).collect();
-        let witnesses = Witnesses::begin(past, shared.into_iter().flatten().collect(), count, uses_pool);
-        Block { lanes, count, covers, witnesses }
-    }
-}
-
-impl Pair {
-    /// `None` if there is no split here, and an error if one has a part that is below `floor` or not yet solved.
-    #[inline]
-    fn parts(&self, lanes: &Lanes, lane: usize, heap: usize, floor: usize) -> Option<Result<Parts, ()>> {
-        let [take, low, high] = [self.take, self.low, self.high].map(|output| lanes.get(output, lane));
-        let is_solved = low >= floor as i64 && low > take.saturating_neg();
-        let parts = || Parts {
-            total: (heap as i64 - take) as usize,
-            low: low as usize,
-            high: high as usize,
-            stride: self.stride,
-        };
-        (low <= high).then(|| is_solved.then(parts).ok_or(()))
-    }
-}
-
-struct Block<'a> {
-    lanes: Lanes<'a>,
-    count: usize,
-    /// For each pair, the least and the greatest smaller part that the witnesses cover.
-    covers: Vec<Option<(usize, usize)>>,
-    witnesses: Witnesses,
 }
 
 struct Solver<'a> {
@@ -189,7 +143,7 @@ impl<'a> Solver<'a> {
         }
         let mut from = 0;
         loop {
-            let (nimber, is_certain) = block.witnesses.next_unseen(past, lane, from);
+            let (nimber, is_certain) = block.next_unseen(past, lane, from);
             let mut has = |splits: &[Parts]| splits.iter().any(|parts| self.row.has(parts, nimber as u16));
             let is_reached = self.reached.get(nimber) == Some(&(heap + 1));
             if !(is_reached || has(&self.uncovered) || !is_certain && has(&self.covered)) {

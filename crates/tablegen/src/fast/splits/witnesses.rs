@@ -16,9 +16,6 @@ use super::samples::{Samples, sample};
 use super::search::{Scope, Search};
 use super::shared::{BLOCK, Shared};
 
-const WORK_PER_MEMBER: u64 = 4;
-const WORK_PER_SEARCH: u64 = 300;
-
 /// What is known of the heaps before a block.
 pub(super) struct Past {
     pub classes: Classes,
@@ -37,6 +34,10 @@ impl Past {
         self.reaching = vec![0; last.iter().max().map_or(0, |&nimber| usize::from(nimber) + 1)];
         last.iter().for_each(|&nimber| self.reaching[usize::from(nimber)] += 1);
         (1..self.reaching.len()).rev().for_each(|nimber| self.reaching[nimber - 1] += self.reaching[nimber]);
+    }
+
+    fn scope<'a>(&'a self, families: &'a [Shared], lane: usize, count: usize) -> Scope<'a> {
+        Scope { classes: &self.classes, families, reaching: &self.reaching, lane, count }
     }
 
     /// A block will probably need the nimbers that the last one had. Any others are tried on demand.
@@ -92,10 +93,8 @@ impl Witnesses {
 
     fn on_each_side(&mut self, past: &Past, uses_pool: bool, task: impl Fn(Scope, &mut Side) + Sync) {
         let Witnesses { families, count, sides } = self;
-        if !families.is_empty() {
-            let sides = sides.iter_mut().enumerate().collect();
-            map(sides, uses_pool, |(lane, side)| task(past.scope(families, lane, *count), side));
-        }
+        let sides = sides.iter_mut().enumerate().collect();
+        map(sides, uses_pool, |(lane, side)| task(past.scope(families, lane, *count), side));
     }
 
     pub fn work(&self) -> u64 {
@@ -106,9 +105,6 @@ impl Witnesses {
     /// leaves it. Lanes are asked about in order.
     #[inline]
     pub fn next_unseen(&mut self, past: &Past, lane: usize, from: usize) -> (usize, bool) {
-        if self.families.is_empty() {
-            return (from, true);
-        }
         let side = &mut self.sides[lane % 2];
         loop {
             if let Some(unseen) = side.findings.next_unseen(lane / 2, from) {
@@ -120,17 +116,11 @@ impl Witnesses {
     }
 }
 
-impl Past {
-    fn scope<'a>(&'a self, families: &'a [Shared], lane: usize, count: usize) -> Scope<'a> {
-        Scope { classes: &self.classes, families, reaching: &self.reaching, lane, count }
-    }
-}
-
 impl Side {
     /// Ends the searches of a group. Gives what they found, and their work.
     fn find(&self, classes: &Classes, mut searches: Vec<Search>) -> (Finding, u64) {
         finish(classes, &self.lists, &mut searches);
-        let work = searches.iter().map(|search| WORK_PER_SEARCH + WORK_PER_MEMBER * search.used as u64).sum();
+        let work = searches.iter().map(Search::work).sum();
         (Finding::of(&searches), work)
     }
 
