@@ -268,6 +268,13 @@ fn pack_small<'a>(options: &mut Options, shapes: &[Shape], parts: impl Iterator<
                 at += 3;
                 continue;
             }
+            (Shape::Number, [n]) if n.is(Kind::Int) && i32::try_from(n.bits).is_ok() => {
+                first.write(packed::I32);
+                let Some(places) = room.get_mut(at + 1..at + 5) else { return false };
+                places.write_copy_of_slice(&(n.bits as i32).to_le_bytes());
+                at += 5;
+                continue;
+            }
             (Shape::Text, _) if length < packed::I16.into() => (packed::STR, Kind::Str),
             (Shape::Tuple, _) if length < packed::I16.into() => (packed::TUPLE, Kind::Tuple),
             _ => return false,
