@@ -49,7 +49,7 @@ pub struct Playable {
 impl Playable {
     pub fn compile(script: Script, settings: &Settings) -> Result<Playable> {
         let compiled = Arc::new(CompiledGame::compile(&script.name, &script.text, &script.settings, &settings.limits)?);
-        let form = Form::of(compiled.program()).ok().map(Arc::new);
+        let form = Form::with_constants(compiled.program(), || compiled.constants()).ok().map(Arc::new);
         let title = script.title.clone().unwrap_or_else(|| {
             let changes: Vec<_> = script.settings.iter().map(|(name, value)| format!(", {name} = {value}")).collect();
             format!("{}{}", compiled.info().title, changes.concat())

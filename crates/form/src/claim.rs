@@ -124,7 +124,7 @@ impl Formula {
     }
 
     fn read(program: &Program, layout: &Layout, value: impl FnOnce(&mut Machine) -> Run<Term>) -> Run<Formula> {
-        let mut machine = Machine::start(program, layout.parts().len());
+        let mut machine = Machine::start(program, layout.parts().len(), &[]);
         let (value, faults) = machine.enter(value)?;
         Ok(Formula { value, faults, calls: machine.calls().to_vec(), definitions: machine.definitions().to_vec() })
     }

@@ -1,6 +1,6 @@
 //! From a program to its form: runs `moves`, `ending` and `positions`, and reads what they yield.
 
-use mexlab_lang::Program;
+use mexlab_lang::{Constant, Program, VariableId};
 use mexlab_model::Play;
 
 use crate::run::{Kind, Machine, Order, Piece, Run, Seq, Sym};
@@ -13,7 +13,23 @@ const MOST_IN_TUPLE: usize = 8;
 impl Form {
     /// A loop with no `high` has a condition and holds moves, so whoever lists the moves runs it to its end.
     pub fn of(program: &Program) -> Result<Form, Untranslatable> {
-        let form = Reader::start(program, false)?.form()?;
+        Form::read(program, &[])
+    }
+
+    /// Like [`Form::of`], for a program whose top level has run. If it cannot be read otherwise, the long
+    /// collections among the `constants` that it left are taken as tables.
+    pub fn with_constants(
+        program: &Program,
+        constants: impl FnOnce() -> Vec<(VariableId, Constant)>,
+    ) -> Result<Form, Untranslatable> {
+        Form::of(program).or_else(|why| match constants() {
+            constants if constants.iter().any(|(_, constant)| constant.is_long()) => Form::read(program, &constants),
+            _ => Err(why),
+        })
+    }
+
+    fn read(program: &Program, constants: &[(VariableId, Constant)]) -> Result<Form, Untranslatable> {
+        let form = Reader::start(program, constants, false)?.form()?;
         let is_doubtful = |binder: &Binder| {
             let holds_moves = || form.moves.iter().any(|family| family.binders.contains(binder));
             binder.high.is_none() && (binder.proceeds.is_true() || !holds_moves())
@@ -34,7 +50,7 @@ impl Form {
     ///
     /// It also keeps every loop that has no `high`. The caller must show that they end.
     pub fn for_proofs(program: &Program) -> Result<Form, Untranslatable> {
-        let mut reader = Reader::start(program, true)?;
+        let mut reader = Reader::start(program, &[], true)?;
         reader.find_tuples();
         reader.form()
     }
@@ -63,12 +79,12 @@ type Sums = Vec<(Cond, Vec<Vec<Term>>)>;
 type Moves = Vec<(Cond, Term, Vec<Vec<Term>>)>;
 
 impl<'p> Reader<'p> {
-    fn start(program: &'p Program, cancels_pairs: bool) -> Run<Reader<'p>> {
+    fn start(program: &'p Program, constants: &[(VariableId, Constant)], cancels_pairs: bool) -> Run<Reader<'p>> {
         let missing = || Untranslatable { reason: "`moves` is not one plain function".into(), line: 0 };
         let moves = program.function_named("moves").ok_or_else(missing)?;
         let parameters: Vec<String> =
             moves.parameters.iter().map(|p| program.variable(p.variable).name.clone()).collect();
-        let mut machine = Machine::start(program, MOST_IN_TUPLE * parameters.len());
+        let mut machine = Machine::start(program, MOST_IN_TUPLE * parameters.len(), constants);
         let play = match machine.global("PLAY").transpose()? {
             None => Play::Normal,
             Some(Sym::Str(play)) if &*play == "normal" => Play::Normal,

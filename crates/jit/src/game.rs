@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use mexlab_lang::{Program, with_stack};
+use mexlab_lang::{Constant, Program, VariableId, with_stack};
 use mexlab_model::{
     Booleans, Dense, DenseOutcome, Error, Game, GameInfo, Limits, Options, Result, Value, Worker, describe_position,
     packed,
@@ -16,7 +16,7 @@ use crate::rules::{self, Rules};
 use crate::runtime::emit::{SAW_BOOL, Shape};
 use crate::runtime::fault::Place;
 use crate::runtime::marks::Marks;
-use crate::runtime::{Context, Fault, Kind, Run, V, call, convert, format};
+use crate::runtime::{Context, Fault, Kind, Run, V, call, convert, format, iterate};
 
 type LazyCode = OnceLock<Result<Code>>;
 
@@ -47,6 +47,27 @@ impl CompiledGame {
     pub fn constant(&self, name: &str) -> Option<Value> {
         let value = self.engine.global(self.program().global(name)?)?;
         convert::export(&mut Context::new(&self.engine), value).ok()
+    }
+
+    /// Every top-level number, and every list, tuple and set of up to some millions of numbers.
+    pub fn constants(&self) -> Vec<(VariableId, Constant)> {
+        const MOST_ITEMS: usize = 1 << 22;
+        let mut cx = Context::new(&self.engine);
+        let mut read = |value: V| {
+            let collection = match value.kind() {
+                Kind::Int | Kind::Bool => return convert::export(&mut cx, value).ok().map(Constant::Number),
+                Kind::List => Constant::List,
+                Kind::Tuple => Constant::Tuple,
+                Kind::Set | Kind::Frozenset => Constant::Set,
+                _ => return None,
+            };
+            let items = iterate::collect(&mut cx, value).ok()?.values();
+            (items.len() <= MOST_ITEMS && items.iter().all(|item| item.is_number())).then_some(())?;
+            items.iter().map(|&item| convert::export(&mut cx, item).ok()).collect::<Option<_>>().map(collection)
+        };
+        let variables = self.program().variables.iter().enumerate().filter(|(_, variable)| variable.global);
+        let ids = variables.map(|(id, _)| VariableId(id));
+        ids.filter_map(|id| Some((id, read(self.engine.global(id)?)?))).collect()
     }
 
     /// The names of the helpers in `FEATURES`.

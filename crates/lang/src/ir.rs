@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use mexlab_model::{Error, Int};
+use mexlab_model::{Error, Int, Value};
 
 use crate::{Builtin, Method, Span};
 
@@ -25,6 +25,27 @@ pub struct Variable {
     pub function: Option<FunctionId>,
     /// How many places bind or delete it. Being a parameter counts as one.
     pub bindings: u32,
+}
+
+/// What a top-level variable holds once the top level has run, where that is a number or a collection of numbers.
+#[derive(Clone, Debug)]
+pub enum Constant {
+    Number(Value),
+    List(Vec<Value>),
+    Tuple(Vec<Value>),
+    Set(Vec<Value>),
+}
+
+impl Constant {
+    /// A collection with at most this many items is best read one by one.
+    pub const SHORT: usize = 16;
+
+    pub fn is_long(&self) -> bool {
+        match self {
+            Constant::Number(_) => false,
+            Constant::List(items) | Constant::Tuple(items) | Constant::Set(items) => items.len() > Constant::SHORT,
+        }
+    }
 }
 
 /// A `def`, a `lambda`, or a claim.

@@ -12,11 +12,12 @@ mod methods;
 mod operators;
 mod sequences;
 mod statements;
+mod tables;
 mod value;
 
 use std::rc::Rc;
 
-use mexlab_lang::{FunctionId, Program, Span, VariableId};
+use mexlab_lang::{Constant, FunctionId, Program, Span, VariableId};
 use rustc_hash::FxHashMap;
 
 pub use sequences::sliced;
@@ -96,7 +97,8 @@ pub(crate) struct Machine<'p> {
 
 impl<'p> Machine<'p> {
     /// Runs the top level. Variables from 0 up to `reserved` are left for the caller.
-    pub fn start(program: &'p Program, reserved: usize) -> Machine<'p> {
+    /// Given the constants that it really left, it spends little on each statement.
+    pub fn start(program: &'p Program, reserved: usize, constants: &[(VariableId, Constant)]) -> Machine<'p> {
         let state = State {
             path: true.into(),
             frames: vec![Frame::default()],
@@ -113,7 +115,8 @@ impl<'p> Machine<'p> {
             stack: Vec::new(),
         };
         let mut machine = Machine { program, state, span: Span::default(), fuel: FUEL, next_var: reserved as u32 };
-        machine.top_level();
+        machine.top_level(if constants.is_empty() { FUEL } else { FUEL / 30 });
+        machine.adopt(constants);
         machine
     }
 

@@ -2,6 +2,7 @@
 
 use mexlab_lang::{BinaryOp, CompareOp};
 
+use super::tables::in_table;
 use super::{Kind, Machine, Order, Run, Seq, Sym};
 use crate::{Binary, Cond, Term, Unary};
 
@@ -188,7 +189,8 @@ impl Machine<'_> {
                 return Ok(choice.0.choose_cond(&self.contains(&choice.1, item)?, &self.contains(&choice.2, item)?));
             }
             (Sym::Seq(seq), _) => {
-                if let Some(found) = item.as_term().and_then(|n| in_progression(seq, &n)) {
+                if let Some(found) = item.as_term().and_then(|n| in_progression(seq, &n).or_else(|| in_table(seq, &n)))
+                {
                     return Ok(found);
                 }
             }

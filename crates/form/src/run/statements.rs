@@ -40,10 +40,10 @@ fn may_change(value: &Sym) -> bool {
 
 impl Machine<'_> {
     /// A statement that cannot be run here loses what it binds or may change, and only that.
-    pub(super) fn top_level(&mut self) {
+    pub(super) fn top_level(&mut self, fuel_for_each: usize) {
         let mut in_all = 2 * FUEL;
         for statement in &self.program.body {
-            let (allowed, frames) = (FUEL.min(in_all).max(100), self.state.frames.len());
+            let (allowed, frames) = (fuel_for_each.min(in_all).max(100), self.state.frames.len());
             let variables = self.state.frames[0].variables.len();
             self.fuel = allowed;
             let ran = self.statement(statement).and_then(|()| match self.state.faults.first() {

@@ -12,7 +12,7 @@ pub mod emit;
 pub mod fault;
 pub mod format;
 mod heap;
-mod iterate;
+pub mod iterate;
 mod itertools;
 pub mod list;
 pub mod marks;

@@ -10,7 +10,7 @@ use mexlab_tablegen::{Method, Settings, Solver};
 pub fn solver(rules: &str, method: Method) -> Solver {
     let limits = Limits { depth: 100_000, ..Limits::default() };
     let game = CompiledGame::compile("rules.py", rules, &[], &limits).unwrap_or_else(|error| panic!("{error}"));
-    let form = Form::of(game.program()).ok().map(Arc::new);
+    let form = Form::with_constants(game.program(), || game.constants()).ok().map(Arc::new);
     Solver::new(Arc::new(game), form, Settings { method, limits, ..Settings::default() })
 }
 
