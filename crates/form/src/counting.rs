@@ -82,15 +82,18 @@ impl Binder {
     /// condition holds, when the old one may never end.
     pub fn closed(&self) -> (Binder, Cond) {
         let (mut binder, mut open, mut endless) = (self.clone(), Vec::new(), Vec::new());
-        for test in self.proceeds.conjuncts() {
-            match last_turn(test, self.var, &self.low) {
+        for test in self.proceeds.conjuncts().iter().flat_map(|test| separated(test, self.var)) {
+            match last_turn(&test, self.var, &self.low) {
                 Some((last, never)) if never.is_false() || self.high.is_none() => {
                     binder.high = Some(binder.high.map_or(last.clone(), |high| high.binary(Binary::Min, last)));
                     endless.push(never);
                 }
-                _ => open.push(test.clone()),
+                _ => open.push(test),
             }
         }
+        // A test that no turn changes lets the loop run either to its other ends or not at all.
+        let fixed = Cond::all(open.extract_if(.., |test| binder.high.is_some() && !test.mentions(self.var)));
+        binder.high = binder.high.map(|high| fixed.choose(high, &self.low - 1));
         binder.proceeds = Cond::all(open);
         (binder, Cond::any_of(endless))
     }
@@ -98,6 +101,30 @@ impl Binder {
     /// The value at which the loop stops, if its bounds alone decide it.
     pub fn after(&self) -> Option<Term> {
         self.range().map(|(low, high)| (high + 1).binary(Binary::Max, low))
+    }
+}
+
+/// Tests that together say the same, where this one bounds a `min` from below or a `max` from above.
+fn separated(test: &Cond, var: Var) -> Vec<Cond> {
+    const LARGEST: u32 = 64;
+    let both = |sum: &Term| {
+        sum.linear().terms().iter().find_map(|(atom, factor)| match (atom.node(), factor.is_negative()) {
+            (Node::Binary(Binary::Min, a, b), false) | (Node::Binary(Binary::Max, a, b), true)
+                if atom.mentions(var) =>
+            {
+                Some([a, b].map(|one| (sum + (one - atom).scaled(factor)).at_least(0)))
+            }
+            _ => None,
+        })
+    };
+    match test.node() {
+        CondNode::NotNegative(sum)
+            if sum.size() < LARGEST
+                && let Some(tests) = both(sum) =>
+        {
+            tests.iter().flat_map(|test| separated(test, var)).collect()
+        }
+        _ => vec![test.clone()],
     }
 }
 

@@ -61,6 +61,13 @@ fn a_range_is_seen_in_any_spelling() {
         "out = []\nleft = n\nfor _ in range(n // 2):\n left -= 1\n out.append(left)\nreturn out",
         "seen = set()\nfor k in range(n):\n if 2 * k < n: continue\n seen.add(k)\nreturn sorted(seen)",
         "def takes(most):\n yield from range(1, most + 1)\nreturn map(lambda k: n - k, takes(n // 2))",
+        "return takewhile(lambda m: 2 * m >= n, range(n - 1, -1, -1))",
+        "return [n - k for k, _ in zip(range(1, n + 1), range(n // 2))]",
+        "return [n - k for k, m in enumerate(range(n, 2 * n), 1) if 2 * k <= n]",
+        "return [range(n)[-k] for k in range(1, n // 2 + 1)]",
+        "k = 1\nwhile n > 1 and 2 * k <= n:\n yield n - k\n k += 1",
+        "k = 1\nwhile min(n - 2 * k, n - k, n - 2) >= 0:\n yield n - k\n k += 1",
+        "k = 1\nwhile max(2 * k, k + 1) <= n:\n yield n - k\n k += 1",
     ];
     assert_moves(&spellings, |n| (n - n / 2..n).collect());
 }
@@ -70,6 +77,7 @@ fn counters_get_closed_forms() {
     let squares = [
         "k = 1\nwhile k * k <= n:\n yield n - k * k\n k += 1",
         "return (n - k**2 for k in range(1, isqrt(n) + 1))",
+        "return (n - s for s in takewhile(lambda s: s <= n, (k * k for k in count(1))))",
         "for k in range(1, n + 1):\n if k * k > n: break\n yield n - k * k",
     ];
     assert_moves(&squares, |n| (1..=n.isqrt()).map(|k| n - k * k).collect());
@@ -87,6 +95,14 @@ fn counters_get_closed_forms() {
     });
     assert_moves(&["return [n - int(d) for d in str(n) if d != '0']"], |n| {
         [n % 10, n / 10].into_iter().filter(|&d| d > 0).map(|d| n - d).collect()
+    });
+}
+
+#[test]
+fn a_test_that_no_turn_changes_lets_a_loop_run_whole_or_not_at_all() {
+    assert_moves(&["m = n\nwhile m > 0 and n % 3:\n m -= 1\n yield m"], |n| (0..n).filter(|_| n % 3 > 0).collect());
+    assert_moves(&["m = n\nwhile m > 5 and n % 2:\n m -= 1\nif m < n: yield m"], |n| {
+        (n > 5 && n % 2 == 1).then_some(5).into_iter().collect()
     });
 }
 

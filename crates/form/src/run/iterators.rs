@@ -3,8 +3,8 @@
 use mexlab_lang::Builtin;
 
 use super::calls::Arguments;
-use super::{Kind, Machine, Order, Piece, Run, Seq, Sym};
-use crate::{Binder, Term};
+use super::{Kind, Machine, Order, Piece, Run, Scope, Seq, Sym};
+use crate::{Binary, Binder, Term};
 
 impl Machine<'_> {
     pub(super) fn iterator(&mut self, builtin: Builtin, given: &[Sym]) -> Run<Sym> {
@@ -21,6 +21,9 @@ impl Machine<'_> {
             };
             piece.binders[0].high = None;
             return self.lazily(|_| Ok(Seq::new(Kind::List, Order::Exact, vec![piece])));
+        }
+        if let (Takewhile, [test, values]) = (builtin, given) {
+            return self.lazily(|machine| machine.items(values).and_then(|seq| machine.taken_while(test, &seq)));
         }
         self.generated(|machine, out| match (builtin, given) {
             (Iter, [value]) => machine.extend(out, value),
@@ -42,14 +45,9 @@ impl Machine<'_> {
             }),
             (Enumerate, [values, start @ ..]) => {
                 let start = start.first().map_or(Ok(0.into()), |start| machine.term(start))?;
-                let items = machine.fixed_items(values)?.into_iter().zip(0..);
-                machine.append_tuples(out, items.map(|(item, at)| vec![Sym::Int(&start + at), item]))
+                machine.side_by_side(out, std::slice::from_ref(values), Some(&start))
             }
-            (Zip, _) => {
-                let columns = given.iter().map(|value| machine.fixed_items(value)).collect::<Run<Vec<_>>>()?;
-                let rows = 0..columns.iter().map(Vec::len).min().unwrap_or(0);
-                machine.append_tuples(out, rows.map(|row| columns.iter().map(|column| column[row].clone()).collect()))
-            }
+            (Zip, _) => machine.side_by_side(out, given, None),
             (Pairwise, [values]) => {
                 let items = machine.fixed_items(values)?;
                 machine.append_tuples(out, items.windows(2).map(<[Sym]>::to_vec))
@@ -67,25 +65,63 @@ impl Machine<'_> {
         })
     }
 
+    /// The items of one plain loop, up to the first that fails a test which does nothing else.
+    fn taken_while(&mut self, test: &Sym, seq: &Seq) -> Run<Seq> {
+        let ([piece], Order::Exact) = (&seq.pieces[..], seq.order) else { return self.beyond() };
+        let mut piece = self.renamed(piece);
+        let ([binder], true) = (&piece.binders[..], piece.guard.is_true()) else { return self.beyond() };
+        let traces = |machine: &Self| (machine.state.effects.len(), machine.state.calls.len());
+        let (before, scope) =
+            (traces(self), Scope { id: self.fresh().0, binders: vec![binder.clone()], order: Order::Exact });
+        let passes = self.in_scope(scope, |machine| {
+            machine.apply(test, vec![piece.item.clone()]).and_then(|verdict| machine.truth(&verdict))
+        })?;
+        let (binder, endless) = Binder { proceeds: &binder.proceeds & &passes, ..binder.clone() }.closed();
+        if traces(self) != before || binder.high.is_none() || !endless.is_false() {
+            return self.beyond();
+        }
+        piece.binders = vec![binder];
+        Ok(Seq::new(Kind::List, Order::Exact, vec![piece]))
+    }
+
+    /// Adds a tuple of the columns' items for each place that all have, after its number if those have a `start`.
+    fn side_by_side(&mut self, out: usize, columns: &[Sym], start: Option<&Term>) -> Run<()> {
+        let columns = columns.iter().map(|value| self.items(value).and_then(|seq| self.indexed(&seq)));
+        let (columns, lengths): (Vec<_>, Vec<_>) = columns.collect::<Run<_>>()?;
+        let length = lengths.into_iter().reduce(|a, b| a.binary(Binary::Min, b)).unwrap_or(0.into());
+        let mut add = |machine: &mut Self, place: Sym| {
+            let place = machine.term(&place)?;
+            let mut items = Vec::from_iter(start.map(|start| Sym::Int(start + &place)));
+            for column in &columns {
+                items.push(match place.as_i64().and_then(|at| column.pieces.get(usize::try_from(at).ok()?)) {
+                    Some(piece) if piece.is_single() => piece.item.clone(),
+                    _ => machine.item_at(column, &place)?,
+                });
+            }
+            machine.append_tuples(out, std::iter::once(items))
+        };
+        match length.as_i64() {
+            Some(length) if columns.iter().any(|column| column.counted_length().is_none()) => {
+                (0..length).try_for_each(|place| add(self, Sym::int(place)))
+            }
+            _ => self.range(0.into(), length, 1.into()).and_then(|places| self.each(&places, &mut add)),
+        }
+    }
+
     fn append_tuples(&mut self, out: usize, mut tuples: impl Iterator<Item = Vec<Sym>>) -> Run<()> {
         tuples.try_for_each(|items| self.tuple(items).and_then(|tuple| self.append(out, &tuple)))
     }
 
     /// A sequence that [`Machine::item_at`] can read, and its length.
     fn indexed(&mut self, seq: &Seq) -> Run<(Seq, Term)> {
-        match &seq.pieces[..] {
-            [Piece { binders, guard, .. }] if guard.is_true() && seq.order == Order::Exact && binders.len() == 1 => {
-                let (low, high) = binders[0].range().map_or_else(|| self.beyond(), Ok)?;
-                Ok((seq.clone(), &(high - low) + 1))
-            }
-            _ => {
-                let items = self.fixed(seq)?;
-                Ok((Seq::of(Kind::Tuple, items.clone(), self.span), (items.len() as i64).into()))
-            }
+        if let Some(length) = seq.counted_length() {
+            return Ok((seq.clone(), length));
         }
+        let items = self.fixed(seq)?;
+        Ok((Seq::of(Kind::Tuple, items.clone(), self.span), (items.len() as i64).into()))
     }
 
-    fn item_at(&mut self, seq: &Seq, place: &Term) -> Run<Sym> {
+    pub(super) fn item_at(&mut self, seq: &Seq, place: &Term) -> Run<Sym> {
         match seq.pieces.first().map(|piece| (&piece.binders[..], &piece.item)) {
             Some(([binder], item)) => Ok(item.substitute(&[(binder.var, &binder.low + place)])),
             _ => self.index(&Sym::Seq(seq.clone()), &Sym::int(place)),

@@ -195,8 +195,9 @@ impl Machine<'_> {
     /// An index from 0, with a fault where it is out of range.
     pub(super) fn place(&mut self, index: &Sym, length: impl Into<Term>) -> Run<Term> {
         let (index, length) = (self.term(index)?, length.into());
-        self.fault(&index.below(-&length) | &index.at_least(&length), "an index out of range");
         let is_natural = index.bounds(&|term| self.known(term)).at_least(0);
+        let is_too_low = if is_natural { false.into() } else { index.below(-&length) };
+        self.fault(&is_too_low | &index.at_least(&length), "an index out of range");
         Ok(if is_natural { index } else { index.below(0).choose(&index + length, &index) })
     }
 
@@ -217,6 +218,10 @@ impl Machine<'_> {
         {
             self.spend(at / 64)?;
             return Ok(seq.pieces[at].item.clone());
+        }
+        if let Some(length) = seq.counted_length() {
+            let place = self.place(index, length)?;
+            return self.item_at(&seq, &place);
         }
         let items = self.fixed(&seq)?;
         let place = self.place(index, items.len() as i64)?;

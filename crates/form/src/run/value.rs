@@ -108,6 +108,14 @@ impl Seq {
         Seq::new(kind, Order::Exact, items.into_iter().map(|item| Piece::single(item, span)).collect())
     }
 
+    /// The length, or less if that is 0, where the items are those of one plain loop in their order.
+    pub fn counted_length(&self) -> Option<Term> {
+        let [Piece { binders, guard, .. }] = &self.pieces[..] else { return None };
+        let [binder] = &binders[..] else { return None };
+        let (low, high) = binder.range().filter(|_| guard.is_true() && self.order == Order::Exact)?;
+        Some(&(high - low) + 1)
+    }
+
     fn substitute(&self, bindings: &[(Var, Term)]) -> Seq {
         Seq::new(self.kind, self.order, self.pieces.iter().map(|piece| piece.substitute(bindings)).collect())
     }

@@ -128,6 +128,17 @@ fn splits_agree() {
     });
 }
 
+/// Officers has sparse values, and from some 20,000 heaps on enough of them to be sampled. Treblecross has not.
+#[test]
+fn large_splitting_games_agree() {
+    let officers =
+        |parts: &str| format!("def moves(n):\n    if n > 1: yield n - 1\n    for k in {parts}: yield [k, n - 1 - k]\n");
+    let by_parity = "[*range(1, n - 1, 2), *range(2, n - 1, 2)]";
+    for rules in [officers("range(1, n // 2)"), officers(by_parity), rules::octal("4.006")] {
+        compare_many("splits", 1, 1, |_| (rules.clone(), 30_000));
+    }
+}
+
 #[test]
 fn octal_games_agree() {
     let code = |rng: &mut Rng| format!("{}.{}{}{}", 4 * rng.u8(..2), rng.u8(..8), rng.u8(4..8), rng.u8(..8));
@@ -147,6 +158,10 @@ fn other_spellings_get_the_same_method() {
         "k = 1\n    while k * k <= n:\n        yield n - k * k\n        k += 1",
         "return (n - k ** 2 for k in range(1, isqrt(n) + 1))",
         "return [m for m in range(n) if isqrt(n - m) ** 2 == n - m]",
+        "for k in range(isqrt(n), 0, -1):\n        yield n - k * k",
+        "k = 1\n    while n > 3 and k * k <= n:\n        yield n - k * k\n        k += 1",
+        "k = 1\n    while k <= n:\n        yield n - k\n        k *= 2",
+        "k = 1\n    while k <= n:\n        yield n - k\n        k *= 3",
         "k = 1\n    while k * (k + 1) // 2 <= n:\n        yield n - k * (k + 1) // 2\n        k += 1",
     ];
     let splits = [
@@ -161,6 +176,44 @@ fn other_spellings_get_the_same_method() {
     }
     let upwards = "def moves(n, top):\n    return [(m, top) for m in range(n + 1, min(top, 2 * n) + 1)]\n";
     assert!(compare(upwards, 60).starts_with("ranges"));
+}
+
+#[test]
+fn lines_may_be_walked_in_a_list_of_directions() {
+    for walk in [
+        "x, y = a - dx, b - dy\n        while x >= 0 and y >= 0:\n            yield x, y\n            x, y = x - dx, y - dy",
+        "x, y = a, b\n        while min(x - dx, y - dy) >= 0:\n            x, y = x - dx, y - dy\n            yield x, y",
+        "for k in range(1, a + b + 1):\n            if a < k * dx or b < k * dy: break\n            yield a - k * dx, b - k * dy",
+    ] {
+        let rules = format!("def moves(a, b):\n    for dx, dy in (1, 0), (0, 1), (1, 1), (2, 1):\n        {walk}\n");
+        let used = compare(&rules, 30);
+        assert!(used.starts_with("lines") && !used.contains("general"), "{used}:\n{walk}");
+    }
+}
+
+#[test]
+fn amounts_may_come_from_a_table_that_the_top_level_works_out() {
+    let sieve = "IS_PRIME = [False, False] + [True] * 30_000
+for p in range(2, len(IS_PRIME)):
+    for multiple in range(p * p, len(IS_PRIME), p):
+        IS_PRIME[multiple] = False
+PRIMES = [p for p, is_prime in enumerate(IS_PRIME) if is_prime]
+AS_SET, SHUFFLED, COUNT = set(PRIMES), tuple(sorted(PRIMES, key=lambda p: p // 50 + p % 3)), len(PRIMES)
+def moves(n):
+";
+    for body in [
+        "for p in PRIMES:\n        if p > n: break\n        yield n - p",
+        "for p in SHUFFLED:\n        if p > n: return\n        yield n - p",
+        "return [n - p for p in AS_SET if p <= n]",
+        "return [n - k for k in range(n + 1) if IS_PRIME[k]]",
+        "return [m for m in range(n) if n - m in AS_SET]",
+        "i = 0\n    while i < COUNT and PRIMES[i] <= n:\n        yield n - PRIMES[i]\n        i += 1",
+    ] {
+        let used = compare(&format!("{sieve}    {body}\n"), 700);
+        assert!(used.starts_with("fixed offsets") && !used.contains("general"), "{used}:\n{body}");
+    }
+    // Both methods fail alike at the end of the table.
+    assert_eq!(compare(&format!("{sieve}    return [n - k for k in range(1, n) if IS_PRIME[100 * k]]\n"), 700), "");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 mod blocks;
 mod folds;
 
-use mexlab_form::{Binary, Cond, CondNode, Family, Node, Term, Unary, Var};
+use mexlab_form::{Binary, Binder, Bounds, Cond, CondNode, Family, Node, Term, Unary, Var};
 
 use self::blocks::{Blocks, Offset};
 use self::folds::{FewNimbers, Nimbers, Scores, Signs};
@@ -110,17 +110,21 @@ impl Source {
             [component] => Some(&Term::from(heap) - &component[axis]),
             _ => None,
         };
-        // A loop over what is left is turned into one over what is taken.
+        // A loop over what is left, or one that counts down from an end that grows, is turned round.
         if let Some(binder) = family.binders.first().cloned()
             && take_of(&family)?.mentions(heap)
         {
-            let ((low, high), mirror) = (binder.range()?, |term: &Term| &Term::from(heap) - term);
-            family = substituted(&family, binder.var, &mirror(&binder.var.into()));
-            (family.binders[0].low, family.binders[0].high) = (mirror(high), Some(mirror(low)));
+            let (low, high) = binder.range()?;
+            let mirrored = |sum: Term| {
+                let mut family = substituted(&family, binder.var, &(&sum - binder.var));
+                (family.binders[0].low, family.binders[0].high) = (&sum - high, Some(&sum - low));
+                take_of(&family).is_some_and(|take| !take.mentions(heap)).then_some(family)
+            };
+            family = [heap.into(), low + high].into_iter().find_map(mirrored)?;
         }
         let take = take_of(&family)?;
         let binder = family.binders.first();
-        let below_high = binder.and_then(|binder| Some(Term::from(binder.var).at_most(binder.high.as_ref()?)));
+        let below_high = binder.and_then(|binder| Some(reaches(binder, binder.high.as_ref()?)));
         let runs = Cond::all(binder.map(|binder| binder.proceeds.clone()).into_iter().chain(below_high));
         let mut fixed = [&take, &family.gain].into_iter().chain(binder.map(|binder| &binder.low));
         (!fixed.any(|term| term.mentions(heap)) && stays_true(&runs, heap) && stays_true(&family.guard, heap)).then(
@@ -195,6 +199,15 @@ fn first_heaps(lanes: &mut Lanes, heaps: Heaps, cond: Output, count: usize) -> O
     Some(failing)
 }
 
+/// Whether a loop with this `high` gets to its variable. A case in which it takes no turn becomes a condition.
+fn reaches(binder: &Binder, high: &Term) -> Cond {
+    match high.node() {
+        _ if (high - &binder.low).as_i64().is_some_and(|span| span < 0) => false.into(),
+        Node::If(cond, a, b) => &(cond & &reaches(binder, a)) | &(&!cond & &reaches(binder, b)),
+        _ => Term::from(binder.var).at_most(high),
+    }
+}
+
 /// Whether the condition, once true, provably stays true as the variable grows.
 fn stays_true(cond: &Cond, var: Var) -> bool {
     match cond.node() {
@@ -206,11 +219,14 @@ fn stays_true(cond: &Cond, var: Var) -> bool {
 
 /// Whether the term provably never falls as the variable grows, or with `rises` false never rises.
 fn follows(term: &Term, var: Var, rises: bool) -> bool {
+    let is_natural = |term: &Term| term.bounds(&|_| Bounds::default()).at_least(0);
     match term.node() {
         _ if !term.mentions(var) => true,
         Node::Var(_) => rises,
         Node::Sum(sum) => sum.terms().iter().all(|(atom, factor)| follows(atom, var, rises != factor.is_negative())),
         Node::Unary(Unary::Isqrt | Unary::PowerOfTwo, a) => follows(a, var, rises),
+        Node::Unary(Unary::BitLength, a) => is_natural(a) && follows(a, var, rises),
+        Node::Binary(Binary::DigitCount, a, base) => is_natural(a) && follows(a, var, rises) && !base.mentions(var),
         Node::Binary(Binary::Min | Binary::Max, a, b) => follows(a, var, rises) && follows(b, var, rises),
         Node::Binary(Binary::FloorDiv, a, by) => by.as_i64().is_some_and(|by| by > 0) && follows(a, var, rises),
         _ => false,
