@@ -65,6 +65,7 @@ macro_rules! named {
                 Self::ALL.iter().copied().find(|item| item.path() == path)
             }
 
+            #[inline]
             pub fn signature(self) -> Signature {
                 match self { $($type::$variant => Signature { least: $least, most: $most, names: &[$($keyword),*] }),* }
             }

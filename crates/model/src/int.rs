@@ -122,6 +122,7 @@ impl Int {
         }
     }
 
+    #[inline]
     pub fn gcd(&self, other: &Int) -> Int {
         match (self, other) {
             (Int::Small(a), Int::Small(b)) => i128::from(a.unsigned_abs().gcd(&b.unsigned_abs())).into(),

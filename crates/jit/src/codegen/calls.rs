@@ -121,7 +121,15 @@ impl<'a> Generator<'a, '_> {
             Bool | Isinstance | Any | All => variables::Type::Bool,
             _ => variables::Type::Any,
         };
-        self.call(abi::call_builtin, abi::call_word(builtin as u8, keywords), values).assume(ty)
+        // Those that run once for every move of many games have entries of their own.
+        let entry = match (builtin, keywords) {
+            (Gcd, 0) => abi::gcd,
+            (Tuple, 0) => abi::tuple_of,
+            (List, 0) => abi::list_of,
+            (Sorted, 0) => abi::sorted,
+            _ => abi::call_builtin,
+        };
+        self.call(entry, abi::call_word(builtin as u8, keywords), values).assume(ty)
     }
 
     fn builtin(&mut self, builtin: Builtin, arguments: &'a Arguments) -> Val {

@@ -162,6 +162,11 @@ entries! {
         builtin::call(cx, which, &Arguments::new(which.signature(), positional, keywords))
     }
 
+    fn gcd(cx, _, v) { builtin::call_known(cx, Builtin::Gcd, v) }
+    fn tuple_of(cx, _, v) { builtin::call_known(cx, Builtin::Tuple, v) }
+    fn list_of(cx, _, v) { builtin::call_known(cx, Builtin::List, v) }
+    fn sorted(cx, _, v) { builtin::call_known(cx, Builtin::Sorted, v) }
+
     fn call_method(cx, word, v) {
         let (which, (positional, keywords)) = (Method::ALL[word as u8 as usize], split_keywords(word, &v[1..]));
         method::call(cx, which, v[0], &Arguments::new(which.signature(), positional, keywords))

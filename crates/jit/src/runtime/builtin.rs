@@ -10,6 +10,17 @@ use super::{
 };
 
 pub fn call(cx: &mut Context, builtin: Builtin, arguments: &Arguments) -> Run<V> {
+    dispatch(cx, builtin, arguments)
+}
+
+/// For a constant `builtin` and no keywords, this compiles to its own arm alone.
+#[inline(always)]
+pub fn call_known(cx: &mut Context, builtin: Builtin, positional: &[V]) -> Run<V> {
+    dispatch(cx, builtin, &Arguments::new(builtin.signature(), positional, &[]))
+}
+
+#[inline(always)]
+fn dispatch(cx: &mut Context, builtin: Builtin, arguments: &Arguments) -> Run<V> {
     use Builtin as B;
     let (first, second) = (arguments.at(0), arguments.at(1));
     let items = arguments.get(0).unwrap_or(V::EMPTY);
@@ -31,6 +42,12 @@ pub fn call(cx: &mut Context, builtin: Builtin, arguments: &Arguments) -> Run<V>
             Some(root) => number::value(cx, root),
             None => fail!("`isqrt` needs a number that is not negative, not {}", format::brief(cx, first)),
         },
+        B::Gcd
+            if arguments.positional.len() == 2
+                && let Some((a, b)) = first.small().zip(second.small()) =>
+        {
+            cx.spend(32).and_then(|()| number::value(cx, Int::Small(a).gcd(&Int::Small(b))))
+        }
         B::Gcd | B::Lcm => {
             let mut result = if builtin == B::Gcd { Int::ZERO } else { Int::ONE };
             for &n in arguments.positional {
