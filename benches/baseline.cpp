@@ -102,6 +102,9 @@ int main(int argc, char** argv) {
             if (n >= 2) mex.add(g[n - 1]);
             for (int k = 1; 2 * k < n; k++) mex.add(g[k] ^ g[n - 1 - k]);
         }); }},
+        {"treblecross", [&] { one_pile(size, [](int n, auto& g) {
+            for (int k = 0; 2 * k <= n - 3; k++) mex.add(g[k] ^ g[n - 3 - k]);
+        }); }},
         {"irregular", [&] { two_piles(size, [](int a, int b, auto& g) {
             for (int k = 1; k <= a; k++) if (!(k & b)) mex.add(g[a - k][b + k / 2 < a - k ? b + k / 2 : b]);
             for (int k = 1; k <= b; k++) if (!(k & a)) mex.add(g[a + k / 2 < b - k ? a + k / 2 : a][b - k]);

@@ -1,25 +1,28 @@
 //! Times whole runs of `mexlab table` against plain C++, and how they scale.
 //!
 //! `cargo bench --bench speed -- box threads` runs only the benchmarks with these names. The races
-//! need a C++ compiler, `c++` or the one in `CXX`; the octal race needs `ogsolve` on the `PATH`.
+//! need a C++ compiler, `c++` or the one in `CXX`; the octal race needs `ogsolve` on the `PATH`, and `start` needs `git`.
 
 use std::path::Path;
 use std::process::Command;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// Each game in `games/` with its size. `baseline.cpp` solves the same ones.
-const RACES: [(&str, u64); 8] = [
+const RACES: [(&str, u64); 9] = [
     ("box", 100_000),
     ("wythoff", 1000),
     ("officers", 100_000),
     ("grundy", 100_000),
+    ("treblecross", 100_000),
     ("squares", 2_000_000),
     ("palindrome", 19),
     ("chomp", 11),
     ("irregular", 1200),
 ];
 const GENERAL: [(&str, u64); 4] = [("irregular", 1200), ("chomp", 11), ("palindrome", 19), ("grundy", 50_000)];
-const REPEATS: usize = 3;
+/// Each comparison has this many turns, and more until it has taken this long.
+const LEAST_TURNS: usize = 5;
+const LEAST_TIME: Duration = Duration::from_secs(2);
 
 fn main() {
     let names: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
@@ -40,8 +43,10 @@ fn main() {
         compare("box", [100_000_000, 10_000_000].map(|size| table(&file("box"), size, &[])));
     }
     if is_wanted("start") {
-        heading("start-up", "size 32", "--version");
-        compare("box", [table("box", 32, &[]), command(env!("CARGO_BIN_EXE_mexlab"), &["--version"])]);
+        heading("start-up", "mexlab", "git");
+        let mexlab = |words| command(env!("CARGO_BIN_EXE_mexlab"), words);
+        compare("--version", [mexlab(&["--version"]), command("git", &["--version"])]);
+        compare("box 32", [mexlab(&["table", "box", "--size", "32"]), command("git", &["--version"])]);
     }
     if is_wanted("octal") {
         heading("2^20 heaps", "ogsolve", "mexlab");
@@ -95,14 +100,18 @@ fn heading(what: &str, first: &str, second: &str) {
 /// Runs two commands in turns and prints their median wall times. Gives what they printed.
 fn compare(name: &str, mut commands: [Command; 2]) -> [String; 2] {
     let (mut times, mut outputs) = <([Vec<f64>; 2], [String; 2])>::default();
-    for turn in (0..2 * REPEATS).map(|run| run % 2) {
-        let start = Instant::now();
-        let output = commands[turn].output().expect("the program starts");
-        times[turn].push(start.elapsed().as_secs_f64());
-        assert!(output.status.success(), "{:?} failed: {}", commands[turn], String::from_utf8_lossy(&output.stderr));
-        outputs[turn] = String::from_utf8_lossy(&output.stdout).into_owned();
+    let began = Instant::now();
+    while times[0].len() < LEAST_TURNS || began.elapsed() < LEAST_TIME {
+        for (which, command) in commands.iter_mut().enumerate() {
+            let start = Instant::now();
+            let output = command.output().expect("the program starts");
+            times[which].push(start.elapsed().as_secs_f64());
+            assert!(output.status.success(), "{command:?} failed: {}", String::from_utf8_lossy(&output.stderr));
+            outputs[which] = String::from_utf8_lossy(&output.stdout).into_owned();
+        }
     }
-    let [first, second] = times.map(|mut times| *times.select_nth_unstable_by(REPEATS / 2, f64::total_cmp).1);
+    let middle = times[0].len() / 2;
+    let [first, second] = times.map(|mut times| *times.select_nth_unstable_by(middle, f64::total_cmp).1);
     println!("{name:<18}{first:>10.4} s{second:>10.4} s{:>9.1}", first / second);
     outputs
 }
