@@ -61,7 +61,7 @@ impl Engine {
             Some(earlier) => earlier.reshaped(shape)?,
             None => Nodes::new(valuation, shape, &self.memory)?,
         };
-        let rows = listing.place(&nodes)?;
+        let rows = listing.place(&nodes, meter)?;
         let mut methods = Vec::new();
         if let Some(sweep) = sweep {
             sweep.fill(&nodes, meter)?;

@@ -3,8 +3,10 @@
 use std::ops::ControlFlow;
 
 use mexlab_model::{Booleans, Game, packed};
+use rayon::prelude::*;
 
 use crate::halt::{Attempt, Halt};
+use crate::meter::Meter;
 use crate::rows::Rows;
 use crate::storage::{Node, Nodes, Point, Shape};
 
@@ -184,7 +186,11 @@ impl Listing {
 
     /// Calls `visit` with stretches of nodes, as the first, a step and a count, in order and repeats included.
     pub fn visit(&self, nodes: &Nodes, visit: &mut dyn FnMut(Node, u32, usize)) -> Attempt<()> {
-        const KEYS_AT_ONCE: usize = 1 << 10;
+        self.visit_with(nodes, false, visit)
+    }
+
+    fn visit_with(&self, nodes: &Nodes, uses_pool: bool, visit: &mut dyn FnMut(Node, u32, usize)) -> Attempt<()> {
+        const KEYS_AT_ONCE: usize = 1 << 12;
         let (mut finder, mut key) = (nodes.finder(), Vec::new());
         for run in self.runs() {
             let [first, second, last] =
@@ -200,19 +206,24 @@ impl Listing {
             }
         }
         let key = |i: usize| &self.keys[i.checked_sub(1).map_or(0, |before| self.key_ends[before])..self.key_ends[i]];
-        let mut found = Vec::new();
-        for first in (0..self.key_ends.len()).step_by(KEYS_AT_ONCE) {
-            nodes.intern_all(&mut finder, first..self.key_ends.len().min(first + KEYS_AT_ONCE), key, &mut found)?;
-            found.drain(..).for_each(|node| visit(node, 0, 1));
-        }
+        let find = |batch: usize| {
+            let (first, mut found) = (batch * KEYS_AT_ONCE, Vec::new());
+            let keys = first..self.key_ends.len().min(first + KEYS_AT_ONCE);
+            nodes.intern_all(&mut nodes.finder(), keys, key, &mut found).map(|()| found)
+        };
+        let batches = 0..self.key_ends.len().div_ceil(KEYS_AT_ONCE);
+        let found: Attempt<Vec<_>> =
+            if uses_pool { batches.into_par_iter().map(find).collect() } else { batches.map(find).collect() };
+        found?.into_iter().flatten().for_each(|node| visit(node, 0, 1));
         Ok(())
     }
 
     /// The rows without repeats.
-    pub fn place(&self, nodes: &Nodes) -> Attempt<Rows> {
+    pub fn place(&self, nodes: &Nodes, meter: &Meter) -> Attempt<Rows> {
         let mut rows = Rows::default();
         if nodes.shape.volume() == 0 {
-            nodes.reserve(self.count)?;
+            // With no room to spare, the first moves that leave the rows would make the index grow again.
+            nodes.reserve(self.count + self.count / 8)?;
         } else {
             // Nodes that only ever rise cannot repeat.
             let (mut above, mut rises) = (0, true);
@@ -229,7 +240,8 @@ impl Listing {
             rows = Rows::default();
         }
         let mut listed = vec![0u64; nodes.slots().div_ceil(64)];
-        self.visit(nodes, &mut |first, step, count| {
+        let uses_pool = meter.shares(self.key_ends.len() as u64 * WORK_PER_KEY);
+        self.visit_with(nodes, uses_pool, &mut |first, step, count| {
             for node in stretch(first, step, count) {
                 let (word, bit) = (nodes.slot(node) / 64, 1 << (nodes.slot(node) % 64));
                 if word >= listed.len() {

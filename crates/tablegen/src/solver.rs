@@ -126,7 +126,7 @@ impl Evidence for Solver {
         };
         let listing = Listing::of(&*engine.game, size, &mut check).ok()?;
         let nodes = Nodes::new(engine.valuation(), plain_shape(&listing), &engine.memory).ok()?;
-        let rows = listing.place(&nodes).ok()?;
+        let rows = listing.place(&nodes, &meter.aside()).ok()?;
         let chosen = spread(rows.len()).flat_map(|row| rows.range(row..row + 1));
         let position = |row| packed::unpack(nodes.key(row, &mut Vec::new()), &listing.booleans);
         Some((chosen.map(position).collect(), rows.len()))
