@@ -15,6 +15,8 @@ use crate::rows::Rows;
 
 /// Rows are taken in stretches of about this much work: short, so that few moves lead into another's stretch.
 const STRETCH_WORK: u64 = 40_000;
+/// Few moves stay within a layer, but neighbours in it read the cache lines that each other write.
+const LAYER_STRETCH_WORK: u64 = 4 * STRETCH_WORK;
 const LONGEST_STRETCH: usize = 1 << 14;
 /// Positions cheaper than this are solved faster by one thread than by two that wait for each other.
 const CHEAP_POSITION: u64 = 200;
@@ -30,7 +32,7 @@ pub(super) fn solve(task: Task, rows: &Rows) -> Attempt<()> {
         Some(layered) => {
             leader.searcher.report()?;
             drop(leader);
-            Member::new(&Crew::new(task, layered), 0).lead()
+            Member::new(&Crew { stretch_work: LAYER_STRETCH_WORK, ..Crew::new(task, layered) }, 0).lead()
         }
         None => leader.lead(),
     };
@@ -48,6 +50,7 @@ pub(super) fn solve(task: Task, rows: &Rows) -> Attempt<()> {
 struct Crew<'a> {
     task: Task<'a>,
     rows: &'a Rows,
+    stretch_work: u64,
     next_row: AtomicUsize,
     /// The latest stretch of each seat.
     stretches: Mutex<Vec<Range<usize>>>,
@@ -58,7 +61,7 @@ struct Crew<'a> {
 impl<'a> Crew<'a> {
     fn new(task: Task<'a>, rows: &'a Rows) -> Crew<'a> {
         let (next_row, stretches, stop, first_halt) = Default::default();
-        Crew { task, rows, next_row, stretches, stop, first_halt }
+        Crew { task, rows, stretch_work: STRETCH_WORK, next_row, stretches, stop, first_halt }
     }
 
     fn take(&self, seat: usize, length: usize) -> Option<Range<usize>> {
@@ -104,8 +107,8 @@ impl<'a> Member<'a> {
                 }
             }
             length = match self.searcher.work - work {
-                spent if spent < STRETCH_WORK / 2 => LONGEST_STRETCH.min(length + length.div_ceil(2)),
-                spent if spent > STRETCH_WORK * 2 => length.div_ceil(2),
+                spent if spent < self.crew.stretch_work / 2 => LONGEST_STRETCH.min(length + length.div_ceil(2)),
+                spent if spent > self.crew.stretch_work * 2 => length.div_ceil(2),
                 _ => length,
             };
             stretches += 1;
