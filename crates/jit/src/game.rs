@@ -43,12 +43,6 @@ impl CompiledGame {
         self.engine.program()
     }
 
-    /// A top-level constant. Lists, ranges and sets come back as tuples; a dict or a function as `None`.
-    pub fn constant(&self, name: &str) -> Option<Value> {
-        let value = self.engine.global(self.program().global(name)?)?;
-        convert::export(&mut Context::new(&self.engine), value).ok()
-    }
-
     /// Every top-level number, and every list, tuple and set of up to some millions of numbers.
     pub fn constants(&self) -> Vec<(VariableId, Constant)> {
         const MOST_ITEMS: usize = 1 << 22;

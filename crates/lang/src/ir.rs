@@ -28,7 +28,7 @@ pub struct Variable {
 }
 
 /// What a top-level variable holds once the top level has run, where that is a number or a collection of numbers.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Constant {
     Number(Value),
     List(Vec<Value>),

@@ -132,7 +132,9 @@ fn settings_replace_constants_before_they_are_used() {
     let settings =
         [("TAKE", "range(isqrt(17))"), ("B", "A + 9"), ("PLAY", "misere")].map(|(a, b)| (a.into(), b.into()));
     let game = CompiledGame::compile("game.py", text, &settings, &Limits::default()).unwrap();
-    assert_eq!((game.constant("MOST"), game.info().play), (Some(13.into()), Play::Misere));
+    let most = game.constants().into_iter().find(|&(id, _)| game.program().variable(id).name == "MOST");
+    assert_eq!(most.map(|(_, value)| value), Some(mexlab_lang::Constant::Number(13.into())));
+    assert_eq!(game.info().play, Play::Misere);
     let error =
         CompiledGame::compile("game.py", text, &[("take".into(), "1".into())], &Limits::default()).err().unwrap();
     assert_eq!(error.message(), "game.py has no constant named `take` to set\nhelp: did you mean `TAKE`?");
