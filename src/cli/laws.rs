@@ -1,14 +1,13 @@
-//! `mexlab discover`, `export` and `report`
+//! `mexlab discover` and `report`
 
 use std::collections::HashSet;
 use std::path::Path;
 
 use mexlab_analysis::{Finding, Found};
 use mexlab_model::{Error, Evidence, Result, counted};
-use mexlab_report::Language;
 use serde_json::json;
 
-use super::args::{DiscoverArgs, ExportArgs, Lang, ReportArgs};
+use super::args::{DiscoverArgs, ReportArgs};
 use super::console::indented;
 use super::{Console, Status, open};
 use crate::engine::discover::{self, Discovery, Entry, Request};
@@ -83,27 +82,6 @@ fn entry_json(entry: &Entry, rows: usize) -> serde_json::Value {
         "notes": entry.remarks(),
         "runners_up": entry.finding.runners_up.iter().map(other).collect::<Vec<_>>(),
     })
-}
-
-pub fn export(args: &ExportArgs, console: &Console) -> Result<Status> {
-    let language = match args.lang {
-        Lang::Latex if args.main => return Err(Error::input("--main is for code, and --lang latex prints a formula")),
-        Lang::Latex => Language::Latex,
-        Lang::Cpp => Language::Cpp,
-        Lang::Python => Language::Python,
-        Lang::Rust => Language::Rust,
-    };
-    let subject = open::source(&args.source, &[], None, console)?;
-    console.searching("searching", args.time.seconds);
-    let request = Request { target: args.source.target.as_deref(), runners_up: false };
-    let discovery = discover::discover(&subject, request, Effort::of(args.time.seconds))?;
-    for entry in &discovery.entries {
-        match entry.export(&subject.title, language, args.main) {
-            Some(code) => return console.print(code?.trim_end()).map(|()| Status::Done),
-            None => console.note(entry.evidence(discovery.rows())),
-        }
-    }
-    Ok(Status::Negative)
 }
 
 pub fn report(args: &ReportArgs, console: &Console) -> Result<Status> {

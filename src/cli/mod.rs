@@ -3,6 +3,7 @@
 mod args;
 mod claims;
 mod console;
+mod export;
 mod games;
 mod laws;
 mod open;
@@ -53,7 +54,7 @@ fn run(command: Command, console: &Console) -> Result<Status> {
     match command {
         Command::Table(args) => table::table(&args, console),
         Command::Discover(args) => laws::discover(&args, console),
-        Command::Export(args) => laws::export(&args, console),
+        Command::Export(args) => export::export(&args, console),
         Command::Report(args) => laws::report(&args, console),
         Command::Check(args) => claims::check(&args, console),
         Command::Prove(args) => claims::prove(&args, console),

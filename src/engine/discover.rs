@@ -2,9 +2,8 @@
 
 use mexlab_analysis::{Finding, Found, periodic_law};
 use mexlab_model::law::Law;
-use mexlab_model::{Result, Table, Value, counted, describe_position, grouped};
+use mexlab_model::{Result, Table, Value, counted, describe_position};
 use mexlab_prove::{Proof, Verdict, find_period, prove_law};
-use mexlab_report::{ExportOptions, Language};
 
 use super::hints::{ForMiner, inline_hints};
 use super::subject::Seen;
@@ -27,7 +26,7 @@ pub struct Entry {
     /// The pre-period and the period, where a theorem gives them.
     pub period: Option<(usize, usize)>,
     /// If the law has hints as parameters: the same law without them, and the Python that it calls.
-    inlined: Option<(Law, String)>,
+    pub(super) inlined: Option<(Law, String)>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -155,64 +154,6 @@ impl Entry {
                 .push(format!("A near miss: \"{}\" holds on {rows}, but is false at {position}.", found.law.summary()));
             self.finding.runners_up.clear();
         }
-    }
-
-    pub fn status(&self) -> &'static str {
-        match (&self.finding.law, &self.proof) {
-            (None, _) => "none",
-            (Some(_), None) => "checked",
-            (Some(_), Some(_)) => "proved",
-        }
-    }
-
-    /// How far the law can be trusted, or how hard one was looked for.
-    pub fn evidence(&self, rows: usize) -> String {
-        let Some(found) = &self.finding.law else {
-            return format!("No law for {} was found on {}.", self.target(), counted(rows, "row"));
-        };
-        if let Some(proof) = &self.proof {
-            return format!("Proved for every position, by {}.", proof.method());
-        }
-        let probes =
-            if found.probes > 0 { format!(" and at {}", counted(found.probes, "far position")) } else { String::new() };
-        let unseen = grouped(found.unseen_rows);
-        format!(
-            "Fitted on {}; holds on all {unseen} unseen ones{probes}. Not proved.",
-            counted(found.fitted_rows, "row")
-        )
-    }
-
-    /// What else a reader should know.
-    pub fn remarks(&self) -> Vec<String> {
-        let mut remarks = self.finding.notes.clone();
-        if self.finding.law.is_none() && !self.finding.tried.is_empty() {
-            remarks.push(format!("Tried: {}.", self.finding.tried.join("; ")));
-        }
-        if self.finding.hit_deadline {
-            remarks
-                .push("The time ran out before the search did, so another run may differ. Try a larger --time.".into());
-        }
-        remarks
-    }
-
-    /// Self-contained source that defines `law` of the position.
-    pub fn python(&self) -> Option<String> {
-        let law = self.law()?;
-        Some(self.inlined.as_ref().map_or_else(|| law.python(), |(law, hints)| format!("{hints}{}", law.python())))
-    }
-
-    /// The law as code, with its evidence in a comment. Outside Python, a hint stays a parameter.
-    pub fn export(&self, title: &str, language: Language, main: bool) -> Option<Result<String>> {
-        let mut comment = vec![format!("{title}: the law for {}.", self.target()), self.evidence(0)];
-        let (law, hints) = match (&self.inlined, language) {
-            (Some((law, hints)), Language::Python) => (self.law().and(Some(law))?, hints.as_str()),
-            (Some(_), _) => {
-                comment.push("The parameters after the position are the table's derived columns.".into());
-                (self.law()?, "")
-            }
-            (None, _) => (self.law()?, ""),
-        };
-        Some(mexlab_report::export(law, language, ExportOptions { comment, main }).map(|code| format!("{hints}{code}")))
     }
 }
 

@@ -6,6 +6,7 @@ pub mod catalogue;
 pub mod check;
 pub mod discover;
 mod effort;
+pub mod export;
 mod game;
 mod hints;
 mod lookup;
@@ -14,6 +15,7 @@ pub mod prove;
 pub mod publish;
 mod subject;
 mod view;
+mod wording;
 
 pub use effort::Effort;
 pub use game::{Playable, Script};

@@ -1,0 +1,45 @@
+//! What is said about a law: its status, its evidence and the remarks on it.
+
+use mexlab_model::{counted, grouped};
+
+use super::discover::Entry;
+
+impl Entry {
+    pub fn status(&self) -> &'static str {
+        match (&self.finding.law, &self.proof) {
+            (None, _) => "none",
+            (Some(_), None) => "checked",
+            (Some(_), Some(_)) => "proved",
+        }
+    }
+
+    /// How far the law can be trusted, or how hard one was looked for.
+    pub fn evidence(&self, rows: usize) -> String {
+        let Some(found) = &self.finding.law else {
+            return format!("No law for {} was found on {}.", self.target(), counted(rows, "row"));
+        };
+        if let Some(proof) = &self.proof {
+            return format!("Proved for every position, by {}.", proof.method());
+        }
+        let probes =
+            if found.probes > 0 { format!(" and at {}", counted(found.probes, "far position")) } else { String::new() };
+        let unseen = grouped(found.unseen_rows);
+        format!(
+            "Fitted on {}; holds on all {unseen} unseen ones{probes}. Not proved.",
+            counted(found.fitted_rows, "row")
+        )
+    }
+
+    /// What else a reader should know.
+    pub fn remarks(&self) -> Vec<String> {
+        let mut remarks = self.finding.notes.clone();
+        if self.finding.law.is_none() && !self.finding.tried.is_empty() {
+            remarks.push(format!("Tried: {}.", self.finding.tried.join("; ")));
+        }
+        if self.finding.hit_deadline {
+            remarks
+                .push("The time ran out before the search did, so another run may differ. Try a larger --time.".into());
+        }
+        remarks
+    }
+}
