@@ -1,5 +1,7 @@
 //! What is refused as too large. Each limit has a flag, which its error message names.
 
+use crate::MemoryLimit;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Limits {
     /// `--max-source`: bytes in a game file or a claim.
@@ -14,6 +16,12 @@ pub struct Limits {
     pub depth: u64,
     /// `--max-memory`: bytes for one table. `None` means what the machine has free.
     pub memory_bytes: Option<u64>,
+}
+
+impl Limits {
+    pub fn memory(&self) -> MemoryLimit {
+        MemoryLimit::new(self.memory_bytes)
+    }
 }
 
 impl Default for Limits {

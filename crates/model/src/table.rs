@@ -4,9 +4,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Error, Int, Result, Value};
 
-/// The names that solving a game can give to a column.
-pub const RESULT_COLUMNS: [&str; 4] = ["sg", "score", "win", "draw"];
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {

@@ -1,13 +1,13 @@
 //! Refuses a table that memory cannot hold, early, and says which size it could.
 
-use mexlab_model::{Error, grouped};
+use mexlab_model::{Error, bytes_in_words, grouped};
 
 use crate::engine::Engine;
 use crate::forecast::{Forecast, largest_size};
 use crate::halt::{Attempt, Halt};
 use crate::listing::{Listing, default_count};
 use crate::meter::Meter;
-use crate::storage::{Shape, bytes_in_words};
+use crate::storage::Shape;
 
 /// A listing that needs this much is compared with a forecast of its end.
 const BYTES_BEFORE_FORECAST: u64 = 32 << 20;
@@ -72,7 +72,7 @@ impl Capacity<'_> {
             return error;
         }
         let needs = Needs::measure(self, size);
-        let (bytes, limit) = (needs.bytes(size), self.engine.memory.limit() as f64);
+        let (bytes, limit) = (needs.bytes(size), self.engine.memory.limit.bytes() as f64);
         let (cause, room) = if bytes > limit {
             let amount = if bytes < 1e21 { format!("about {}", bytes_in_words(bytes)) } else { "far more".to_owned() };
             (format!("{} of memory can be used, and it needs {amount}", bytes_in_words(limit)), needs.most_bytes())
@@ -132,6 +132,6 @@ impl Needs<'_> {
     }
 
     fn most_bytes(&self) -> f64 {
-        (self.engine.memory.limit() as f64).min(Shape::MOST_CELLS as f64 * self.bytes_per_row)
+        (self.engine.memory.limit.bytes() as f64).min(Shape::MOST_CELLS as f64 * self.bytes_per_row)
     }
 }

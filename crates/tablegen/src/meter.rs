@@ -1,17 +1,15 @@
-//! Counts work against a budget. A unit is about one nanosecond of one core.
+//! What a task of the solver reports to: its [`Work`], and whoever shows its progress.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::Instant;
 
-use mexlab_model::{Budget, Error, Result};
+use mexlab_model::{Budget, Error, Result, Work};
 
 use crate::{Progress, Settings};
 
-/// Whether a task overruns depends only on its total, so not on how threads shared it.
 pub(crate) struct Meter<'a> {
-    spent: AtomicU64,
-    most: u64,
-    deadline: Option<Instant>,
+    work: Work,
+    /// The work that was granted at the start.
+    granted: u64,
     progress: Option<&'a Progress>,
     /// The share of the task that is done, in parts of `WHOLE`.
     done: AtomicU64,
@@ -32,9 +30,8 @@ impl<'a> Meter<'a> {
 
     pub fn within(settings: &'a Settings, budget: Budget) -> Meter<'a> {
         Meter {
-            spent: AtomicU64::new(0),
-            most: budget.work,
-            deadline: settings.deadline.into_iter().chain(budget.deadline).min(),
+            work: Work::new(budget.work, settings.deadline.into_iter().chain(budget.deadline).min()),
+            granted: budget.work,
             progress: settings.progress.as_ref(),
             done: AtomicU64::new(0),
             may_use_pool: true,
@@ -48,21 +45,22 @@ impl<'a> Meter<'a> {
 
     /// The whole budget of a side question. It may ask about a position with more moves than that.
     pub fn of_side_question(&self) -> Option<u64> {
-        (!self.may_use_pool).then_some(self.most)
+        (!self.may_use_pool).then_some(self.granted)
     }
 
     pub fn spend(&self, work: u64) -> Result<()> {
-        if self.spent.fetch_add(work, Relaxed).saturating_add(work) > self.most {
-            return Err(Error::budget("solving needs more work than its budget allows; --time raises the budget"));
-        }
-        if self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
+        let may_go_on = self.work.charge(work);
+        if self.work.is_late() {
             return Err(Error::budget("solving ran out of time; --time allows more"));
+        }
+        if !may_go_on {
+            return Err(Error::budget("solving needs more work than its budget allows; --time raises the budget"));
         }
         Ok(())
     }
 
     pub fn spent(&self) -> u64 {
-        self.spent.load(Relaxed)
+        self.work.spent()
     }
 
     pub fn report(&self, done: usize, total: usize) {

@@ -1,6 +1,7 @@
 //! What best play gives from one position or sum.
 
 use mexlab_model::Value;
+use mexlab_model::column::{DRAW, SCORE, SG, WIN};
 
 use crate::storage::Valuation;
 
@@ -32,10 +33,10 @@ impl Outcome {
     /// The cell that a table would hold in this result column.
     pub fn column(&self, name: &str) -> Option<Value> {
         match name {
-            "sg" => self.sg.map(Value::from),
-            "score" => self.score.map(Value::from),
-            "win" => Some(self.win.into()),
-            "draw" => Some(self.draw.into()),
+            SG => self.sg.map(Value::from),
+            SCORE => self.score.map(Value::from),
+            WIN => Some(self.win.into()),
+            DRAW => Some(self.draw.into()),
             _ => None,
         }
     }

@@ -13,7 +13,7 @@ use crate::general::{Task, sum_key};
 use crate::halt::{Attempt, Halt};
 use crate::meter::Meter;
 use crate::rows::Rows;
-use crate::storage::{Nodes, Point, Shape, Valuation, bytes_in_words};
+use crate::storage::{Nodes, Point, Shape, Valuation};
 
 /// What earlier searches found.
 #[derive(Default)]
@@ -91,7 +91,7 @@ impl Question<'_> {
             Halt::Failed(error) => error,
             _ => Error::limit(format!(
                 "the search from this position needs more than {} of memory; --max-memory sets the limit",
-                bytes_in_words(self.engine.memory.limit() as f64)
+                self.engine.memory.limit
             )),
         })
     }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use mexlab_model::column::{DRAW, SCORE, SG, WIN};
 use mexlab_model::{Booleans, Column, ColumnData, GameInfo, Role, Table, Value, packed};
 use rayon::prelude::*;
 
@@ -35,10 +36,10 @@ impl Solved {
 
     pub fn result_names(&self) -> &'static [&'static str] {
         match self.nodes.valuation {
-            Valuation::Nimber => &["sg", "win"],
-            Valuation::Score => &["score", "win", "draw"],
-            Valuation::Sign if !self.info.has_ending => &["win"],
-            Valuation::Sign | Valuation::Distance => &["win", "draw"],
+            Valuation::Nimber => &[SG, WIN],
+            Valuation::Score => &[SCORE, WIN, DRAW],
+            Valuation::Sign if !self.info.has_ending => &[WIN],
+            Valuation::Sign | Valuation::Distance => &[WIN, DRAW],
         }
     }
 
@@ -49,8 +50,8 @@ impl Solved {
         };
         let (total, wins, draws) = self.values(0..self.len()).fold((0, 0, 0), add);
         let sum = |name: &&str| match *name {
-            "win" => wins.into(),
-            "draw" => draws.into(),
+            WIN => wins.into(),
+            DRAW => draws.into(),
             _ => total,
         };
         self.result_names().iter().map(sum).collect()
@@ -69,8 +70,8 @@ impl Solved {
         for &name in self.result_names() {
             let values = self.values(rows.clone());
             let data = match name {
-                "win" => ColumnData::Bool(gather(rows.len(), values.map(|value| value > 0))),
-                "draw" => ColumnData::Bool(gather(rows.len(), values.map(|value| value == 0))),
+                WIN => ColumnData::Bool(gather(rows.len(), values.map(|value| value > 0))),
+                DRAW => ColumnData::Bool(gather(rows.len(), values.map(|value| value == 0))),
                 _ => ColumnData::Int(gather(rows.len(), values)),
             };
             columns.push(Column::new(name, Role::Result, data));

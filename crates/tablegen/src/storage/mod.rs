@@ -6,6 +6,6 @@ mod nodes;
 mod shape;
 
 pub(crate) use index::{Finder, prefetch};
-pub(crate) use memory::{Memory, bytes_in_words};
+pub(crate) use memory::Memory;
 pub(crate) use nodes::{Cell, Node, Nodes, Valuation};
 pub(crate) use shape::{Point, Shape};
