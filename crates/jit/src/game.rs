@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use mexlab_lang::{Constant, Program, VariableId, with_stack};
 use mexlab_model::{
-    Booleans, Dense, DenseOutcome, Error, Game, GameInfo, Limits, Options, Result, Value, Worker, describe_position,
-    packed,
+    Booleans, Dense, DenseOutcome, Error, Game, GameInfo, Genre, Limits, Options, Result, Side, Value, Worker,
+    describe_position, packed,
 };
 
 use crate::codegen::{Code, DenseState, Unit, takes_mex};
@@ -16,7 +16,7 @@ use crate::rules::{self, Rules};
 use crate::runtime::emit::{SAW_BOOL, Shape};
 use crate::runtime::fault::Place;
 use crate::runtime::marks::Marks;
-use crate::runtime::{Context, Fault, Kind, Run, V, call, convert, format, iterate};
+use crate::runtime::{Context, Fault, Kind, Run, V, call, convert, emit, format, iterate};
 
 type LazyCode = OnceLock<Result<Code>>;
 
@@ -24,8 +24,8 @@ type LazyCode = OnceLock<Result<Code>>;
 pub struct CompiledGame {
     engine: Engine,
     rules: Rules,
-    /// By which parameters are integers.
-    moves: Mutex<BTreeMap<Vec<bool>, Arc<LazyCode>>>,
+    /// For each side, by which parameters are integers. An impartial game uses Left's.
+    moves: [Mutex<BTreeMap<Vec<bool>, Arc<LazyCode>>>; 2],
     dense: LazyCode,
     rows: LazyCode,
 }
@@ -33,10 +33,26 @@ pub struct CompiledGame {
 impl CompiledGame {
     /// `name` is the file's name in messages. Each setting is a constant's name and its new value in Python.
     pub fn compile(name: &str, text: &str, settings: &[(String, String)], limits: &Limits) -> Result<CompiledGame> {
-        let mut engine = Engine::start(Arc::new(Program::parse(name, text, settings, limits)?), limits, false)?;
+        CompiledGame::new(name, Program::parse(name, text, settings, limits)?, limits)
+    }
+
+    /// Like [`CompiledGame::compile`], with `function` as the brute force.
+    pub fn compile_function(
+        name: &str,
+        text: &str,
+        function: &str,
+        settings: &[(String, String)],
+        limits: &Limits,
+    ) -> Result<CompiledGame> {
+        CompiledGame::new(name, Program::parse_function(name, text, function, settings, limits)?, limits)
+    }
+
+    fn new(name: &str, program: Program, limits: &Limits) -> Result<CompiledGame> {
+        let unbounded = program.genre == Genre::Function;
+        let mut engine = Engine::start(Arc::new(program), limits, unbounded)?;
         let rules;
         (rules, engine.info) = rules::read(&engine, name)?;
-        Ok(CompiledGame { engine, rules, moves: Mutex::default(), dense: OnceLock::new(), rows: OnceLock::new() })
+        Ok(CompiledGame { engine, rules, moves: Default::default(), dense: OnceLock::new(), rows: OnceLock::new() })
     }
 
     pub fn program(&self) -> &Program {
@@ -76,7 +92,13 @@ impl Game for CompiledGame {
     }
 
     fn worker(&self) -> Box<dyn Worker + '_> {
-        Box::new(Player { game: self, cx: Context::new(&self.engine), parts: Vec::new(), moves: None, steps: 0 })
+        Box::new(Player {
+            game: self,
+            cx: Context::new(&self.engine),
+            parts: Vec::new(),
+            moves: [None, None],
+            steps: 0,
+        })
     }
 }
 
@@ -85,15 +107,15 @@ struct Player<'a> {
     cx: Context<'a>,
     /// The position being played.
     parts: Vec<V>,
-    /// The code for the last position, and which of its parts were integers.
-    moves: Option<(Vec<bool>, Arc<LazyCode>)>,
+    /// For each side, the code for the last position, and which of its parts were integers.
+    moves: [Option<(Vec<bool>, Arc<LazyCode>)>; 2],
     steps: u64,
 }
 
 impl Player<'_> {
-    /// Starts afresh at a packed position.
+    /// Starts afresh at a packed position or row, whose parts have these `names`.
     #[inline]
-    fn load(&mut self, mut position: &[u8]) -> Result<()> {
+    fn load(&mut self, mut position: &[u8], names: &[String]) -> Result<()> {
         self.cx.begin();
         self.parts.clear();
         self.cx.output.shapes.clear();
@@ -102,15 +124,14 @@ impl Player<'_> {
             self.cx.output.shapes.extend(Shape::of(part));
         }
         if position.is_empty() {
-            self.check_arity()
+            self.check_arity(names)
         } else {
             Err(Error::limit("a position is too large for the rules to hold"))
         }
     }
 
     #[inline]
-    fn check_arity(&self) -> Result<()> {
-        let names = &self.game.engine.info.parameters;
+    fn check_arity(&self, names: &[String]) -> Result<()> {
         if self.parts.len() == names.len() {
             return Ok(());
         }
@@ -131,8 +152,13 @@ impl Player<'_> {
             }
             let parts: Vec<Value> =
                 self.parts.iter().filter_map(|&part| convert::export(&mut self.cx, part).ok()).collect();
-            let position = format::shortened(describe_position(&self.game.engine.info.parameters, &parts), 200);
-            fault.explain(self.game.program(), subject, &format!(" at position {position}"))
+            let info = &self.game.engine.info;
+            let (noun, names) = match subject == "start" || info.genre == Genre::Function {
+                true => ("", info.inputs()),
+                false => ("position ", &info.parameters[..]),
+            };
+            let position = format::shortened(describe_position(names, &parts), 200);
+            fault.explain(self.game.program(), subject, &format!(" at {noun}{position}"))
         })
     }
 
@@ -144,6 +170,30 @@ impl Player<'_> {
         let result = with_stack(|| code.run(cx, word, parts));
         std::mem::swap(out, &mut cx.output.options);
         result
+    }
+
+    /// The options that `closure`, which is called `name`, gives to `side`.
+    #[inline]
+    fn moves(&mut self, side: Side, name: &str, closure: V, position: &[u8], out: &mut Options) -> Result<()> {
+        let game = self.game;
+        self.load(position, &game.engine.info.parameters)?;
+        let (last, integers) = (&mut self.moves[side as usize], self.parts.iter().map(|part| part.is(Kind::Int)));
+        last.take_if(|(known, _)| !known.iter().copied().eq(integers.clone()));
+        let (integers, code) = last.get_or_insert_with(|| {
+            let mut all = game.moves[side as usize].lock().unwrap_or_else(PoisonError::into_inner);
+            (integers.clone().collect(), all.entry(integers.collect()).or_default().clone())
+        });
+        let code = game.engine.compiled(code, Unit::Moves { closure, integers });
+        let result = code.and_then(|code| Self::play(&mut self.cx, code, 0, &self.parts, out));
+        self.finish(name, result).map(drop)
+    }
+
+    /// Calls `closure` with the parts, and reads its result. A result that cannot be read is blamed on the function.
+    fn call<T>(&mut self, name: &str, closure: V, read: impl FnOnce(&mut Context, V) -> Run<T>) -> Result<T> {
+        let span = self.game.engine.function_of(closure).map(|(_, function)| function.span).unwrap_or_default();
+        let result = call::call(&mut self.cx, closure, &self.parts)
+            .and_then(|result| read(&mut self.cx, result).map_err(|fault| fault.at(Place { span, repeat: None })));
+        self.finish(name, result)
     }
 
     fn rows(&mut self, closure: V, size: i64, row: &mut dyn FnMut(&[u8]) -> ControlFlow<()>) -> Run<()> {
@@ -166,15 +216,15 @@ impl Player<'_> {
     }
 }
 
-/// Every parameter over `0..=size`, the last fastest.
-fn whole_box(arity: usize, size: i64, row: &mut dyn FnMut(&[u8]) -> ControlFlow<()>) {
-    let (mut position, mut bytes) = (vec![0; arity], Vec::new());
-    loop {
+/// Every parameter over `first..=size`, the last fastest.
+fn whole_box(arity: usize, first: i64, size: i64, row: &mut dyn FnMut(&[u8]) -> ControlFlow<()>) {
+    let (mut position, mut bytes) = (vec![first; arity], Vec::new());
+    while first <= size {
         bytes.clear();
         position.iter().for_each(|&part| packed::push_int(&mut bytes, part));
         let mut step = |part: &mut i64| {
-            *part = if *part < size { *part + 1 } else { 0 };
-            *part > 0
+            *part = if *part < size { *part + 1 } else { first };
+            *part > first
         };
         if row(&bytes).is_break() || !position.iter_mut().rev().any(&mut step) {
             return;
@@ -184,7 +234,7 @@ fn whole_box(arity: usize, size: i64, row: &mut dyn FnMut(&[u8]) -> ControlFlow<
 
 impl Worker for Player<'_> {
     fn positions(&mut self, size: u64, row: &mut dyn FnMut(&[u8]) -> ControlFlow<()>) -> Result<Booleans> {
-        let (size, arity) = (i64::try_from(size).unwrap_or(i64::MAX), self.game.engine.info.parameters.len());
+        let (size, arity) = (i64::try_from(size).unwrap_or(i64::MAX), self.game.engine.info.inputs().len());
         self.cx.output.numbers = vec![0; arity];
         if let Some(closure) = self.game.rules.positions {
             self.cx.begin();
@@ -195,29 +245,58 @@ impl Worker for Player<'_> {
                 fault.explain(self.game.program(), "the search for a row", &format!(" in positions({size})"))
             })?;
         } else {
-            whole_box(arity, size, row);
+            whole_box(arity, i64::from(self.game.engine.info.genre == Genre::Function), size, row);
         }
         Ok(self.cx.output.numbers.iter().map(|&seen| seen == SAW_BOOL).collect())
     }
 
+    fn start(&mut self, row: &[u8], position: &mut Vec<u8>) -> Result<()> {
+        let Some(start) = self.game.rules.start else {
+            row.clone_into(position);
+            return Ok(());
+        };
+        self.load(row, self.game.engine.info.inputs())?;
+        self.call("start", start, emit::start)?;
+        position.clone_from(&self.cx.output.options.bytes);
+        Ok(())
+    }
+
+    fn answer(&mut self, row: &[u8]) -> Result<Value> {
+        let (game, name) = (self.game, &self.game.program().main);
+        if game.engine.info.genre != Genre::Function {
+            return Err(Error::input("these rules are a game, and have no `answer`"));
+        }
+        self.load(row, game.engine.info.inputs())?;
+        self.call(name, game.rules.main, |cx, result| match result.kind() {
+            Kind::None => Err(Fault::mistake(format!("`{name}` gives None")).help("it must `return` its result")),
+            _ => convert::export(cx, result),
+        })
+    }
+
     fn options(&mut self, position: &[u8], out: &mut Options) -> Result<()> {
-        self.load(position)?;
-        let (game, integers) = (self.game, self.parts.iter().map(|part| part.is(Kind::Int)));
-        self.moves.take_if(|(known, _)| !known.iter().copied().eq(integers.clone()));
-        let (integers, code) = self.moves.get_or_insert_with(|| {
-            let mut all = game.moves.lock().unwrap_or_else(PoisonError::into_inner);
-            (integers.clone().collect(), all.entry(integers.collect()).or_default().clone())
-        });
-        let code = game.engine.compiled(code, Unit::Moves { closure: game.rules.moves, integers });
-        let result = code.and_then(|code| Self::play(&mut self.cx, code, 0, &self.parts, out));
-        self.finish("moves", result).map(drop)
+        match self.game.engine.info.genre {
+            Genre::Impartial => self.moves(Side::Left, "moves", self.game.rules.main, position, out),
+            Genre::Partisan => Err(Error::input("this needs a game with `moves`, and these rules are partisan")),
+            Genre::Function => Err(Error::input("this needs a game, and a brute force has no moves")),
+        }
+    }
+
+    fn options_of(&mut self, side: Side, position: &[u8], out: &mut Options) -> Result<()> {
+        match (side, self.game.rules.right_moves) {
+            (Side::Left, Some(_)) => self.moves(side, "left_moves", self.game.rules.main, position, out),
+            (Side::Right, Some(right)) => self.moves(side, "right_moves", right, position, out),
+            (_, None) => self.options(position, out),
+        }
     }
 
     fn dense(&mut self, position: &[i64], dense: &mut Dense<'_>) -> Result<DenseOutcome> {
+        if self.game.engine.info.genre != Genre::Impartial {
+            return Ok(DenseOutcome::Unsupported);
+        }
         self.cx.begin();
         self.parts.clear();
         self.parts.extend(position.iter().copied().map(V::int));
-        self.check_arity()?;
+        self.check_arity(&self.game.engine.info.parameters)?;
         self.cx.output.shapes.clear();
         self.cx.output.shapes.resize(position.len(), Shape::Number);
         // The code trusts these, and reads and writes without further checks.
@@ -236,7 +315,7 @@ impl Worker for Player<'_> {
             folded: 0,
         };
         let word = (&raw mut state).expose_provenance() as i64;
-        let code = self.game.engine.compiled(&self.game.dense, Unit::Dense { closure: self.game.rules.moves });
+        let code = self.game.engine.compiled(&self.game.dense, Unit::Dense { closure: self.game.rules.main });
         let result = code.and_then(|code| Self::play(&mut self.cx, code, word, &self.parts, dense.missed));
         self.finish("moves", result)?;
         if takes_mex(&self.game.engine.info) {
@@ -253,15 +332,11 @@ impl Worker for Player<'_> {
 
     fn ending(&mut self, position: &[u8]) -> Result<i64> {
         let Some(ending) = self.game.rules.ending else { return Err(Error::input("the game has no `ending`")) };
-        self.load(position)?;
-        let result = call::call(&mut self.cx, ending, &self.parts).and_then(|result| {
-            result.small().ok_or_else(|| {
-                let span = self.game.engine.function_of(ending).map(|(_, function)| function.span).unwrap_or_default();
-                Fault::mistake(format!("`ending` must give an integer, but gives {}", result.described()))
-                    .at(Place { span, repeat: None })
-            })
-        });
-        self.finish("ending", result)
+        self.load(position, &self.game.engine.info.parameters)?;
+        self.call("ending", ending, |_, result| {
+            let wrong = || Fault::mistake(format!("`ending` must give an integer, but gives {}", result.described()));
+            result.small().ok_or_else(wrong)
+        })
     }
 
     fn steps(&self) -> u64 {

@@ -1,14 +1,17 @@
-//! Checks that a program is a game, and reads what it says about itself.
+//! Checks that a program is a game or a brute force, and reads what it says about itself.
 
 use mexlab_lang::{Function, closest};
-use mexlab_model::{Error, ErrorKind, GameInfo, Play, RESULT_COLUMNS, Result, counted};
+use mexlab_model::{Error, ErrorKind, GameInfo, Genre, Int, Play, RESULT_COLUMNS, Result, counted};
 
 use crate::engine::Engine;
-use crate::runtime::{Kind, V, call};
+use crate::runtime::{Kind, V, call, number};
 
-/// The functions of a game, as closures.
+/// The functions of a file, as closures.
 pub struct Rules {
-    pub moves: V,
+    /// `moves`, `left_moves`, or the brute force.
+    pub main: V,
+    pub right_moves: Option<V>,
+    pub start: Option<V>,
     pub positions: Option<V>,
     pub ending: Option<V>,
     pub features: Vec<String>,
@@ -20,37 +23,66 @@ const SHORT: usize = 40;
 struct Reader<'a>(&'a Engine);
 
 pub fn read(engine: &Engine, name: &str) -> Result<(Rules, GameInfo)> {
-    let reader = Reader(engine);
-    let Some((moves, function)) = reader.function("moves")? else { return Err(reader.no_moves(name)) };
-    let parameters = reader.parameters(function)?;
-    let (positions, ending) = (reader.function("positions")?, reader.function("ending")?);
-    if let Some((positions, _)) = positions {
-        reader.takes(positions, "`positions` must take one argument, the size", 1)?;
-    }
+    let (reader, program) = (Reader(engine), engine.program());
+    let Some((main, function)) = reader.function(&program.main)? else {
+        return Err(reader.missing(name, &program.main));
+    };
+    let (genre, parameters) = (program.genre, reader.parameters(&program.main, function)?);
     let whole_position =
-        |what: &str| format!("{what} must take the position, as moves does ({})", parameters.join(", "));
-    if let Some((ending, function)) = ending {
-        reader.takes(ending, &whole_position("`ending`"), parameters.len())?;
-        if function.generator {
-            return Err(reader.error("ending", "`ending` must `return` its result, not `yield` it"));
+        |what: &str| format!("{what} must take the position, as {} does ({})", program.main, parameters.join(", "));
+    let mut rules = Rules { main, right_moves: None, start: None, positions: None, ending: None, features: Vec::new() };
+    let mut info = GameInfo {
+        title: title(program.docstring.trim(), name),
+        description: program.docstring.split_whitespace().collect::<Vec<_>>().join(" "),
+        genre,
+        ..GameInfo::default()
+    };
+    if let Some((positions, _)) = reader.function("positions")? {
+        reader.takes(positions, "`positions` must take one argument, the size", 1)?;
+        (rules.positions, info.has_positions) = (Some(positions), true);
+    }
+    if genre == Genre::Function {
+        reader.returns(&program.main, function)?;
+        info.modulus = reader.modulus()?;
+    } else {
+        (info.play, info.declared_impartial) = (reader.play()?, reader.declared_impartial()?);
+        // A constant may have this everyday name too.
+        if let Some(start) = reader.value("start")
+            && let Some((_, function)) = engine.function_of(start)
+        {
+            reader.returns("start", function)?;
+            (rules.start, info.start) = (Some(start), Some(reader.parameters("start", function)?));
+        }
+        if let Some((ending, function)) = reader.function("ending")? {
+            reader.takes(ending, &whole_position("`ending`"), parameters.len())?;
+            reader.returns("ending", function)?;
+            (rules.ending, info.has_ending) = (Some(ending), true);
         }
     }
-    let mut features = Vec::new();
-    for helper in reader.features() {
-        features.push(reader.name_of(helper)?);
-        reader.takes(helper, &whole_position("a helper in FEATURES"), parameters.len())?;
+    if genre == Genre::Partisan {
+        let Some((right, function)) = reader.function("right_moves")? else {
+            return Err(reader.missing(name, "right_moves"));
+        };
+        reader.parameters("right_moves", function)?;
+        reader.takes(right, &whole_position("`right_moves`"), parameters.len())?;
+        if info.has_ending || info.play != Play::Normal {
+            let setting = if info.has_ending { "ending" } else { "PLAY" };
+            let message = format!("a partisan game is played under normal play, so it cannot have this `{setting}`");
+            let help = "help: write `moves`, and keep whose turn it is in the position";
+            return Err(reader.error(setting, message).with_note(help));
+        }
+        rules.right_moves = Some(right);
     }
-    let description = engine.program().docstring.split_whitespace().collect::<Vec<_>>().join(" ");
-    let info = GameInfo {
-        title: title(engine.program().docstring.trim(), name),
-        description,
-        parameters,
-        play: reader.play()?,
-        has_ending: ending.is_some(),
-        has_positions: positions.is_some(),
-    };
-    let closure = |found: Option<(V, &Function)>| found.map(|(closure, _)| closure);
-    Ok((Rules { moves, positions: closure(positions), ending: closure(ending), features }, info))
+    for helper in reader.features() {
+        rules.features.push(reader.name_of(helper)?);
+        let rule = match &info.start {
+            Some(row) => format!("a helper in FEATURES must take the row, as start does ({})", row.join(", ")),
+            None => whole_position("a helper in FEATURES"),
+        };
+        reader.takes(helper, &rule, info.start.as_ref().unwrap_or(&parameters).len())?;
+    }
+    info.parameters = parameters;
+    Ok((rules, info))
 }
 
 /// What precedes the docstring's first colon, comma or full stop if that is short, and else the file's stem.
@@ -64,8 +96,11 @@ fn title(docstring: &str, file: &str) -> String {
         return head.to_owned();
     }
     let path = std::path::Path::new(file);
-    // Many folders that each hold a `game.py` tell their games apart by the folder.
-    let folder = path.parent().and_then(|folder| folder.file_name()).filter(|_| path.ends_with("game.py"));
+    // Many folders that each hold a `game.py` or a `brute.py` tell their games apart by the folder.
+    let folder = path
+        .parent()
+        .and_then(|folder| folder.file_name())
+        .filter(|_| path.ends_with("game.py") || path.ends_with("brute.py"));
     folder.or(path.file_stem()).map_or_else(|| file.to_owned(), |stem| stem.to_string_lossy().into_owned())
 }
 
@@ -91,52 +126,87 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn no_moves(&self, file: &str) -> Error {
-        let variables = self.0.program().variables.iter();
+    fn missing(&self, file: &str, wanted: &str) -> Error {
+        let program = self.0.program();
+        let variables = program.variables.iter();
         let functions: Vec<&str> = variables.filter(|v| v.global && v.function.is_some()).map(|v| &*v.name).collect();
-        let help = "help: a game is `def moves(...)`, which takes a position and yields each one that a move reaches";
-        match closest("moves", functions.iter().copied())
-            .or(functions.iter().copied().find(|name| name.contains("move")))
-        {
-            Some(near) => self.error(near, format!("there is no function named `moves` (the file has `{near}`)")),
-            None if functions.is_empty() => Error::input(format!("{file} has no function named `moves`")),
-            None => Error::input(format!("{file} has no function named `moves` (it has {})", functions.join(", "))),
+        let help = match program.genre {
+            Genre::Impartial => {
+                "help: a game is `def moves(...)`, which takes a position and yields each one that a move reaches; \
+                 a brute force is `def answer(...)`, or the function that --function names"
+            }
+            Genre::Partisan => "help: a partisan game has both `left_moves` and `right_moves`",
+            Genre::Function => "help: a brute force is `def answer(...)`, or the function that --function names",
+        };
+        let others = || functions.iter().copied().filter(|name| !matches!(*name, "left_moves" | "right_moves"));
+        match closest(wanted, others()).or(others().find(|name| wanted == "moves" && name.contains("move"))) {
+            Some(near) => self.error(near, format!("there is no function named `{wanted}` (the file has `{near}`)")),
+            None if functions.is_empty() => Error::input(format!("{file} has no function named `{wanted}`")),
+            None => Error::input(format!("{file} has no function named `{wanted}` (it has {})", functions.join(", "))),
         }
         .with_note(help)
     }
 
-    fn parameters(&self, moves: &Function) -> Result<Vec<String>> {
+    /// The names of the parts of a position or a row. A brute force may have more parameters, with defaults.
+    fn parameters(&self, of: &str, function: &Function) -> Result<Vec<String>> {
         let program = self.0.program();
         let refuse = |span, message: String, help: &str| {
             Err(program.error(ErrorKind::Input, span, message).with_note(format!("help: {help}")))
         };
-        if let Some(rest) = moves.rest {
+        if let Some(rest) = function.rest {
             let help = "for any number of piles, take one parameter that is a tuple";
-            return refuse(program.variable(rest).span, "a parameter of `moves` cannot have a `*`".to_owned(), help);
+            return refuse(program.variable(rest).span, format!("a parameter of `{of}` cannot have a `*`"), help);
         }
-        for parameter in &moves.parameters {
+        let reserved: &[&str] = match program.genre {
+            Genre::Impartial => &RESULT_COLUMNS,
+            Genre::Partisan => &["value", "outcome", "temperature"],
+            Genre::Function => &["answer"],
+        };
+        let mut names = Vec::new();
+        for parameter in &function.parameters {
             let (name, span) = (&program.variable(parameter.variable).name, program.variable(parameter.variable).span);
+            if parameter.default.is_some() && program.genre == Genre::Function {
+                continue;
+            }
             if parameter.default.is_some() || parameter.keyword_only {
                 let help = "every parameter is part of the position; make a setting a top-level constant";
-                return refuse(
-                    span,
-                    format!("the parameter `{name}` of `moves` cannot have a default or follow a `*`"),
-                    help,
-                );
+                let message = format!("the parameter `{name}` of `{of}` cannot have a default or follow a `*`");
+                return refuse(span, message, help);
             }
-            if RESULT_COLUMNS.contains(&name.as_str()) {
-                let help = format!("rename it; the result columns are {}", RESULT_COLUMNS.join(", "));
-                return refuse(
-                    span,
-                    format!("the parameter `{name}` of `moves` has the name of a result column"),
-                    &help,
-                );
+            if reserved.contains(&name.as_str()) {
+                let help = format!("rename it; the result columns are {}", reserved.join(", "));
+                let message = format!("the parameter `{name}` of `{of}` has the name of a result column");
+                return refuse(span, message, &help);
             }
+            names.push(name.clone());
         }
-        if moves.parameters.is_empty() {
-            return refuse(moves.span, "`moves` has no parameters".to_owned(), "they are the position, as in moves(n)");
+        if names.is_empty() {
+            let what = if of.ends_with("moves") { "the position" } else { "the table's inputs" };
+            return refuse(
+                function.span,
+                format!("`{of}` has no parameters"),
+                &format!("they are {what}, as in {of}(n)"),
+            );
         }
-        Ok(moves.parameters.iter().map(|parameter| program.variable(parameter.variable).name.clone()).collect())
+        Ok(names)
+    }
+
+    fn returns(&self, name: &str, function: &Function) -> Result<()> {
+        if function.generator {
+            return Err(self.error(name, format!("`{name}` must `return` its result, not `yield` it")));
+        }
+        Ok(())
+    }
+
+    fn modulus(&self) -> Result<Option<Int>> {
+        let Some(value) = self.value("MOD").filter(|value| !value.is(Kind::None)) else { return Ok(None) };
+        let modulus = number::int(value).ok().filter(|modulus| *modulus > Int::ONE);
+        modulus.map(Some).ok_or_else(|| self.error("MOD", "MOD must be an integer above 1, such as 998244353"))
+    }
+
+    fn declared_impartial(&self) -> Result<bool> {
+        let Some(value) = self.value("IMPARTIAL") else { return Ok(false) };
+        value.small().map(|truth| truth != 0).ok_or_else(|| self.error("IMPARTIAL", "IMPARTIAL must be True or False"))
     }
 
     /// Checks that `closure` can be called with `count` arguments.

@@ -3,15 +3,18 @@
 use std::collections::BTreeSet;
 use std::fmt::Display;
 
-use mexlab_model::{Error, ErrorKind, Limits, Result};
+use mexlab_model::{Error, ErrorKind, Genre, Limits, Result};
 
-use crate::outline::{Item, quote};
+use crate::outline::{Item, quote, reach};
 use crate::{Expr, ExprKind, Function, FunctionId, Source, Span, Stmt, Variable, VariableId, lower};
 
 #[derive(Clone, Debug, Default)]
 pub struct Program {
     pub sources: Vec<Source>,
     pub docstring: String,
+    pub genre: Genre,
+    /// The name of the function whose parameters are the position: `moves`, `left_moves`, or the brute force.
+    pub main: String,
     pub variables: Vec<Variable>,
     pub functions: Vec<Function>,
     /// The top level, in order, with each `--set` in place of the value that it replaces.
@@ -36,7 +39,23 @@ pub struct Claim {
 impl Program {
     /// Reads a game file. Each setting is a constant's name and the Python expression that replaces its value.
     pub fn parse(name: &str, text: &str, settings: &[(String, String)], limits: &Limits) -> Result<Program> {
-        lower::game(name, text, settings, limits)
+        lower::game(name, text, None, settings, limits)
+    }
+
+    /// Like [`Program::parse`], but `function` is a brute force, whatever else the file defines.
+    pub fn parse_function(
+        name: &str,
+        text: &str,
+        function: &str,
+        settings: &[(String, String)],
+        limits: &Limits,
+    ) -> Result<Program> {
+        lower::game(name, text, Some(function), settings, limits)
+    }
+
+    /// Whether the top-level name `user` needs the name `used`, directly or through others.
+    pub(crate) fn needs(&self, user: &str, used: &str) -> bool {
+        reach(&self.items, [user.to_owned()].into()).contains(used)
     }
 
     /// Reads an expression over `columns`, of which those in `callable` may also be called with a position.

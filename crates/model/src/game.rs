@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::{Dense, DenseOutcome, Result};
+use crate::{Dense, DenseOutcome, Error, Int, Result, Value};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Play {
@@ -15,21 +15,54 @@ pub enum Play {
     Scoring,
 }
 
+/// What a file of rules defines.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Genre {
+    /// `moves`: see [`Worker::options`].
+    #[default]
+    Impartial,
+    /// `left_moves` and `right_moves`: see [`Worker::options_of`].
+    Partisan,
+    /// `answer`, or a function chosen by name: see [`Worker::answer`].
+    Function,
+}
+
+/// A player of a partisan game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Left,
+    Right,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct GameInfo {
     /// A short name for headings.
     pub title: String,
     /// The rules in words.
     pub description: String,
-    /// The names of the position's parts.
+    pub genre: Genre,
+    /// The names of the position's parts, or of a function's arguments.
     pub parameters: Vec<String>,
+    /// The parameters of `start`, if rows are not positions.
+    pub start: Option<Vec<String>>,
     pub play: Play,
     pub has_ending: bool,
-    /// If not, each parameter runs over `0..=size`, the last fastest.
+    /// If not, each input runs over `0..=size`, or `1..=size` for a function, the last fastest.
     pub has_positions: bool,
+    /// A function's `MOD`: its answers are residues. [`Worker::answer`] does not reduce them.
+    pub modulus: Option<Int>,
+    /// `IMPARTIAL = True`: what looks like a turn in the position belongs to each component.
+    pub declared_impartial: bool,
 }
 
-/// For each parameter, whether every number in it was a boolean. Packing forgets the difference.
+impl GameInfo {
+    /// The names of a row's parts.
+    pub fn inputs(&self) -> &[String] {
+        self.start.as_ref().unwrap_or(&self.parameters)
+    }
+}
+
+/// For each input, whether every number in it was a boolean. Packing forgets the difference.
 pub type Booleans = Vec<bool>;
 
 /// Rules that any number of threads can play, each through its own [`Worker`].
@@ -43,6 +76,22 @@ pub trait Game: Send + Sync {
 pub trait Worker: Send {
     /// Hands over the rows of this size in order, repeats included, until `row` breaks.
     fn positions(&mut self, size: u64, row: &mut dyn FnMut(&[u8]) -> ControlFlow<()>) -> Result<Booleans>;
+
+    /// Replaces what `position` holds with the position that is played for `row`.
+    fn start(&mut self, row: &[u8], position: &mut Vec<u8>) -> Result<()> {
+        row.clone_into(position);
+        Ok(())
+    }
+
+    /// The value of a [`Genre::Function`] at `row`.
+    fn answer(&mut self, _row: &[u8]) -> Result<Value> {
+        Err(Error::input("these rules are a game, and have no `answer`"))
+    }
+
+    /// Like [`Worker::options`], for one player. In an impartial game both have the same options.
+    fn options_of(&mut self, _side: Side, position: &[u8], out: &mut Options) -> Result<()> {
+        self.options(position, out)
+    }
 
     /// Replaces what `out` holds with the options of `position`.
     fn options(&mut self, position: &[u8], out: &mut Options) -> Result<()>;

@@ -22,7 +22,7 @@ pub use dense::{Axis, Dense, DenseOutcome};
 pub use division::{floor_div, floor_mod};
 pub use error::{Error, ErrorKind, Result};
 pub use evidence::{Budget, Evidence};
-pub use game::{Booleans, Game, GameInfo, Options, Play, Worker};
+pub use game::{Booleans, Game, GameInfo, Genre, Options, Play, Side, Worker};
 pub use int::Int;
 pub use limits::Limits;
 pub use memory::{MemoryLimit, bytes_in_words};

@@ -6,14 +6,16 @@
 //! | `I16`, `I32`, `I64` | the number, little-endian, in the narrowest form that holds it |
 //! | `STR` | the length in bytes as a number, then UTF-8 |
 //! | `TUPLE` | the length as a number, then each item |
+//! | `SET` | the same for a frozenset, with the items in the order of their bytes |
 
 use crate::{Error, Result, Value};
 
-pub const I16: u8 = 251;
-pub const I32: u8 = 252;
-pub const I64: u8 = 253;
-pub const STR: u8 = 254;
-pub const TUPLE: u8 = 255;
+pub const I16: u8 = 250;
+pub const I32: u8 = 251;
+pub const I64: u8 = 252;
+pub const STR: u8 = 253;
+pub const TUPLE: u8 = 254;
+pub const SET: u8 = 255;
 
 #[inline]
 pub fn push_int(out: &mut Vec<u8>, n: i64) {
@@ -70,12 +72,12 @@ pub fn pack(position: &[Value]) -> Result<Vec<u8>> {
     Ok(out)
 }
 
-/// Reads a number and moves past it. Gives `None`, and stays, at a string, a tuple or the end.
+/// Reads a number and moves past it. Gives `None`, and stays, at anything else or at the end.
 #[inline]
 pub fn take_int(bytes: &mut &[u8]) -> Option<i64> {
     let (&first, rest) = bytes.split_first()?;
     let (n, width) = match first {
-        STR | TUPLE => return None,
+        STR | TUPLE | SET => return None,
         I16 => (i16::from_le_bytes(*rest.first_chunk()?).into(), 2),
         I32 => (i32::from_le_bytes(*rest.first_chunk()?).into(), 4),
         I64 => (i64::from_le_bytes(*rest.first_chunk()?), 8),
@@ -86,6 +88,7 @@ pub fn take_int(bytes: &mut &[u8]) -> Option<i64> {
 }
 
 /// Reads one part and moves past it; `None` at the end. With `boolean`, 0 and 1 become booleans.
+/// A frozenset becomes a sorted tuple.
 pub fn take_value(bytes: &mut &[u8], boolean: bool) -> Option<Value> {
     if let Some(n) = take_int(bytes) {
         return Some(if boolean && (n == 0 || n == 1) { Value::Bool(n == 1) } else { n.into() });
@@ -95,7 +98,11 @@ pub fn take_value(bytes: &mut &[u8], boolean: bool) -> Option<Value> {
     if tag == STR {
         Some(std::str::from_utf8(bytes.split_off(..length)?).ok()?.into())
     } else {
-        (0..length).map(|_| take_value(bytes, boolean)).collect()
+        let mut items = (0..length).map(|_| take_value(bytes, boolean)).collect::<Option<Vec<_>>>()?;
+        if tag == SET {
+            items.sort_unstable();
+        }
+        Some(Value::Tuple(items.into()))
     }
 }
 
@@ -110,7 +117,7 @@ mod tests {
 
     #[test]
     fn positions_come_back_whole() {
-        let numbers: Value = [0, 250, 251, -1, 40_000, i64::MIN].map(Value::from).into_iter().collect();
+        let numbers: Value = [0, 249, 250, -1, 40_000, i64::MIN].map(Value::from).into_iter().collect();
         let position = [numbers.clone(), "甲0".into(), true.into(), [numbers].into_iter().collect()];
         let back = unpack(&pack(&position).unwrap(), &[false, false, true]);
         assert_eq!(format!("{back:?}"), format!("{position:?}"));

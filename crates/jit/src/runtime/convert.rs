@@ -2,7 +2,7 @@
 
 use mexlab_model::{Value, grouped, packed};
 
-use super::{Context, Fault, Kind, Run, V, fail, iterate, number};
+use super::{Context, Fault, Kind, Run, V, fail, iterate, number, set};
 
 #[inline]
 pub fn import(cx: &mut Context, value: &Value) -> Run<V> {
@@ -84,5 +84,5 @@ fn unpack_object(cx: &mut Context, bytes: &mut &[u8]) -> Option<V> {
     for item in tuple.values_mut() {
         *item = unpack(cx, bytes)?;
     }
-    Some(tuple)
+    if mark == packed::SET { set::from(cx, Kind::Frozenset, tuple).ok() } else { Some(tuple) }
 }

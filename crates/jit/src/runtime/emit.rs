@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 use mexlab_model::{Options, Play, counted, packed};
 use smallvec::SmallVec;
 
-use super::{Cause, Context, Fault, Kind, Run, V, convert, fail, format, iterate, operator};
+use super::{Cause, Context, Fault, Kind, Run, V, convert, fail, format, iterate, operator, set};
 
 /// What a parameter holds. It is the same in every position.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -13,6 +13,7 @@ pub enum Shape {
     Number,
     Text,
     Tuple,
+    Set,
 }
 
 impl Shape {
@@ -22,12 +23,13 @@ impl Shape {
             Kind::Int | Kind::Bool => Some(Shape::Number),
             Kind::Str | Kind::Wide => Some(Shape::Text),
             Kind::Tuple => Some(Shape::Tuple),
+            Kind::Frozenset => Some(Shape::Set),
             _ => None,
         }
     }
 
     fn described(self) -> &'static str {
-        ["an integer", "a string", "a tuple"][self as usize]
+        ["an integer", "a string", "a tuple", "a frozenset"][self as usize]
     }
 }
 
@@ -102,10 +104,9 @@ fn afford(cx: &Context) -> Run<()> {
     if size > limit { Err(Cause::Memory(limit).into()) } else { Ok(()) }
 }
 
-/// The parts of a position that is given as one value.
+/// The parts of a position or a row that is given as one value. `taker` has a parameter for each.
 #[inline]
-fn parts_of<'a>(cx: &mut Context, value: &'a V) -> Run<&'a [V]> {
-    let names = &cx.engine.info.parameters;
+fn parts_of<'a>(cx: &mut Context, value: &'a V, taker: &str, names: &[String]) -> Run<&'a [V]> {
     if names.len() == 1 {
         return Ok(std::slice::from_ref(value));
     }
@@ -115,15 +116,30 @@ fn parts_of<'a>(cx: &mut Context, value: &'a V) -> Run<&'a [V]> {
         None => std::slice::from_ref(value),
     };
     if parts.len() != names.len() {
-        fail!("this yields {}, but moves takes {} ({})", counted(parts.len(), "value"), names.len(), names.join(", "));
+        fail!(
+            "this yields {}, but {taker} takes {} ({})",
+            counted(parts.len(), "value"),
+            names.len(),
+            names.join(", ")
+        );
     }
     Ok(parts)
 }
 
 #[inline]
 fn position(cx: &mut Context, value: V) -> Run<()> {
-    let parts = parts_of(cx, &value)?;
+    let parts = parts_of(cx, &value, &cx.engine.program().main, &cx.engine.info.parameters)?;
     component(cx, parts)
+}
+
+/// Leaves the position that `start` returned as the bytes of the options.
+pub fn start(cx: &mut Context, value: V) -> Run<()> {
+    let (main, names) = (&cx.engine.program().main, &cx.engine.info.parameters);
+    if names.len() > 1 && value.sequence().is_none_or(|parts| parts.len() != names.len()) {
+        fail!("`start` returns {}, but {main} takes {} ({})", format::brief(cx, value), names.len(), names.join(", "));
+    }
+    cx.output.options.clear();
+    parts_of(cx, &value, main, names)?.iter().try_for_each(|&part| pack(cx, part, 0))
 }
 
 /// `parts` has one value for each parameter.
@@ -165,13 +181,19 @@ pub fn row(cx: &mut Context, value: V) -> Run<()> {
             Kind::Int => SAW_INT,
             Kind::Bool => SAW_BOOL,
             Kind::Tuple => value.values().iter().fold(0, |seen, &item| seen | numbers(item)),
+            Kind::Frozenset => set::entries(value).fold(0, |seen, (item, _)| seen | numbers(item)),
             _ => 0,
         }
     }
-    let parts = parts_of(cx, &value)?;
+    let info = &cx.engine.info;
+    let taker = if info.start.is_some() { "start" } else { &cx.engine.program().main };
+    let parts = parts_of(cx, &value, taker, info.inputs())?;
     if cx.output.shapes.is_empty() {
         cx.output.shapes =
             parts.iter().map(|&part| Shape::of(part).ok_or_else(|| not_a_part(part))).collect::<Run<_>>()?;
+    }
+    if let Some(i) = parts.iter().zip(&cx.output.shapes).position(|(&part, &shape)| Shape::of(part) != Some(shape)) {
+        return Err(wrong_shape(cx, info.inputs(), i, parts[i]));
     }
     cx.output.options.clear();
     component(cx, parts)?;
@@ -182,9 +204,9 @@ pub fn row(cx: &mut Context, value: V) -> Run<()> {
 }
 
 #[cold]
-fn wrong_shape(cx: &mut Context, index: usize, part: V) -> Fault {
+fn wrong_shape(cx: &mut Context, names: &[String], index: usize, part: V) -> Fault {
     let Some(shape) = Shape::of(part) else { return not_a_part(part) };
-    let (names, expected) = (&cx.engine.info.parameters, cx.output.shapes[index]);
+    let expected = cx.output.shapes[index];
     let (name, shown) = (&names[index], format::brief(cx, part));
     let fault = Fault::mistake(format!(
         "`{name}` is {}, but this gives it {}: {shown}",
@@ -192,7 +214,10 @@ fn wrong_shape(cx: &mut Context, index: usize, part: V) -> Fault {
         shape.described()
     ));
     fault.help(match (expected, shape) {
-        _ if !cx.engine.info.has_positions => "without `positions` every parameter is an integer",
+        _ if !cx.engine.info.has_positions && cx.engine.info.start.is_none() => {
+            "without `positions` every parameter is an integer"
+        }
+        (Shape::Set, _) => "write frozenset(...)",
         (_, Shape::Tuple) if names.len() == 1 => "moves takes one value; to split into components, yield a list",
         _ => "each parameter keeps one type",
     })
@@ -200,11 +225,14 @@ fn wrong_shape(cx: &mut Context, index: usize, part: V) -> Fault {
 
 #[cold]
 fn not_a_part(value: V) -> Fault {
+    if value.is(Kind::Big) {
+        return Fault::too_large("an integer in a row is beyond 64 bits");
+    }
     Fault::mistake(format!("a position cannot hold {}", value.described())).help(match value.kind() {
-        Kind::Set | Kind::Frozenset => "write tuple(sorted(...))",
+        Kind::Set => "write frozenset(...), or tuple(sorted(...))",
         Kind::Dict => "write tuple(sorted(d.items()))",
         Kind::List | Kind::Range | Kind::Iterator | Kind::Generator => "write tuple(...)",
-        _ => "its parts are integers, booleans, strings, and tuples of those",
+        _ => "its parts are integers, booleans, strings, and tuples and frozensets of those",
     })
 }
 
@@ -212,7 +240,7 @@ fn not_a_part(value: V) -> Fault {
 fn pack_parts(cx: &mut Context, parts: &[V]) -> Run<()> {
     for (i, &part) in parts.iter().enumerate() {
         if Shape::of(part) != Some(cx.output.shapes[i]) {
-            return Err(wrong_shape(cx, i, part));
+            return Err(wrong_shape(cx, &cx.engine.info.parameters, i, part));
         }
         pack(cx, part, 0)?;
     }
@@ -227,6 +255,7 @@ fn pack(cx: &mut Context, value: V, depth: u32) -> Run<()> {
         Kind::Int | Kind::Bool => packed::push_int(out, value.bits),
         Kind::Str | Kind::Wide => packed::push_str(out, value.bytes()),
         Kind::Tuple => return pack_tuple(cx, value.values(), depth),
+        Kind::Frozenset => return pack_set(cx, value, depth),
         _ => return Err(not_a_part(value)),
     }
     Ok(())
@@ -243,6 +272,30 @@ fn pack_tuple(cx: &mut Context, items: &[V], depth: u32) -> Run<()> {
             afford(cx)?;
         }
     }
+    Ok(())
+}
+
+/// Equal sets get equal bytes, because the items are sorted by theirs.
+fn pack_set(cx: &mut Context, value: V, depth: u32) -> Run<()> {
+    if depth >= cx.engine.nesting() {
+        return Err(convert::too_nested(cx));
+    }
+    cx.spend(4 * set::len(value))?;
+    cx.output.options.bytes.push(packed::SET);
+    packed::push_int(&mut cx.output.options.bytes, set::len(value) as i64);
+    let first = cx.output.options.bytes.len();
+    let mut items = SmallVec::<[std::ops::Range<usize>; 32]>::new();
+    for (item, _) in set::entries(value) {
+        let start = cx.output.options.bytes.len();
+        pack(cx, item, depth + 1)?;
+        afford(cx)?;
+        items.push(start..cx.output.options.bytes.len());
+    }
+    let bytes = &mut cx.output.options.bytes;
+    let end = bytes.len();
+    items.sort_unstable_by(|a, b| bytes[a.clone()].iter().cmp(&bytes[b.clone()]));
+    items.into_iter().for_each(|item| bytes.extend_from_within(item));
+    bytes.drain(first..end);
     Ok(())
 }
 

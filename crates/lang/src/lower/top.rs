@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use mexlab_model::{Error, ErrorKind, Limits, Result};
+use mexlab_model::{Error, ErrorKind, Genre, Limits, Result};
 use ruff_python_ast::visitor::Visitor;
 use ruff_python_ast::{self as ast};
 use ruff_text_size::{Ranged, TextRange};
@@ -16,10 +16,41 @@ use crate::{Claim, Function, Parameter, Program, Stmt, StmtKind, Target, Variabl
 
 type Setting = (String, String);
 
-pub(crate) fn game(name: &str, text: &str, settings: &[Setting], limits: &Limits) -> Result<Program> {
+pub(crate) fn game(
+    name: &str,
+    text: &str,
+    function: Option<&str>,
+    settings: &[Setting],
+    limits: &Limits,
+) -> Result<Program> {
     let mut this = Lowering::new(Program::default(), limits);
     this.program.docstring = this.file(name, text, settings)?;
-    this.finish(["moves", "positions", "ending"].map(str::to_owned).into())
+    let (genre, main) = function.map_or_else(|| genre_of(&this.program), |name| Ok((Genre::Function, name)))?;
+    (this.program.genre, this.program.main) = (genre, main.to_owned());
+    let others: &[&str] = match genre {
+        Genre::Impartial => &["start", "ending"],
+        Genre::Partisan => &["start", "right_moves"],
+        Genre::Function => &[],
+    };
+    this.finish([main, "positions"].iter().chain(others).map(|&name| name.to_owned()).collect())
+}
+
+/// What the file defines, and the name of its main function. Of two kinds of moves, one must be the other's helper.
+fn genre_of<'a>(program: &Program) -> Result<(Genre, &'a str)> {
+    let sides: Vec<&str> = ["left_moves", "right_moves"].into_iter().filter(|s| program.global(s).is_some()).collect();
+    Ok(match program.global("moves") {
+        Some(_) if sides.len() < 2 || sides.iter().any(|side| program.needs("moves", side)) => {
+            (Genre::Impartial, "moves")
+        }
+        Some(moves) if !sides.iter().any(|side| program.needs(side, "moves")) => {
+            let message = "the file has both `moves` and the partisan `left_moves` and `right_moves`";
+            let error = program.error(ErrorKind::Input, program.variable(moves).span, message);
+            return Err(error.with_note("help: keep `moves` if both players have the same moves, and else remove it"));
+        }
+        _ if !sides.is_empty() => (Genre::Partisan, "left_moves"),
+        _ if program.global("answer").is_some() => (Genre::Function, "answer"),
+        _ => (Genre::Impartial, "moves"),
+    })
 }
 
 pub(crate) fn claim(
