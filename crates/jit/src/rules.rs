@@ -88,8 +88,11 @@ pub fn read(engine: &Engine, name: &str) -> Result<(Rules, GameInfo)> {
 /// What precedes the docstring's first colon, comma or full stop if that is short, and else the file's stem.
 fn title(docstring: &str, file: &str) -> String {
     let mut ends = docstring.match_indices([':', ',', '.', '\n', '：', '，', '。']);
-    // The point in `0.77` ends nothing.
-    let end = ends.find(|(at, mark)| *mark != "." || !docstring[at + 1..].starts_with(char::is_alphanumeric));
+    let in_brackets =
+        |at: usize| docstring[..at].matches(['(', '[', '{']).count() > docstring[..at].matches([')', ']', '}']).count();
+    // The point in `0.77` ends nothing, and nor does the comma in `(s,t)-Wythoff`.
+    let in_a_word = |at: usize, mark: &str| mark == "." && docstring[at + 1..].starts_with(char::is_alphanumeric);
+    let end = ends.find(|&(at, mark)| at > 4 * SHORT || !in_brackets(at) && !in_a_word(at, mark));
     let head = docstring[..end.map_or(docstring.len(), |(at, _)| at)].trim();
     let cut_in_a_list = end.is_some_and(|(_, mark)| mark == ",") && head.ends_with(|c: char| c.is_ascii_digit());
     if (1..=SHORT).contains(&head.chars().count()) && !cut_in_a_list {

@@ -34,6 +34,19 @@ pub enum Side {
     Right,
 }
 
+impl Side {
+    pub const BOTH: [Side; 2] = [Side::Left, Side::Right];
+
+    #[must_use]
+    pub fn other(self) -> Side {
+        if self == Side::Left { Side::Right } else { Side::Left }
+    }
+
+    pub fn name(self) -> &'static str {
+        if self == Side::Left { "Left" } else { "Right" }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct GameInfo {
     /// A short name for headings.
@@ -108,6 +121,7 @@ pub trait Worker: Send {
     fn cap_steps(&mut self, _steps: u64) {}
 
     /// The loop turns and calls spent so far: a measure of work that repeats exactly.
+    /// A brute force also counts the work of filling its caches, so its count repeats only for the same rows in turn.
     fn steps(&self) -> u64;
 }
 

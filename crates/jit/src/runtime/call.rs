@@ -4,7 +4,7 @@
 //! `[closure, state, variables...]`, and starts with its arguments as its variables.
 
 use mexlab_lang::{Builtin, Function, Method, Signature};
-use mexlab_model::counted;
+use mexlab_model::{Genre, counted};
 use smallvec::SmallVec;
 
 use super::{Context, Fault, Kind, Run, V, builtin, dict, fail, method, operator};
@@ -141,7 +141,10 @@ fn call_closure(cx: &mut Context, closure: V, positional: &[V], keywords: &[V]) 
             result
         }
     };
-    cx.unrepeatable = unrepeatable + (fuel - cx.fuel);
+    // All the work of a brute force may be under its cache, and its table grows by that work.
+    if engine.info.genre != Genre::Function {
+        cx.unrepeatable = unrepeatable + (fuel - cx.fuel);
+    }
     Ok(result)
 }
 

@@ -1,6 +1,7 @@
 //! The compiler against CPython's results, against broken files, and against mutated ones.
 
 mod cpython;
+mod entries;
 mod formulas;
 mod fuzz;
 mod games;
