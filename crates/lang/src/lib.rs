@@ -2,6 +2,7 @@
 
 mod advice;
 mod ir;
+pub mod law;
 mod library;
 mod lower;
 mod outline;
