@@ -49,6 +49,7 @@ pub fn discover(subject: &Subject, request: Request, effort: Effort) -> Result<D
     }
     let mining = effort.part(mining_share);
     let settings = mexlab_analysis::Settings {
+        modulus: None,
         target: request.target.map(str::to_owned),
         seconds: mining.seconds / 0.9,
         deadline: mining.deadline,

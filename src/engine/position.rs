@@ -95,6 +95,7 @@ impl Reader<'_> {
 fn kind(value: &Value) -> &'static str {
     match value {
         Value::Int(_) | Value::Bool(_) => "a number",
+        Value::Fraction(_) => "a fraction",
         Value::Str(_) => "a string",
         Value::Tuple(_) => "a tuple",
     }

@@ -50,7 +50,7 @@ fn measure(value: &Value) -> i64 {
                 i64::MAX
             }
         }
-        Value::Int(_) | Value::Bool(_) => value.to_i64().unwrap_or(0),
+        Value::Int(_) | Value::Fraction(_) | Value::Bool(_) => value.to_i64().unwrap_or(0),
         Value::Str(text) => text.chars().count() as i64,
         Value::Tuple(items) => items.len() as i64,
     }
@@ -60,7 +60,7 @@ fn items(value: &Value) -> Vec<Value> {
     match value {
         Value::Str(text) => text.chars().map(|letter| i64::from(u32::from(letter)).into()).collect(),
         Value::Tuple(items) => items.to_vec(),
-        Value::Int(_) | Value::Bool(_) => Vec::new(),
+        Value::Int(_) | Value::Fraction(_) | Value::Bool(_) => Vec::new(),
     }
 }
 

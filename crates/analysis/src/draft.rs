@@ -14,7 +14,7 @@ impl Draft {
     pub fn new(problem: &Problem) -> Draft {
         let parameters = problem.variables().map(|variable| (variable.name.clone(), variable.kind.clone())).collect();
         let main = Function::new(LAW, parameters, problem.target.kind.clone(), Expr::int(0));
-        Draft { law: Law { target: problem.target.name.to_string(), main, helpers: Vec::new() } }
+        Draft { law: Law { modulus: problem.modulus.clone(), ..Law::new(&*problem.target.name, main) } }
     }
 
     /// `wish`, or that with a number, so that it names no parameter, feature or helper.

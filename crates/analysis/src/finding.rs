@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use mexlab_model::Table;
 use mexlab_model::law::Law;
+use mexlab_model::{Int, Table};
 
 #[derive(Clone, Debug)]
 pub struct Settings {
@@ -16,11 +16,19 @@ pub struct Settings {
     pub deadline: Instant,
     /// Whether to keep the other laws that passed the same tests.
     pub runners_up: bool,
+    /// The results are residues modulo this, from 0 up.
+    pub modulus: Option<Int>,
 }
 
 impl Default for Settings {
     fn default() -> Settings {
-        Settings { target: None, seconds: 10.0, deadline: Instant::now() + Duration::from_secs(10), runners_up: false }
+        Settings {
+            target: None,
+            seconds: 10.0,
+            deadline: Instant::now() + Duration::from_secs(10),
+            runners_up: false,
+            modulus: None,
+        }
     }
 }
 

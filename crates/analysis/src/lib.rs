@@ -9,6 +9,7 @@ mod draft;
 mod driver;
 mod families;
 mod finding;
+mod fit;
 mod formula;
 mod problem;
 mod simplify;
@@ -16,5 +17,5 @@ mod work;
 
 pub use domain::Domain;
 pub use driver::discover;
-pub use families::periodic_law;
 pub use finding::{Discovery, Finding, Found, Settings};
+pub use fit::periodic_law;

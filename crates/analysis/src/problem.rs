@@ -4,7 +4,7 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 use mexlab_model::law::{Expr, Law, Name, Type};
-use mexlab_model::{ColumnData, Value};
+use mexlab_model::{ColumnData, Int, Value};
 use rustc_hash::FxHashMap;
 
 use crate::draft::Draft;
@@ -99,11 +99,13 @@ pub struct Problem {
     pub depth: u32,
     /// About how many rows a law will be tested on in all, for each row that is given.
     pub reach: f64,
+    /// The target holds residues modulo this, from 0 up, and so do the results of its laws.
+    pub modulus: Option<Int>,
 }
 
 impl Problem {
     pub fn new(inputs: Vec<Variable>, target: Variable) -> Problem {
-        Problem { inputs, hints: Vec::new(), target, depth: 0, reach: 1.0 }
+        Problem { inputs, hints: Vec::new(), target, depth: 0, reach: 1.0, modulus: None }
     }
 
     pub fn rows(&self) -> usize {
@@ -128,6 +130,7 @@ impl Problem {
             target: self.target.select(rows),
             depth: self.depth + 1,
             reach: self.reach,
+            modulus: self.modulus.clone(),
         }
     }
 
@@ -143,7 +146,8 @@ impl Problem {
         }
         // A table that grows in several directions gets less far in any one of them.
         let reach = self.reach.powf((inputs.len() as f64 / self.inputs.len().max(1) as f64).min(1.0));
-        Some(Problem { inputs, hints: Vec::new(), target, depth: self.depth, reach }.select(&rows))
+        let modulus = self.modulus.clone();
+        Some(Problem { depth: self.depth, reach, modulus, ..Problem::new(inputs, target) }.select(&rows))
     }
 
     /// The law with this body, and no features or helpers. See [`Draft`] for those.

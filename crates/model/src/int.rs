@@ -8,6 +8,8 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive};
 
+use crate::{floor_div, floor_mod};
+
 /// `Big` holds only what `Small` cannot, so equal numbers have one form. Build it with `from`.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Int {
@@ -64,7 +66,7 @@ impl Int {
         match (self, by) {
             (_, Int::Small(0)) => None,
             (_, Int::Small(-1)) => Some(-self),
-            (Int::Small(a), Int::Small(b)) => Some(Int::Small(Integer::div_floor(a, b))),
+            (Int::Small(a), Int::Small(b)) => floor_div(*a, *b).map(Int::Small),
             _ => Some(self.to_big().div_floor(&by.to_big()).into()),
         }
     }
@@ -73,8 +75,7 @@ impl Int {
     pub fn floor_mod(&self, by: &Int) -> Option<Int> {
         match (self, by) {
             (_, Int::Small(0)) => None,
-            (_, Int::Small(-1)) => Some(Int::ZERO),
-            (Int::Small(a), Int::Small(b)) => Some(Int::Small(a.mod_floor(b))),
+            (Int::Small(a), Int::Small(b)) => floor_mod(*a, *b).map(Int::Small),
             _ => Some(self.to_big().mod_floor(&by.to_big()).into()),
         }
     }
@@ -93,6 +94,31 @@ impl Int {
             return Some(Int::Small(small));
         }
         (self.bit_length() * u64::from(exponent) <= MOST_BITS).then(|| self.to_big().pow(exponent).into())
+    }
+
+    /// Python's `pow(self, exponent, modulus)`; `None` for a negative exponent or a modulus below 1.
+    pub fn pow_mod(&self, exponent: &Int, modulus: &Int) -> Option<Int> {
+        (!exponent.is_negative() && *modulus > Int::ZERO).then_some(())?;
+        Some(match (self.floor_mod(modulus)?, exponent, modulus) {
+            (Int::Small(base), &Int::Small(bits), &Int::Small(m)) => {
+                let times = |a: i64, b: i64| (i128::from(a) * i128::from(b) % i128::from(m)) as i64;
+                let step = |x: i64, bit: u64| times(times(x, x), if bits >> bit & 1 == 1 { base } else { 1 });
+                (0..exponent.bit_length()).rev().fold(1 % m, step).into()
+            }
+            (base, ..) => base.to_big().modpow(&exponent.to_big(), &modulus.to_big()).into(),
+        })
+    }
+
+    /// Python's `pow(self, -1, modulus)`; `None` if there is no inverse, or for a modulus below 1.
+    pub fn inverse(&self, modulus: &Int) -> Option<Int> {
+        (*modulus > Int::ZERO).then_some(())?;
+        match (self.floor_mod(modulus)?, modulus) {
+            (Int::Small(a), &Int::Small(m)) => {
+                let euclid = a.extended_gcd(&m);
+                (euclid.gcd == 1).then(|| euclid.x.rem_euclid(m).into())
+            }
+            (a, _) => a.to_big().modinv(&modulus.to_big()).map(Int::from),
+        }
     }
 
     /// `None` for a negative count or an enormous result.

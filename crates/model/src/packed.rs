@@ -54,6 +54,7 @@ pub fn push_value(out: &mut Vec<u8>, value: &Value) -> Result<()> {
             push_tuple_header(out, items.len());
             items.iter().try_for_each(|item| push_value(out, item))?;
         }
+        Value::Fraction(_) => return Err(Error::input(format!("a position cannot hold the fraction {value}"))),
         Value::Int(_) | Value::Bool(_) => match value.to_i64() {
             Some(n) => push_int(out, n),
             None => {

@@ -7,12 +7,13 @@ use std::sync::Arc;
 
 use serde::ser::{Error, Serialize, Serializer};
 
-use crate::Int;
+use crate::{Fraction, Int};
 
-/// Compares and hashes as in Python, so `True` equals `1`. Displays as Python's `repr`.
+/// Compares and hashes as in Python, so `True` equals `1`. Displays as Python's `repr`, but a fraction as `3/4`.
 #[derive(Clone)]
 pub enum Value {
     Int(Int),
+    Fraction(Fraction),
     Bool(bool),
     Str(Arc<str>),
     Tuple(Arc<[Value]>),
@@ -25,7 +26,7 @@ impl Value {
         match self {
             Value::Int(n) => Some(n.clone()),
             Value::Bool(b) => Some(Int::Small(i64::from(*b))),
-            Value::Str(_) | Value::Tuple(_) => None,
+            Value::Fraction(_) | Value::Str(_) | Value::Tuple(_) => None,
         }
     }
 
@@ -52,6 +53,7 @@ impl Value {
     pub fn is_true(&self) -> bool {
         match self {
             Value::Int(n) => !n.is_zero(),
+            Value::Fraction(_) => true,
             Value::Bool(b) => *b,
             Value::Str(text) => !text.is_empty(),
             Value::Tuple(items) => !items.is_empty(),
@@ -75,6 +77,7 @@ impl Ord for Value {
             (_, Value::Tuple(_)) => Ordering::Less,
             (Value::Str(_), _) => Ordering::Greater,
             (_, Value::Str(_)) => Ordering::Less,
+            (Value::Fraction(_), _) | (_, Value::Fraction(_)) => self.to_ratio().cmp(&other.to_ratio()),
             _ => self.to_int().cmp(&other.to_int()),
         }
     }
@@ -99,6 +102,7 @@ impl Hash for Value {
         match self {
             Value::Str(text) => text.hash(state),
             Value::Tuple(items) => items.hash(state),
+            Value::Fraction(fraction) => fraction.hash(state),
             Value::Int(_) | Value::Bool(_) => self.to_int().hash(state),
         }
     }
@@ -108,6 +112,7 @@ impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Value::Int(n) => write!(f, "{n}"),
+            Value::Fraction(fraction) => write!(f, "{fraction}"),
             Value::Bool(b) => f.write_str(if *b { "True" } else { "False" }),
             Value::Str(text) => {
                 f.write_char('\'')?;
@@ -138,7 +143,7 @@ impl fmt::Debug for Value {
     }
 }
 
-/// Tuples become arrays, and integers keep every digit.
+/// Tuples become arrays, integers keep every digit, and a fraction is a string such as `"3/4"`.
 impl Serialize for Value {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
@@ -147,6 +152,7 @@ impl Serialize for Value {
                 let number: serde_json::Number = big.to_string().parse().map_err(S::Error::custom)?;
                 number.serialize(serializer)
             }
+            Value::Fraction(fraction) => serializer.collect_str(fraction),
             Value::Bool(b) => serializer.serialize_bool(*b),
             Value::Str(text) => serializer.serialize_str(text),
             Value::Tuple(items) => serializer.collect_seq(items.iter()),

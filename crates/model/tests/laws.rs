@@ -12,7 +12,7 @@ fn var(name: &str) -> Expr {
 
 fn law(target: &str, parameters: &[(&str, Type)], returns: Type, body: Expr) -> Law {
     let parameters = parameters.iter().map(|(name, kind)| ((*name).into(), kind.clone())).collect();
-    Law { target: target.into(), main: Function::new(LAW, parameters, returns, body), helpers: Vec::new() }
+    Law::new(target, Function::new(LAW, parameters, returns, body))
 }
 
 fn random_number(rng: &mut fastrand::Rng, depth: u32) -> Expr {

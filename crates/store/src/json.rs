@@ -14,6 +14,7 @@ pub fn push_value(out: &mut Vec<u8>, value: &Value) {
     match value {
         Value::Int(Int::Small(n)) => push_int(out, *n),
         Value::Int(big) => out.extend_from_slice(big.to_string().as_bytes()),
+        Value::Fraction(fraction) => push_text(out, &fraction.to_string()),
         Value::Bool(b) => push_bool(out, *b),
         Value::Str(text) => push_text(out, text),
         Value::Tuple(items) => {

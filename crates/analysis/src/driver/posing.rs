@@ -25,7 +25,7 @@ pub fn pose(sheet: &Sheet, target: &str, rows: &[usize], examples: &[Example]) -
         columns.filter_map(variable).filter(|v| (1..v.rows()).any(|row| v.get(row) != v.get(0))).collect()
     };
     let target = sheet.table.find(target).and_then(variable).expect("every example has the target");
-    Problem { inputs: varying(Role::Input), hints: varying(Role::Derived), target, depth: 0, reach: 1.0 }
+    Problem { inputs: varying(Role::Input), hints: varying(Role::Derived), target, depth: 0, reach: 1.0, modulus: None }
 }
 
 /// Gives a problem's law the parameters of a table's: every input, and then the hints that it reads.
@@ -51,7 +51,7 @@ pub fn widen(mut law: Law, sheet: &Sheet) -> Law {
         let arguments = law.main.parameters.iter().map(|(name, _)| name);
         let arguments: Vec<_> = arguments.map(|n| if known(n) { Expr::Var(n.clone()) } else { 0.into() }).collect();
         let main = Function::new(LAW, parameters, law.main.returns.clone(), 0.into());
-        let mut draft = Draft::from(Law { target: law.target.clone(), main, helpers: Vec::new() });
+        let mut draft = Draft::from(Law::new(law.target.clone(), main));
         let name = draft.adopt("f", &law);
         return draft.finish(Expr::Call(name, arguments));
     }

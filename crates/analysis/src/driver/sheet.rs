@@ -144,7 +144,7 @@ fn magnitude(data: &ColumnData, row: usize) -> f64 {
     fn of(value: &Value) -> f64 {
         match value {
             Value::Int(n) => n.to_f64().abs().min(1e300),
-            Value::Bool(_) => 0.0,
+            Value::Bool(_) | Value::Fraction(_) => 0.0,
             Value::Str(text) => text.len() as f64,
             Value::Tuple(items) => items.iter().map(|item| 1.0 + of(item)).sum(),
         }

@@ -1,13 +1,11 @@
 //! The families of laws. A new one is a module and a line in a `FAMILIES` list.
 
 mod integer;
-mod sequence;
 mod structure;
 
 pub use integer::{ENUMERATED_SEQUENCE, partial_laws};
 use mexlab_model::Value;
 use mexlab_model::law::Law;
-pub use sequence::periodic_law;
 
 use crate::cost::law_bits;
 use crate::problem::Problem;
@@ -34,7 +32,7 @@ pub struct Family {
 const SHORT_BITS: f64 = 75.0;
 
 pub fn applicable(problem: &Problem) -> Vec<&'static Family> {
-    let all = [sequence::FAMILIES, structure::FAMILIES, integer::FAMILIES].into_iter().flatten();
+    let all = [crate::fit::FAMILIES, structure::FAMILIES, integer::FAMILIES].into_iter().flatten();
     all.filter(|family| (family.applies)(problem)).collect()
 }
 

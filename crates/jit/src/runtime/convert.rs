@@ -16,6 +16,7 @@ pub fn import(cx: &mut Context, value: &Value) -> Run<V> {
 fn import_object(cx: &mut Context, value: &Value) -> Run<V> {
     match value {
         Value::Str(text) => cx.heap.text(text),
+        Value::Fraction(_) => Err(Fault::mistake(format!("{value} is not a whole number"))),
         Value::Tuple(items) => {
             let tuple = cx.heap.generated(Kind::Tuple, items.len(), |_| V::NONE)?;
             items.iter().enumerate().try_for_each(|(i, item)| import(cx, item).map(|item| tuple.set(i, item)))?;

@@ -3,7 +3,7 @@
 use std::ops;
 
 use super::{Binary, Driver, Expr, Fold, Function, Name, Source, Unary};
-use crate::Int;
+use crate::{Int, Value};
 
 impl Expr {
     pub fn int(n: i64) -> Expr {
@@ -20,6 +20,19 @@ impl Expr {
 
     pub fn call(name: impl Into<Name>, arguments: impl Into<Vec<Expr>>) -> Expr {
         Expr::Call(name.into(), arguments.into())
+    }
+
+    /// A number as a constant, a fraction being a quotient.
+    pub fn number(value: &Value) -> Option<Expr> {
+        Some(match value {
+            Value::Fraction(x) => Expr::Int(x.numerator()).binary(Binary::Div, x.denominator()),
+            Value::Bool(b) => Expr::Bool(*b),
+            _ => Expr::Int(value.to_int()?),
+        })
+    }
+
+    pub fn recurrence(coefficients: Expr, initial: Expr, index: Expr) -> Expr {
+        Expr::Recurrence { coefficients: coefficients.into(), initial: initial.into(), index: index.into() }
     }
 
     pub fn unary(self, op: Unary) -> Expr {
@@ -101,7 +114,7 @@ macro_rules! walks {
                     Expr::List(items) | Expr::Call(_, items) => items.$iter().collect(),
                     Expr::Unary(_, a) | Expr::Fold(_, a) => vec![a],
                     Expr::Binary(_, a, b) | Expr::Except { key: a, otherwise: b, .. } => vec![a, b],
-                    Expr::If(a, b, c) => vec![a, b, c],
+                    Expr::If(a, b, c) | Expr::Recurrence { coefficients: a, initial: b, index: c } =>  vec![a, b, c],
                     Expr::Slice { of, start, stop, .. } => {
                         [of].into_iter().chain(start).chain(stop).map(|e| & $($mut)? **e).collect()
                     }

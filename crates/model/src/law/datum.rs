@@ -1,19 +1,53 @@
 //! The values that a running law holds, and what each operator does to them.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
-use super::{Binary, Fold, Type, Unary, numbers};
-use crate::{Int, Value};
+use num_rational::BigRational;
+use num_traits::{Signed, Zero};
+
+use super::{Binary, Fold, Type, Unary, counting, numbers};
+use crate::{Fraction, Int, Value};
 
 /// The longest sequence that a law may build.
 const MOST_ITEMS: i64 = 1 << 24;
 
 /// Booleans are the numbers 0 and 1.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Datum {
     Number(Int),
+    Fraction(Fraction),
     Char(char),
     Seq(Arc<[Datum]>),
+}
+
+/// Numbers, then characters, then sequences.
+impl Ord for Datum {
+    #[inline]
+    fn cmp(&self, other: &Datum) -> Ordering {
+        match (self, other) {
+            (Datum::Number(a), Datum::Number(b)) => a.cmp(b),
+            (Datum::Char(a), Datum::Char(b)) => a.cmp(b),
+            (Datum::Seq(a), Datum::Seq(b)) => a.cmp(b),
+            (Datum::Seq(_), _) => Ordering::Greater,
+            (_, Datum::Seq(_) | Datum::Char(_)) => Ordering::Less,
+            (Datum::Char(_), _) => Ordering::Greater,
+            _ => self.ratio().cmp(&other.ratio()),
+        }
+    }
+}
+
+impl PartialOrd for Datum {
+    #[inline]
+    fn partial_cmp(&self, other: &Datum) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl From<BigRational> for Datum {
+    fn from(ratio: BigRational) -> Datum {
+        Datum::from(&Value::from(ratio))
+    }
 }
 
 impl From<bool> for Datum {
@@ -32,6 +66,7 @@ impl From<&Value> for Datum {
     fn from(value: &Value) -> Datum {
         match value {
             Value::Int(n) => Datum::Number(n.clone()),
+            Value::Fraction(x) => Datum::Fraction(x.clone()),
             Value::Bool(b) => (*b).into(),
             Value::Str(text) => Datum::Seq(text.chars().map(Datum::Char).collect()),
             Value::Tuple(items) => Datum::Seq(items.iter().map(Datum::from).collect()),
@@ -50,6 +85,7 @@ impl Datum {
         match self {
             Datum::Number(Int::Small(n @ (0 | 1))) if *kind == Type::Bool => Value::Bool(*n == 1),
             Datum::Number(n) => Value::Int(n.clone()),
+            Datum::Fraction(x) => Value::Fraction(x.clone()),
             Datum::Char(c) => c.to_string().as_str().into(),
             Datum::Seq(items) if kind.item() == Type::Char => {
                 let letters = items.iter().filter_map(|item| if let Datum::Char(c) = item { Some(c) } else { None });
@@ -64,6 +100,20 @@ impl Datum {
         if let Datum::Number(n) = self { Some(n) } else { None }
     }
 
+    fn ratio(&self) -> Option<BigRational> {
+        if let Datum::Fraction(x) = self { Some((**x).clone()) } else { Some(self.number()?.to_big().into()) }
+    }
+
+    /// The length of a number.
+    #[inline]
+    pub(super) fn bits(&self) -> u64 {
+        match self {
+            Datum::Number(n) => n.bit_length(),
+            Datum::Fraction(x) => x.numer().bits() + x.denom().bits(),
+            Datum::Char(_) | Datum::Seq(_) => 0,
+        }
+    }
+
     #[inline]
     pub(super) fn items(&self) -> Option<&[Datum]> {
         if let Datum::Seq(items) = self { Some(items) } else { None }
@@ -71,7 +121,7 @@ impl Datum {
 
     #[inline]
     pub(super) fn truth(&self) -> Option<bool> {
-        self.number().map(|n| !n.is_zero())
+        self.number().map(|n| !n.is_zero()).or(matches!(self, Datum::Fraction(_)).then_some(true))
     }
 
     /// The number for the primality operators, which are defined up to 64 bits.
@@ -83,8 +133,10 @@ impl Datum {
 
 pub(super) fn unary(op: Unary, a: &Datum) -> Option<Datum> {
     Some(match op {
-        Unary::Neg => Datum::Number(&Int::ZERO - a.number()?),
+        Unary::Neg => binary(Binary::Sub, &false.into(), a)?,
         Unary::Not => (!a.truth()?).into(),
+        Unary::Abs if let Datum::Fraction(x) = a => x.abs().into(),
+        Unary::Factorial => Datum::Number(counting::factorial(a.number()?)?),
         Unary::Abs => Datum::Number(a.number()?.abs()),
         Unary::Isqrt => Datum::Number(a.number()?.isqrt()?),
         Unary::BitLength => (a.number()?.bit_length() as usize).into(),
@@ -117,10 +169,42 @@ pub(super) fn unary(op: Unary, a: &Datum) -> Option<Datum> {
     })
 }
 
+/// Arithmetic in which a side, or the result, is a fraction.
+fn rational(op: Binary, a: BigRational, b: BigRational) -> Option<Datum> {
+    let quotient = || (!b.is_zero()).then(|| &a / &b);
+    let whole = || b.is_integer().then(|| Int::from(b.to_integer()));
+    let (above, below) = (|| Int::from(a.numer().clone()), || Int::from(a.denom().clone()));
+    Some(Datum::from(match op {
+        Binary::Add => a + b,
+        Binary::Sub => a - b,
+        Binary::Mul => a * b,
+        Binary::Div => quotient()?,
+        Binary::FloorDiv => quotient()?.floor(),
+        Binary::Mod => &a - quotient()?.floor() * &b,
+        Binary::Pow => BigRational::new_raw(above().pow(&whole()?)?.to_big(), below().pow(&whole()?)?.to_big()),
+        Binary::Inverse => (&below() * &above().inverse(&whole()?)?).floor_mod(&whole()?)?.to_big().into(),
+        Binary::Min => a.min(b),
+        Binary::Max => a.max(b),
+        _ => return None,
+    }))
+}
+
 #[inline]
 pub(super) fn binary(op: Binary, a: &Datum, b: &Datum) -> Option<Datum> {
+    if let (Datum::Fraction(_), _) | (_, Datum::Fraction(_)) = (a, b)
+        && op < Binary::Eq
+    {
+        return rational(op, a.ratio()?, b.ratio()?);
+    }
     let number = Datum::Number;
     Some(match op {
+        Binary::Div => rational(op, a.ratio()?, b.ratio()?)?,
+        Binary::ExactDiv => {
+            let quotient = a.number()?.floor_div(b.number()?)?;
+            (&quotient * b.number()? == *a.number()?).then_some(number(quotient))?
+        }
+        Binary::Inverse => number(a.number()?.inverse(b.number()?)?),
+        Binary::Binomial => number(counting::binomial(a.number()?, b.number()?)?),
         Binary::Add => number(a.number()? + b.number()?),
         Binary::Sub => number(a.number()? - b.number()?),
         Binary::Mul => number(a.number()? * b.number()?),

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::counting::{Recurrence, Tables};
 use super::datum::{self, Datum, Folder};
-use super::{Binary, Driver, Expr, Function, Law, Name, Scope, Source, Type};
-use crate::Value;
+use super::{Binary, Driver, Expr, Function, Law, Name, Reduced, Scope, Source, Type};
+use crate::{Int, Value};
 
 /// A law that needs more calls inside each other, or more steps for one position, is undefined there.
 const MOST_DEPTH: usize = 600;
@@ -29,6 +30,7 @@ struct Machine {
     steps: u64,
     last_step: u64,
     remembered: HashMap<(usize, Vec<Datum>), Datum>,
+    tables: Tables,
 }
 
 impl Machine {
@@ -67,13 +69,14 @@ pub struct Evaluator {
 
 impl Law {
     pub fn evaluator(&self) -> Evaluator {
-        let scope = Scope::of(self, &self.main);
+        let law = self.lowered();
+        let scope = Scope::of(&law, &law.main);
         Evaluator {
-            routines: self.functions().map(|function| routine(self, function)).collect(),
+            routines: law.functions().map(|function| routine(&law, function)).collect(),
             machine: Machine::default(),
-            arity: self.main.parameters.len(),
-            returns: self.main.returns.clone(),
-            feature_types: self.main.features.iter().map(|feature| scope.type_of(&feature.value)).collect(),
+            arity: law.main.parameters.len(),
+            returns: law.main.returns.clone(),
+            feature_types: law.main.features.iter().map(|feature| scope.type_of(&feature.value)).collect(),
         }
     }
 }
@@ -242,7 +245,7 @@ impl Resolver<'_> {
                 for code in &step {
                     let value = code(m, routines)?;
                     // Long numbers cost more, so a loop that keeps doubling stops soon.
-                    m.steps += value.number().map_or(0, |n| n.bit_length() / 1024);
+                    m.steps += value.bits() / 1024;
                     next.push(value);
                 }
                 m.stack[m.base + start..].iter_mut().zip(next.drain(..)).for_each(|(slot, value)| *slot = value);
@@ -281,7 +284,46 @@ impl Resolver<'_> {
         })
     }
 
+    fn recurrence(&mut self, parts: [&Expr; 3], modulus: Option<i64>) -> Code {
+        let [coefficients, initial, index] = parts.map(|e| self.code(e));
+        Box::new(move |m, r| {
+            let recurrence = Recurrence { coefficients: coefficients(m, r)?, initial: initial(m, r)?, modulus };
+            let index = index(m, r)?;
+            let (term, steps) = m.tables.term(recurrence, index.number()?)?;
+            m.steps += steps;
+            m.step().map(|()| term)
+        })
+    }
+
+    /// An operation modulo a constant. Operands that its shortcut does not take go the long way.
+    fn reduced(&mut self, operation: &Reduced, modulus: i64) -> Code {
+        let (op, a, b) = match *operation {
+            Reduced::Power { base, exponent } => (Binary::Pow, self.code(base), self.code(exponent)),
+            Reduced::Binomial(n, k) => (Binary::Binomial, self.code(n), self.code(k)),
+            Reduced::Factorial(n) => {
+                let n = self.code(n);
+                return Box::new(move |m, r| {
+                    let n = n(m, r)?.number()?.clone().min(modulus.into());
+                    m.tables.factorial_mod(n.to_i64()?, modulus).map(Datum::Number)
+                });
+            }
+            Reduced::Recurrence { coefficients, initial, index } => {
+                return self.recurrence([coefficients, initial, index], Some(modulus));
+            }
+        };
+        Box::new(move |m, r| match (op, a(m, r)?, b(m, r)?) {
+            (Binary::Pow, Datum::Number(a), Datum::Number(b)) => a.pow_mod(&b, &modulus.into()).map(Datum::Number),
+            (_, Datum::Number(Int::Small(n)), Datum::Number(Int::Small(k))) => {
+                m.tables.binomial_mod(n, k, modulus).map(Datum::Number)
+            }
+            (_, a, b) => datum::binary(Binary::Mod, &datum::binary(op, &a, &b)?, &Datum::Number(modulus.into())),
+        })
+    }
+
     fn code(&mut self, expr: &Expr) -> Code {
+        if let Some((operation, modulus)) = expr.as_reduced() {
+            return self.reduced(&operation, modulus);
+        }
         let constant = |value: Datum| -> Code { Box::new(move |_, _| Some(value.clone())) };
         match expr {
             Expr::Int(n) => constant(Datum::Number(n.clone())),
@@ -361,6 +403,7 @@ impl Resolver<'_> {
                     Some(folder.finish())
                 })
             }
+            Expr::Recurrence { coefficients, initial, index } => self.recurrence([coefficients, initial, index], None),
             Expr::Call(name, arguments) => self.call(name, arguments),
         }
     }

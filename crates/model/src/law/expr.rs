@@ -1,4 +1,7 @@
 //! The operators of a law. Integers are unbounded, and indices and slices are Python's.
+//!
+//! Fractions come only from [`Binary::Div`]. They can be added, subtracted, multiplied, divided in every way,
+//! compared and raised to a whole power.
 
 use std::sync::Arc;
 
@@ -12,6 +15,8 @@ pub enum Unary {
     Not,
     Abs,
     Isqrt,
+    /// Undefined below 0.
+    Factorial,
     /// Of the absolute value.
     BitLength,
     /// Of the absolute value.
@@ -40,8 +45,16 @@ pub enum Binary {
     Add,
     Sub,
     Mul,
+    /// Gives a fraction.
+    Div,
+    /// Of integers, and undefined if it leaves a remainder. Unlike `FloorDiv` it can be done on residues.
+    ExactDiv,
     FloorDiv,
     Mod,
+    /// The inverse of the left side modulo the right; undefined if there is none.
+    Inverse,
+    /// The left side choose the right; 0 unless `0 <= right <= left`.
+    Binomial,
     /// Undefined for a negative exponent.
     Pow,
     Shl,
@@ -56,7 +69,7 @@ pub enum Binary {
     Valuation,
     /// The digits of the left side's absolute value in the base on the right, lowest first; none for 0.
     Digits,
-    /// `Eq` and `Ne` also compare characters and sequences.
+    /// The operators before this one are arithmetic. `Eq` and `Ne` also compare characters and sequences.
     Eq,
     Ne,
     Lt,
@@ -142,6 +155,14 @@ pub enum Expr {
         filter: Option<Box<Expr>>,
     },
     Fold(Fold, Box<Expr>),
+    /// Term `index` of the sequence that starts with `initial`, from index 0, and goes on by
+    /// `a(i) = coefficients[0] * a(i - 1) + coefficients[1] * a(i - 2) + ...`. Undefined for a negative index,
+    /// or with fewer initial terms than coefficients. Back ends take time logarithmic in the index.
+    Recurrence {
+        coefficients: Box<Expr>,
+        initial: Box<Expr>,
+        index: Box<Expr>,
+    },
     /// A helper of the law, or the law itself.
     Call(Name, Vec<Expr>),
 }

@@ -4,6 +4,7 @@
 //! end can already evaluate, print and export.
 
 mod build;
+mod counting;
 mod datum;
 mod eval;
 mod expr;
@@ -11,23 +12,27 @@ mod notation;
 mod numbers;
 mod printed;
 mod python;
+mod residues;
 mod statement;
 mod typing;
 
 pub use eval::Evaluator;
 pub use expr::{Binary, Expr, Fold, Name, Source, Unary};
 pub use numbers::{is_prime, prime_factors};
+pub use residues::Reduced;
 pub use typing::Scope;
 
-use crate::Value;
+use crate::{Int, Value};
 
 /// The name by which a law calls itself.
 pub const LAW: &str = "law";
 
-/// A string is a `Seq` of `Char`. A `Bool` may stand wherever an `Int` is wanted.
+/// A string is a `Seq` of `Char`. A `Bool` may stand wherever an `Int` is wanted, and an `Int` for a `Fraction`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
     Int,
+    /// A rational number, which may be whole.
+    Fraction,
     Bool,
     Char,
     Seq(Box<Type>),
@@ -51,6 +56,7 @@ impl Type {
                 Type::Seq(Box::new(Type::of(values.iter().filter_map(|v| v.as_tuple()).flatten().collect::<Vec<_>>())))
             }
             Some(_) if values.iter().all(|v| matches!(v, Value::Bool(_))) => Type::Bool,
+            _ if values.iter().any(|v| matches!(v, Value::Fraction(_))) => Type::Fraction,
             _ => Type::Int,
         }
     }
@@ -107,6 +113,10 @@ impl Function {
         }
     }
 
+    pub fn calls(&self, callee: &str) -> bool {
+        self.expressions().iter().any(|e| e.any(&mut |e| matches!(e, Expr::Call(name, _) if **name == *callee)))
+    }
+
     /// Whether one call of it can make several more, so that its results are worth remembering.
     pub fn branches(&self) -> bool {
         fn calls(expr: &Expr, name: &Name) -> usize {
@@ -133,9 +143,16 @@ pub struct Law {
     /// Named [`LAW`]. Its parameters are the table's inputs in order, then any derived columns that it uses.
     pub main: Function,
     pub helpers: Vec<Function>,
+    /// If set, the result is the residue of the main function's value, where dividing is multiplying by
+    /// an inverse. Only words and formulas show the functions as they are: code runs [`Law::lowered`].
+    pub modulus: Option<Int>,
 }
 
 impl Law {
+    pub fn new(target: impl Into<String>, main: Function) -> Law {
+        Law { target: target.into(), main, helpers: Vec::new(), modulus: None }
+    }
+
     /// The helpers, and then the main function.
     pub fn functions(&self) -> impl Iterator<Item = &Function> {
         self.helpers.iter().chain([&self.main])

@@ -119,6 +119,7 @@ impl Notation<'_> {
             (Unary::Not, _) => return printed(Binds::Not, format!("not {}", a.above(Binds::Compare))),
             (Unary::IsPrime, _) => return self.predicate(operand, "is prime"),
             (Unary::Abs, _) => return atom(format!("|{}|", a.text)),
+            (Unary::Factorial, _) => return printed(Binds::Power, format!("{}!", a.above(Binds::Power))),
             (Unary::Isqrt, _) => "isqrt",
             (Unary::BitLength, _) => "bit_length",
             (Unary::BitCount, _) => "popcount",
@@ -156,6 +157,9 @@ impl Notation<'_> {
             Binary::Add | Binary::Concat => (Binds::Sum, "+"),
             Binary::Sub => (Binds::Sum, "-"),
             Binary::Mul => (Binds::Product, "*"),
+            Binary::Div | Binary::ExactDiv => (Binds::Product, "/"),
+            Binary::Inverse => return call("inverse", a, b),
+            Binary::Binomial => return call("C", a, b),
             Binary::FloorDiv => (Binds::Product, "//"),
             Binary::Mod => (Binds::Bits, "mod"),
             Binary::Shl => (Binds::Bits, "<<"),
@@ -237,6 +241,9 @@ impl Notation<'_> {
                     Fold::All => "all",
                 };
                 atom(format!("{name}({})", self.stream(seq)))
+            }
+            Expr::Recurrence { .. } => {
+                atom(format!("linear_recurrence({})", joined(expr.children().into_iter().map(|e| self.text(e)))))
             }
             Expr::Call(name, arguments) => {
                 atom(format!("{}({})", if **name == *LAW { self.target } else { name }, list(arguments)))

@@ -4,23 +4,24 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use super::printed::{Binds, Printed, atom, infix, joined, printed};
-use super::{Binary, Driver, Expr, Fold, Function, Law, Scope, Source, Type, Unary};
+use super::{Binary, Driver, Expr, Fold, Function, Law, Reduced, Scope, Source, Type, Unary};
 use crate::Value;
 
 /// Definitions that a law may need, each after those that it uses.
 const SUPPORT: &str = include_str!("support.py");
 
-const IMPORTS: [(&str, &[&str]); 4] = [
+const IMPORTS: [(&str, &[&str]); 5] = [
+    ("fractions", &["Fraction"]),
     ("functools", &["lru_cache", "reduce"]),
     ("itertools", &["accumulate", "combinations", "groupby"]),
-    ("math", &["gcd", "isqrt", "prod"]),
+    ("math", &["comb", "factorial", "gcd", "isqrt", "prod"]),
     ("operator", &["or_", "xor"]),
 ];
 
 /// Keywords, and the built-ins that printed code calls.
 const RESERVED: &str = "False None True and as assert async await break class continue def del elif else except \
     finally for from global if import in is lambda nonlocal not or pass raise return try while with yield \
-    abs all any bin enumerate len list max min ord range set sorted sum zip";
+    abs all any bin enumerate len list max min ord pow range set sorted sum zip";
 
 /// A literal longer than this gets a name and lines of its own.
 const LONGEST_INLINE: usize = 60;
@@ -28,8 +29,9 @@ const LONGEST_INLINE: usize = 60;
 impl Law {
     /// Source that defines `law`, and needs only the standard library.
     pub fn python(&self) -> String {
-        let mut printer = Printer { law: self, needs: BTreeSet::new(), constants: Vec::new() };
-        let functions: Vec<String> = self.functions().map(|function| printer.function(function)).collect();
+        let law = self.lowered();
+        let mut printer = Printer { law: &law, needs: BTreeSet::new(), constants: Vec::new() };
+        let functions: Vec<String> = law.functions().map(|function| printer.function(function)).collect();
         let mut support = Vec::new();
         for (name, source) in support_functions().rev() {
             if printer.needs.contains(name) {
@@ -49,7 +51,7 @@ impl Law {
 
 fn support_functions() -> impl DoubleEndedIterator<Item = (&'static str, &'static str)> {
     let blocks: Vec<&str> = SUPPORT.split("\n\n\n").collect();
-    blocks.into_iter().filter_map(|source| Some((source.strip_prefix("def ")?.split_once('(')?.0, source)))
+    blocks.into_iter().filter_map(|source| Some((source.split_once("def ")?.1.split_once('(')?.0, source)))
 }
 
 fn library_names() -> impl Iterator<Item = &'static str> {
@@ -221,6 +223,7 @@ impl Printer<'_> {
             Unary::Ord => "ord",
             Unary::Len => "len",
             Unary::Sorted => "sorted",
+            Unary::Factorial => self.need("factorial"),
             Unary::Isqrt => self.need("isqrt"),
             Unary::IsPrime => self.need("is_prime"),
             Unary::PrimeFactors => self.need("prime_factors"),
@@ -269,7 +272,10 @@ impl Printer<'_> {
             Binary::Add | Binary::Concat => (Binds::Sum, "+"),
             Binary::Sub => (Binds::Sum, "-"),
             Binary::Mul => (Binds::Product, "*"),
-            Binary::FloorDiv => (Binds::Product, "//"),
+            Binary::Div => return call(self.need("Fraction"), a, b),
+            Binary::Inverse => return call(self.need("inverse"), a, b),
+            Binary::Binomial => return call(self.need("binomial"), a, b),
+            Binary::FloorDiv | Binary::ExactDiv => (Binds::Product, "//"),
             Binary::Mod => (Binds::Product, "%"),
             Binary::Shl => (Binds::Bits, "<<"),
             Binary::Shr => (Binds::Bits, ">>"),
@@ -301,7 +307,24 @@ impl Printer<'_> {
         infix(binds, a, symbol, b)
     }
 
+    fn reduced(&mut self, operation: &Reduced, modulus: i64, scope: &Scope) -> Printed {
+        let (name, arguments) = match *operation {
+            Reduced::Power { base, exponent } => ("pow", vec![base, exponent]),
+            Reduced::Factorial(n) => ("factorial_mod", vec![n]),
+            Reduced::Binomial(n, k) => ("binomial_mod", vec![n, k]),
+            Reduced::Recurrence { coefficients, initial, index } => {
+                ("linear_recurrence", vec![coefficients, initial, index])
+            }
+        };
+        atom(format!("{}({}, {modulus})", self.need(name), self.list(arguments, scope)))
+    }
+
     fn print(&mut self, expr: &Expr, scope: &Scope) -> Printed {
+        if let Some((operation, modulus)) = expr.as_reduced()
+            && scope.type_of(expr) == Type::Int
+        {
+            return self.reduced(&operation, modulus, scope);
+        }
         match expr {
             Expr::Int(n) => printed(if n.is_negative() { Binds::Sign } else { Binds::Atom }, n.to_string()),
             Expr::Bool(b) => atom(Value::Bool(*b).to_string()),
@@ -333,6 +356,9 @@ impl Printer<'_> {
             }
             Expr::Each { .. } => atom(format!("[{}]", self.stream(expr, scope))),
             Expr::Fold(fold, seq) => self.fold(*fold, seq, scope),
+            Expr::Recurrence { .. } => {
+                atom(format!("{}({})", self.need("linear_recurrence"), self.list(expr.children(), scope)))
+            }
             Expr::Call(name, arguments) => {
                 atom(format!("{}({})", Self::function_name(name), self.list(arguments, scope)))
             }

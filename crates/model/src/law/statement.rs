@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::notation::{Notation, abbreviated, negated};
 use super::printed::joined;
-use super::{Binary, Driver, Expr, Function, Law, Type, Unary};
+use super::{Binary, Driver, Expr, Function, LAW, Law, Type, Unary};
 
 /// Values are set in a column when none is longer than this.
 const WIDEST_ALIGNED: usize = 44;
@@ -34,13 +34,15 @@ impl Law {
                 lines.push(format!("{start}{:width$}   {}", case.value, case.condition));
             }
         }
+        lines.extend(self.modulus.iter().map(|modulus| format!("modulo {modulus}")));
         lines.join("\n")
     }
 
     /// The same on one line.
     pub fn summary(&self) -> String {
         let definitions = self.definitions();
-        let statement = self.one_line(&self.main);
+        let modulo = self.modulus.as_ref().map_or(String::new(), |modulus| format!(", modulo {modulus}"));
+        let statement = self.one_line(&self.main) + &modulo;
         if definitions.is_empty() { statement } else { format!("{statement}, where {}", definitions.join("; ")) }
     }
 
@@ -147,8 +149,7 @@ impl Law {
     }
 
     fn calls_itself(&self) -> bool {
-        let mut is_call = |e: &Expr| matches!(e, Expr::Call(name, _) if *name == self.main.name);
-        self.functions().flat_map(Function::expressions).any(|e| e.any(&mut is_call))
+        self.functions().any(|function| function.calls(LAW))
     }
 
     /// The first case that applies is the one that holds.

@@ -1,7 +1,9 @@
 """What the Python of a law may call. A law's source holds only the definitions that it needs."""
 
+from fractions import Fraction
+from functools import lru_cache
 from itertools import groupby
-from math import gcd
+from math import comb, gcd
 from typing import Any, Sequence
 
 
@@ -63,4 +65,52 @@ def first_index(items: "Sequence[Any]", item: object) -> int:
 
 
 def as_lists(items: "Sequence[Any]") -> "list[Any]":
-    return [x if isinstance(x, int) or isinstance(items, str) else as_lists(x) for x in items]
+    return [x if not hasattr(x, "__len__") or isinstance(items, str) else as_lists(x) for x in items]
+
+
+def binomial(n: int, k: int) -> int:
+    return comb(n, k) if 0 <= k <= n else 0
+
+
+def inverse(x: "int | Fraction", modulus: int) -> int:
+    return x.denominator * pow(x.numerator, -1, modulus) % modulus
+
+
+@lru_cache(None)
+def factorial_table(modulus: int) -> "list[int]":
+    return [1]  # grows as it is used
+
+
+def factorial_mod(n: int, modulus: int) -> int:
+    if n >= modulus:
+        return 0
+    table = factorial_table(modulus)
+    for i in range(len(table), n + 1):
+        table.append(table[-1] * i % modulus)
+    return table[n]
+
+
+def binomial_mod(n: int, k: int, prime: int) -> int:
+    if not 0 <= k <= n:
+        return 0
+    if n >= prime:  # Lucas's theorem
+        return binomial_mod(n // prime, k // prime, prime) * binomial_mod(n % prime, k % prime, prime) % prime
+    if min(k, n - k) <= 64:
+        return comb(n, k) % prime
+    return factorial_mod(n, prime) * pow(factorial_mod(k, prime) * factorial_mod(n - k, prime), -1, prime) % prime
+
+
+def linear_recurrence(coefficients: "Sequence[Any]", initial: "Sequence[Any]", n: int, modulus: int = 0) -> "Any":
+    def times(a: "Sequence[Any]", b: "Sequence[Any]") -> "list[Any]":
+        product = [0] * (len(a) + len(b) - 1)
+        for i, x in enumerate(a):
+            for j, y in enumerate(b):
+                product[i + j] += x * y
+        return [x % modulus for x in product] if modulus else product
+
+    below = [1] + [-c for c in coefficients]
+    above = times(initial, below)[: len(initial)]
+    while n > 0:  # Bostan and Mori: keep the even or the odd part of the generating function
+        mirrored = [-c if i % 2 else c for i, c in enumerate(below)]
+        above, below, n = times(above, mirrored)[n % 2 :: 2], times(below, mirrored)[::2], n // 2
+    return above[0] if above else 0

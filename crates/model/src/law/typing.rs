@@ -18,7 +18,16 @@ impl Type {
         }
     }
 
-    /// The type that holds both: a boolean widens to an integer.
+    /// The type of this one's residues.
+    pub(super) fn whole(&self) -> Type {
+        match self {
+            Type::Fraction => Type::Int,
+            Type::Seq(item) => Type::Seq(Box::new(item.whole())),
+            other => other.clone(),
+        }
+    }
+
+    /// The type that holds both: a boolean widens to an integer, and that to a fraction.
     fn join(self, other: Type) -> Type {
         match (self, other) {
             (Type::Seq(a), Type::Seq(b)) => Type::Seq(Box::new(a.join(*b))),
@@ -65,6 +74,7 @@ impl<'a> Scope<'a> {
     pub fn type_of(&self, expr: &Expr) -> Type {
         use {Binary as B, Unary as U};
         let seq = |item: Type| Type::Seq(Box::new(item));
+        let number = |kind: Type| if kind == Type::Fraction { kind } else { Type::Int };
         match expr {
             Expr::Int(_) => Type::Int,
             Expr::Bool(_) => Type::Bool,
@@ -73,15 +83,19 @@ impl<'a> Scope<'a> {
             Expr::Table(_) => Type::integers(),
             Expr::List(items) => seq(items.iter().map(|e| self.type_of(e)).reduce(Type::join).unwrap_or(Type::Int)),
             Expr::Unary(op, a) => match op {
-                U::Neg | U::Abs | U::Isqrt | U::BitLength | U::BitCount | U::Ord | U::Len => Type::Int,
+                U::Neg | U::Abs => number(self.type_of(a)),
+                U::Isqrt | U::Factorial | U::BitLength | U::BitCount | U::Ord | U::Len => Type::Int,
                 U::Not | U::IsPrime => Type::Bool,
                 U::PrimeFactors | U::Zeckendorf | U::PrefixSums => Type::integers(),
                 U::Sorted | U::Distinct => self.type_of(a),
                 U::Runs => seq(self.type_of(a)),
             },
             Expr::Binary(op, a, b) => match op {
-                B::Add | B::Sub | B::Mul | B::FloorDiv | B::Mod | B::Pow | B::Shl | B::Shr => Type::Int,
-                B::BitAnd | B::BitOr | B::BitXor | B::Min | B::Max | B::Gcd => Type::Int,
+                B::Add | B::Sub | B::Mul | B::Mod | B::Min | B::Max => number(self.type_of(a).join(self.type_of(b))),
+                B::Pow => number(self.type_of(a)),
+                B::Div => Type::Fraction,
+                B::ExactDiv | B::FloorDiv | B::Inverse | B::Binomial | B::Shl | B::Shr => Type::Int,
+                B::BitAnd | B::BitOr | B::BitXor | B::Gcd => Type::Int,
                 B::Valuation | B::Count | B::Find => Type::Int,
                 B::Eq | B::Ne | B::Lt | B::Le | B::Gt | B::Ge | B::And | B::Or | B::In => Type::Bool,
                 B::Digits | B::Range => Type::integers(),
@@ -91,12 +105,15 @@ impl<'a> Scope<'a> {
             Expr::If(_, then, otherwise) => self.type_of(then).join(self.type_of(otherwise)),
             Expr::Except { entries, otherwise, .. } => {
                 let binary = entries.iter().all(|(_, value)| matches!(value.to_i64(), Some(0 | 1)));
-                if binary { self.type_of(otherwise) } else { Type::Int }
+                if binary { self.type_of(otherwise) } else { number(self.type_of(otherwise)) }
             }
             Expr::Slice { of, .. } => self.type_of(of),
             Expr::Each { item, source, .. } => seq(self.inside(source).type_of(item)),
             Expr::Fold(Fold::Any | Fold::All, _) => Type::Bool,
-            Expr::Fold(..) => Type::Int,
+            Expr::Fold(_, items) => number(self.type_of(items).item()),
+            Expr::Recurrence { coefficients, initial, .. } => {
+                number(self.type_of(coefficients).join(self.type_of(initial)).item())
+            }
             Expr::Call(name, _) => self.law.function(name).map_or(Type::Int, |f| f.returns.clone()),
         }
     }

@@ -61,6 +61,7 @@ pub(crate) fn statement(law: &Law, program: &Program, layout: &Layout, tag: usiz
 
 /// The law's value at the position, and the functions that it applies.
 pub(crate) fn lowered(law: &Law, layout: &Layout, features: Vec<Term>, tag: usize) -> Attempt<(Term, Vec<Definition>)> {
+    let law = &*law.lowered();
     let mut arguments = layout.group((0..).map(|part| Value::Number(Var(part).into())), Value::Items);
     arguments.extend(features.into_iter().map(Value::Number));
     let mut lowering =
@@ -262,6 +263,7 @@ impl Lowering<'_> {
                 return turns.collect::<Attempt<_>>().map(Value::Items);
             }
             Expr::Each { .. } => return beyond("a filtered sequence"),
+            Expr::Recurrence { .. } => return beyond("a linear recurrence"),
             Expr::Fold(fold, sequence) => folded(*fold, &self.value(sequence, scope)?)?,
             Expr::Call(name, arguments) => {
                 let arguments = arguments.iter().map(|argument| self.value(argument, scope)).collect::<Attempt<_>>()?;

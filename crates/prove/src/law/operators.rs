@@ -48,6 +48,7 @@ pub(super) fn unary(op: Unary, operand: &Value) -> Attempt<Value> {
             }
             return Ok(Value::Items(sorted.into_iter().map(Value::Number).collect()));
         }
+        (Unary::Factorial, _) => return beyond("a factorial"),
         (Unary::IsPrime | Unary::PrimeFactors, _) => return beyond("primes"),
         (Unary::Ord | Unary::Distinct | Unary::Runs | Unary::PrefixSums, _) => return beyond("a sequence"),
     }))
@@ -65,6 +66,11 @@ pub(super) fn binary(op: Binary, left: &Value, right: &Value) -> Attempt<Value> 
         Binary::Sub => on_numbers(&|a, b| a - b),
         Binary::Mul => plain(Op::Mul),
         Binary::FloorDiv => on_numbers(&|a, b| unless(b.equals(0), a.binary(Op::FloorDiv, b))),
+        Binary::ExactDiv => {
+            on_numbers(&|a, b| unless(&b.equals(0) | &a.binary(Op::Mod, &b).differs(0), a.binary(Op::FloorDiv, b)))
+        }
+        Binary::Div | Binary::Inverse => beyond("a fraction"),
+        Binary::Binomial => beyond("a binomial coefficient"),
         Binary::Mod => on_numbers(&|a, b| unless(b.equals(0), a.binary(Op::Mod, b))),
         Binary::Pow => on_numbers(&|a, b| unless(b.below(0), a.binary(Op::Pow, b))),
         Binary::Shl => on_numbers(&|a, b| unless(b.below(0), a * b.unary(Op1::PowerOfTwo))),

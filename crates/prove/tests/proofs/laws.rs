@@ -6,7 +6,7 @@ use crate::{BOX, BUDGET, LASKER, MARK, NIM, Subject, outcome};
 
 fn law(target: &str, parameters: &[&str], body: Expr) -> Law {
     let parameters = parameters.iter().map(|&name| (name.into(), Type::Int)).collect();
-    Law { target: target.into(), main: Function::new(LAW, parameters, Type::Int, body), helpers: Vec::new() }
+    Law::new(target, Function::new(LAW, parameters, Type::Int, body))
 }
 
 fn decide(rules: &str, law: &Law) -> String {

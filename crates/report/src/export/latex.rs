@@ -241,6 +241,7 @@ impl Setter<'_> {
             Unary::Abs | Unary::Len => return atom(format!(r"\left\lvert {} \right\rvert", value().1)),
             Unary::Isqrt => return atom(format!(r"\left\lfloor \sqrt{{{}}} \right\rfloor", value().1)),
             Unary::IsPrime => return Math(Rank::Relation, format!(r"{} \text{{ is prime}}", value().1)),
+            Unary::Factorial => return Math(Rank::Power, format!("{}!", value().at_least(Rank::Atom))),
             Unary::BitLength => "bitlength",
             Unary::BitCount => "popcount",
             Unary::PrimeFactors => "primefactors",
@@ -294,6 +295,9 @@ impl Setter<'_> {
             Binary::In => (Rank::Relation, r"\in", [Rank::Loose; 2]),
             Binary::And => (Rank::And, r"\land", [Rank::And; 2]),
             Binary::Or => (Rank::Or, r"\lor", [Rank::Relation; 2]),
+            Binary::Div | Binary::ExactDiv => return Math(Rank::Power, format!(r"\frac{{{}}}{{{}}}", a.1, b.1)),
+            Binary::Binomial => return atom(format!(r"\binom{{{}}}{{{}}}", a.1, b.1)),
+            Binary::Inverse => return apply("inverse", [a.1, b.1]),
             Binary::FloorDiv => return floor(a.1, b.1),
             Binary::Shr => return floor(a.1, format!("2^{{{}}}", b.1)),
             Binary::Shl if left.as_i64() == Some(1) => return Math(Rank::Power, format!("2^{{{}}}", b.1)),
@@ -340,6 +344,9 @@ impl Setter<'_> {
                 atom(format!(r"\left({} : {}{filter}\right)", self.number(item, &inner).1, self.source(source, scope)))
             }
             Expr::Fold(fold, seq) => self.fold(*fold, seq, scope),
+            Expr::Recurrence { coefficients, initial, index } => {
+                apply("linearrecurrence", [coefficients, initial, index].map(|e| self.number(e, scope).1))
+            }
             Expr::Call(name, arguments) => {
                 let arguments = arguments.iter().map(|argument| self.number(argument, scope).1).collect();
                 self.call(name, arguments)

@@ -51,7 +51,7 @@ if __name__ == '__main__':
 
 fn reader(kind: &Type) -> String {
     match kind {
-        Type::Int => "read_int()".into(),
+        Type::Int | Type::Fraction => "read_int()".into(),
         Type::Bool => "read_int() != 0".into(),
         Type::Char => "words.pop()".into(),
         Type::Seq(item) if **item == Type::Char => "read_string()".into(),

@@ -158,7 +158,7 @@ fn csv(sheet: &Sheet) -> std::result::Result<Vec<u8>, Box<dyn std::error::Error>
     let cell = |value: &Value| match value {
         Value::Str(text) => inert(text),
         Value::Bool(truth) => truth.to_string(),
-        Value::Int(_) | Value::Tuple(_) => value.to_string(),
+        Value::Int(_) | Value::Fraction(_) | Value::Tuple(_) => value.to_string(),
     };
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(sheet.header.iter().map(|name| inert(name)))?;

@@ -62,7 +62,8 @@ impl Traits {
         // The law stays whole as a helper, since it may call itself.
         let body = Expr::List(measures.iter().cloned().chain([case_number]).collect());
         let asking = Function { name: "".into(), returns: Type::integers(), body, ..main.clone() };
-        let probe = Law { target: String::new(), main: asking, helpers: law.functions().cloned().collect() };
+        let probe =
+            Law { target: String::new(), main: asking, helpers: law.functions().cloned().collect(), modulus: None };
         let position = |row: usize| columns.iter().map(|column| column.data.get(row)).collect::<Vec<_>>();
         let mut trial = probe.evaluator();
         let tried = spread(table.len(), 16).into_iter().map(|row| trial.eval(&position(row))).count();

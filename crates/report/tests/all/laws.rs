@@ -14,7 +14,7 @@ pub fn function(name: &str, parameters: &[(&str, Type)], returns: Type, body: Ex
 }
 
 pub fn law(target: &str, main: Function) -> Law {
-    Law { target: target.into(), main, helpers: Vec::new() }
+    Law::new(target, main)
 }
 
 pub fn of_n(body: Expr) -> Law {

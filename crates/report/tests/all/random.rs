@@ -42,7 +42,7 @@ pub fn parameters() -> Vec<(&'static str, Type)> {
 
 pub fn value(rng: &mut Rng, kind: &Type) -> Value {
     match kind {
-        Type::Int => match rng.u8(0..8) {
+        Type::Int | Type::Fraction => match rng.u8(0..8) {
             0 => {
                 [LARGEST, -LARGEST, 999_999_999_999_999_989, 999_999_937 * 999_999_929, 3_215_031_751][rng.usize(0..5)]
             }

@@ -72,7 +72,7 @@ impl Shape {
     fn admit(&mut self, value: &Value, depth: usize) -> bool {
         let leaf = match value {
             Value::Int(Int::Small(_)) => CellType::Int,
-            Value::Int(Int::Big(_)) => return false,
+            Value::Int(Int::Big(_)) | Value::Fraction(_) => return false,
             Value::Bool(_) => CellType::Bool,
             Value::Str(_) => CellType::Text,
             Value::Tuple(items) => {

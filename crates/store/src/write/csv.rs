@@ -51,6 +51,7 @@ fn end_line(out: &mut Vec<u8>) {
 fn push_value(out: &mut Vec<u8>, value: &Value) {
     match value {
         Value::Int(_) | Value::Bool(_) => json::push_value(out, value),
+        Value::Fraction(fraction) => out.extend_from_slice(fraction.to_string().as_bytes()),
         Value::Str(text) => push_text(out, text),
         Value::Tuple(_) => {
             let start = out.len();

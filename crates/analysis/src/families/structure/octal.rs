@@ -6,7 +6,7 @@
 use mexlab_model::Value;
 use mexlab_model::law::Law;
 
-use crate::families::periodic_law;
+use crate::fit::periodic_law;
 use crate::problem::Problem;
 use crate::simplify::plus;
 use crate::work::Work;

@@ -78,7 +78,7 @@ impl Shape {
     /// A value of this type whose integers and lengths are within the given sizes.
     pub fn of(kind: &Type, largest: i128, longest: i128) -> Shape {
         match kind {
-            Type::Int => Shape::Int(Bounds::new(-largest, largest)),
+            Type::Int | Type::Fraction => Shape::Int(Bounds::new(-largest, largest)),
             Type::Bool => Shape::Bool,
             Type::Char => Shape::Char,
             Type::Seq(item) => Shape::seq(Shape::of(item, largest, longest), longest),

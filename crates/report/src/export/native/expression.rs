@@ -63,6 +63,7 @@ impl Writer<'_> {
             }
             Expr::Slice { of, start, stop, step } => self.slice(of, start.as_deref(), stop.as_deref(), *step),
             Expr::Each { .. } | Expr::Fold(..) => self.gathered(expr, None),
+            Expr::Recurrence { .. } => self.refuse("it has a linear recurrence".into()),
             Expr::Call(name, arguments) => self.call_function(name, arguments),
         };
         self.peak = self.peak.max(code.bounds().magnitude());
@@ -212,6 +213,7 @@ impl Writer<'_> {
             Unary::Ord if self.is_rust() => {
                 return Code::new(Rank::Loose, format!("{} as Int", a.at_least(Rank::Atom)), int(low, high));
             }
+            Unary::Factorial => return self.refuse("it has a factorial".into()),
             Unary::Ord => ("Int", int(low, high)),
             Unary::Abs => ("absolute", int(0, size)),
             Unary::BitLength => ("bit_length", int(0, bits)),
@@ -309,7 +311,9 @@ impl Writer<'_> {
             Binary::Add | Binary::Sub | Binary::Mul => both(Self::ring),
             Binary::BitAnd | Binary::BitOr | Binary::BitXor => both(Self::bitwise),
             Binary::Min | Binary::Max => both(Self::extreme),
-            Binary::FloorDiv => both(|w, _, a, b| w.floor_div(a, b)),
+            Binary::Div | Binary::Inverse => self.refuse("it has a fraction".into()),
+            Binary::Binomial => self.refuse("it has a binomial coefficient".into()),
+            Binary::FloorDiv | Binary::ExactDiv => both(|w, _, a, b| w.floor_div(a, b)),
             Binary::Pow => both(|w, _, a, b| w.power(a, b)),
             Binary::Shl => both(|w, _, a, b| w.shift_left(a, b)),
             Binary::Shr => both(|w, _, a, b| w.shift_right(a, b)),

@@ -49,7 +49,7 @@ impl Writer<'_> {
         let string = if self.unicode && !self.is_rust() { "read_unicode" } else { "read_string" };
         match kind {
             Type::Bool if outermost => format!("read_int({words}) != 0"),
-            Type::Int | Type::Bool => format!("read_int({words})"),
+            Type::Int | Type::Fraction | Type::Bool => format!("read_int({words})"),
             Type::Char => format!("{string}({words})[0]"),
             Type::Seq(item) if **item == Type::Char => format!("{string}({words})"),
             Type::Seq(item) => {

@@ -36,6 +36,7 @@ impl Dialect {
 const LARGEST_NARROW: i128 = 1 << 62;
 
 pub fn program(law: &Law, dialect: Dialect, main: bool) -> Result<String> {
+    let law = &*law.lowered();
     let mut facts = Facts::default();
     for (index, (_, kind)) in law.main.parameters.iter().enumerate() {
         facts.observe(&law.main.name, Slot::Parameter(index), &Shape::of(kind, LARGEST_INPUT, LONGEST));

@@ -33,7 +33,7 @@ pub use period::periodic_law;
 
 use self::search::Search;
 use self::terms::{SMALL, Terms, spread};
-use super::Family;
+use crate::families::Family;
 use crate::problem::Problem;
 use crate::work::Work;
 
