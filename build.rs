@@ -1,24 +1,11 @@
-//! Lists the built-in games, and chooses how the program is linked.
+//! Lists the built-in games.
 
 use std::fmt::Write;
 use std::path::Path;
 use std::{env, fs};
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    link_at_fixed_address();
-    list_games()
-}
-
-/// The program holds some 200,000 addresses, mostly in polars. Moving them would take most of a short run.
-fn link_at_fixed_address() {
-    let target = |key: &str| env::var(format!("CARGO_CFG_TARGET_{key}")).unwrap_or_default();
-    if target("OS") == "linux" && target("ENV") == "gnu" && !target("FEATURE").contains("crt-static") {
-        println!("cargo::rustc-link-arg-bins=-no-pie");
-    }
-}
-
 /// Adding a built-in game takes one file under `games/`.
-fn list_games() -> Result<(), Box<dyn std::error::Error>> {
+fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=games");
     let mut names = Vec::new();
     for entry in fs::read_dir("games")? {

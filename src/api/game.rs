@@ -115,7 +115,8 @@ impl Game {
 
     /// Writes charts, tables, a summary and `index.html` into a folder.
     pub fn report(&self, folder: impl AsRef<Path>) -> Result<()> {
-        publish::report(&self.subject(None), Request::default(), None, folder.as_ref(), Effort::of(self.seconds))
+        let folder = publish::open_folder(folder.as_ref(), Default::default())?;
+        publish::report(&self.subject(None), Request::default(), None, &folder, Effort::of(self.seconds))
     }
 }
 

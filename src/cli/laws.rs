@@ -5,6 +5,7 @@ use std::path::Path;
 
 use mexlab_analysis::{Finding, Found};
 use mexlab_model::{Error, Evidence, Result, counted};
+use mexlab_store::Inputs;
 use serde_json::json;
 
 use super::args::{DiscoverArgs, ReportArgs};
@@ -89,22 +90,18 @@ pub fn report(args: &ReportArgs, console: &Console) -> Result<Status> {
     let subject = open::source(&args.source, claim.as_slice(), None, console)?;
     let (effort, source) = (Effort::of(args.time.seconds), Path::new(&args.source.source));
     console.searching("working", args.time.seconds);
-    if sweep::is_sweep(&args.out) {
-        return Err(Error::input(format!(
-            "{} holds a sweep, which other files would spoil; choose another --out",
-            args.out.display()
-        )));
-    }
+    sweep::protect(&args.out)?;
+    let folder = publish::open_folder(&args.out, Inputs::of([args.source.source.as_str()].into_iter().chain(claim)))?;
     if sweep::is_sweep(source) && claim.is_none() && args.source.target.is_none() {
         let table = subject.table(effort.budget(0.0, 0))?;
         let kept: HashSet<_> = (0..table.len()).map(|row| table.position(row)).collect();
         let members = sweep::read(source, &subject.limits)?.members.into_iter();
         let members: Vec<_> =
             members.filter(|member| kept.contains(&member.key())).map(|member| member.summary).collect();
-        publish::write_folder(&args.out, &table, &mexlab_report::render_sweep(&subject.title, &members)?)?;
+        publish::write_folder(&folder, &table, mexlab_report::render_sweep(&subject.title, &members)?)?;
     } else {
         let request = Request { target: args.source.target.as_deref(), runners_up: false };
-        publish::report(&subject, request, claim, &args.out, effort)?;
+        publish::report(&subject, request, claim, &folder, effort)?;
     }
     console.print(args.out.join("index.html").display()).map(|()| Status::Done)
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use mexlab_model::{Budget, Error, Evidence, Int, Provenance, Result, Table, Value, counted};
 use mexlab_report::Style;
-use mexlab_store::{Format, TableWriter, write_atomically};
+use mexlab_store::{Format, Inputs, TableWriter, write_atomically};
 use mexlab_tablegen::Solved;
 use serde_json::{Map, json};
 
@@ -43,6 +43,11 @@ impl Rows<'_> {
 
 pub fn table(args: &TableArgs, console: &Console) -> Result<Status> {
     let format = choose_format(args)?;
+    if let Some(path) = &args.out {
+        Inputs::of([&args.source.source]).protect(path)?;
+        let resolved = path.canonicalize().or_else(|_| std::path::absolute(path));
+        resolved.iter().filter_map(|path| path.parent()).try_for_each(sweep::protect)?;
+    }
     let subject = open::source(&args.source, &[], console.progress(), console)?;
     let mut rows = Rows { subject: &subject, solved: None, target: args.source.target.as_deref() };
     let mut provenance = subject.provenance.clone().map(|stored| {

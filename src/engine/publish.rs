@@ -1,11 +1,10 @@
 //! Writing a report's folder.
 
-use std::fs;
 use std::path::Path;
 
 use mexlab_model::{Error, Evidence, Result, Table, counted, describe_position};
 use mexlab_report::{ClaimSection, Files, LawSection, Report};
-use mexlab_store::{Format, TableWriter, write_atomically};
+use mexlab_store::{Format, Inputs, OutputFolder, TableWriter, write_atomically};
 
 use super::discover::{Discovery, Entry, Request, discover, first_mistake};
 use super::subject::Seen;
@@ -15,11 +14,18 @@ use super::{Effort, Subject, check};
 /// Without `--size`, the charts and the CSV hold at most this many of the rows that were solved.
 const MOST_ROWS: usize = 70_000;
 
+const TABLE_FILE: &str = "table.csv";
+
 /// Writes the report.
 ///
 /// A size chooses the rows that are shown. The laws come from a table that grows as it must.
-pub fn report(subject: &Subject, request: Request, claim: Option<&str>, folder: &Path, effort: Effort) -> Result<()> {
-    create_folder(folder)?;
+pub fn report(
+    subject: &Subject,
+    request: Request,
+    claim: Option<&str>,
+    folder: &OutputFolder,
+    effort: Effort,
+) -> Result<()> {
     let shown = subject.size.map(|_| subject.see(effort.budget(1.0, 0))).transpose()?;
     let growing = subject.size.map(|_| subject.growing());
     // Solving the requested size takes what it takes.
@@ -57,7 +63,7 @@ pub fn report(subject: &Subject, request: Request, claim: Option<&str>, folder: 
             .collect(),
         claim: claim.map(|claim| claim_section(subject, &seen, claim, Effort::of(effort.seconds))).transpose()?,
     };
-    write_folder(folder, table, &mexlab_report::render(&report)?)
+    write_folder(folder, table, mexlab_report::render(&report)?)
 }
 
 /// Withdraws a law that fails on rows which the search never reached.
@@ -111,20 +117,19 @@ fn claim_section(subject: &Subject, seen: &Seen, claim: &str, effort: Effort) ->
     Ok(ClaimSection { text: claim.into(), verdict, failing_rows: tested.failing })
 }
 
-pub fn create_folder(folder: &Path) -> Result<()> {
-    fs::create_dir_all(folder)
-        .map_err(|cause| Error::io(format_args!("create the folder {}", folder.display()), &cause))
+/// The folder for a report, unless the report would replace one of its `inputs` or a file of the user's.
+pub fn open_folder(folder: &Path, inputs: Inputs) -> Result<OutputFolder> {
+    OutputFolder::open(folder, inputs, &[TABLE_FILE, "README.md", "index.html"])
 }
 
-/// Writes `table.csv` and the rendered files, each whole or not at all.
-pub fn write_folder(folder: &Path, table: &Table, files: &Files) -> Result<()> {
-    create_folder(folder)?;
-    write_atomically(folder.join("table.csv"), |out| {
-        let mut writer = TableWriter::new(Format::Csv, out, None);
-        writer.write(table)?;
-        writer.finish()
-    })?;
-    files.iter().try_for_each(|(name, bytes)| write_file(&folder.join(name), bytes))
+/// Replaces the folder's report with `table.csv` and the rendered files.
+pub fn write_folder(folder: &OutputFolder, table: &Table, mut files: Files) -> Result<()> {
+    let mut csv = Vec::new();
+    let mut writer = TableWriter::new(Format::Csv, &mut csv, None);
+    writer.write(table)?;
+    writer.finish()?;
+    files.insert(0, (TABLE_FILE.to_owned(), csv));
+    folder.replace(&files)
 }
 
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {

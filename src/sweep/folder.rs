@@ -9,13 +9,12 @@ use std::path::{Path, PathBuf};
 
 use mexlab_model::{Error, Limits, Result, Value};
 use mexlab_report::SweepMember;
-use mexlab_store::{Cell, CellType, RecordColumn, Records, write_atomically};
+use mexlab_store::{Cell, CellType, RecordColumn, Records, create_folder, write_atomically};
 use serde::{Deserialize, Serialize};
 
 use super::Plan;
 use super::member::Member;
 use super::plan::Identity;
-use crate::engine::publish::create_folder;
 
 const FORMAT_VERSION: u32 = 1;
 const VERSION_KEY: &str = "mexlab.sweep.version";
@@ -62,6 +61,15 @@ fn part_numbers(folder: &Path) -> Vec<usize> {
 
 pub fn is_sweep(path: &Path) -> bool {
     !part_numbers(path).is_empty()
+}
+
+/// Refuses to write into a folder that holds a sweep.
+pub fn protect(folder: &Path) -> Result<()> {
+    if is_sweep(folder) {
+        let name = folder.display();
+        return Err(Error::input(format!("{name} holds a sweep, which other files would spoil; choose another --out")));
+    }
+    Ok(())
 }
 
 /// Needs no lock, and no right to write.

@@ -1,6 +1,6 @@
 //! The OEIS b-file: an index and a term on each line.
 
-use mexlab_model::{Column, ColumnData, Error, Result, Table, Value};
+use mexlab_model::{Column, ColumnData, Error, Int, Result, Table};
 
 use super::RowWriter;
 use crate::json;
@@ -12,7 +12,7 @@ pub fn start<'t>(table: &'t Table, _header: Option<&mut Vec<u8>>) -> Result<RowW
     };
     for column in [index, term] {
         if let ColumnData::Values(cells) = &column.data
-            && let Some(cell) = cells.iter().find(|cell| matches!(cell, Value::Str(_) | Value::Tuple(_)))
+            && let Some(cell) = cells.iter().find(|cell| cell.to_int().is_none())
         {
             return Err(unfit(format!("only integers, but {} can be {cell}", column.name)));
         }
@@ -26,6 +26,17 @@ pub fn start<'t>(table: &'t Table, _header: Option<&mut Vec<u8>>) -> Result<RowW
             out.push(end);
         }
     }))
+}
+
+/// Refuses indices that do not count up by one. `last` is the index that ended the chunk before.
+pub fn check_indices(table: &Table, last: &mut Option<Int>) -> Result<()> {
+    let Some(column) = table.inputs().next() else { return Ok(()) };
+    for index in (0..table.len()).filter_map(|row| column.data.get(row).to_int()) {
+        if let Some(before) = last.replace(index.clone()).filter(|before| before + &Int::ONE != index) {
+            return Err(unfit(format!("consecutive indices, but {} goes from {before} to {index}", column.name)));
+        }
+    }
+    Ok(())
 }
 
 fn unfit(reason: String) -> Error {

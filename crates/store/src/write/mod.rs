@@ -6,7 +6,7 @@ mod jsonl;
 
 use std::io::Write;
 
-use mexlab_model::{Error, Provenance, Result, Table};
+use mexlab_model::{Error, Int, Provenance, Result, Table};
 
 use crate::parquet;
 
@@ -26,8 +26,17 @@ pub enum Format {
 pub struct TableWriter<'a>(Sink<'a>);
 
 enum Sink<'a> {
-    Text { start: Start, out: &'a mut dyn Write, started: bool },
+    Text(Text<'a>),
     Parquet(Box<parquet::Writer<'a>>),
+}
+
+struct Text<'a> {
+    format: Format,
+    start: Start,
+    out: &'a mut dyn Write,
+    started: bool,
+    /// The index of a b-file's latest row.
+    last_index: Option<Int>,
 }
 
 /// Appends the row with this number to the buffer.
@@ -47,17 +56,20 @@ impl<'a> TableWriter<'a> {
             Format::Bfile => bfile::start,
             Format::Parquet => return TableWriter(Sink::Parquet(Box::new(parquet::Writer::new(out, provenance)))),
         };
-        TableWriter(Sink::Text { start, out, started: false })
+        TableWriter(Sink::Text(Text { format, start, out, started: false, last_index: None }))
     }
 
     pub fn write(&mut self, table: &Table) -> Result<()> {
-        let (start, out, started) = match &mut self.0 {
+        let Text { format, start, out, started, last_index } = match &mut self.0 {
             Sink::Parquet(writer) => return writer.write(table),
-            Sink::Text { start, out, started } => (start, out, started),
+            Sink::Text(text) => text,
         };
         let mut buffer = Vec::with_capacity(2 * BUFFER_BYTES);
         let push_row = start(table, (!*started).then_some(&mut buffer))?;
         *started = true;
+        if *format == Format::Bfile {
+            bfile::check_indices(table, last_index)?;
+        }
         for row in 0..table.len() {
             push_row(&mut buffer, row);
             if buffer.len() >= BUFFER_BYTES {
@@ -71,7 +83,7 @@ impl<'a> TableWriter<'a> {
     /// Ends the table and flushes the stream.
     pub fn finish(self) -> Result<()> {
         match self.0 {
-            Sink::Text { out, .. } => out.flush().map_err(write_error),
+            Sink::Text(text) => text.out.flush().map_err(write_error),
             Sink::Parquet(writer) => writer.finish(),
         }
     }

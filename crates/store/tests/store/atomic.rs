@@ -8,7 +8,7 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::Path;
 
 use mexlab_model::{Error, Result};
-use mexlab_store::write_atomically;
+use mexlab_store::{Inputs, OutputFolder, write_atomically};
 
 fn put(path: impl AsRef<Path>, text: &str) -> Result<()> {
     write_atomically(path, |out| out.write_all(text.as_bytes()).map_err(|cause| Error::io("write", &cause)))
@@ -68,4 +68,32 @@ fn an_impossible_destination_is_named() {
     for path in [folder.path().to_owned(), folder.path().join("missing/table.csv"), folder.path().join("loop")] {
         assert!(put(&path, "").unwrap_err().message().starts_with(&format!("cannot write {}: ", path.display())));
     }
+}
+
+fn generate(folder: &Path, inputs: Inputs, files: &[(&str, &str)]) -> Result<()> {
+    let files: Vec<_> = files.iter().map(|(name, text)| (name.to_string(), text.as_bytes().to_vec())).collect();
+    OutputFolder::open(folder, inputs, &[])?.replace(&files)
+}
+
+#[test]
+fn a_folder_loses_only_what_was_generated_and_is_unchanged() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, none) = (folder.path(), Inputs::default);
+    let text = |name: &str| fs::read_to_string(path.join(name)).ok();
+    generate(path, none(), &[("page", "1"), ("stale", "1"), ("edited", "1")]).unwrap();
+    fs::write(path.join("edited"), "mine").unwrap();
+    fs::write(path.join("notes"), "mine").unwrap();
+    symlink("page", path.join("link")).unwrap();
+    for (name, cause) in [("edited", "has been changed"), ("notes", "is not listed"), ("link", "is not listed")] {
+        let error = generate(path, none(), &[("page", "2"), (name, "2")]).unwrap_err();
+        assert!(error.message().contains(&format!("{name} {cause}")), "{error}");
+    }
+    let error = generate(path, Inputs::of([path.join("link")]), &[("page", "2")]).unwrap_err();
+    assert!(error.message().contains("page is a file that this command reads"));
+    generate(path, none(), &[("page", "2"), ("no/such/folder", "2")]).unwrap_err();
+    assert_eq!([text("page"), text("stale")], [Some("1".into()), Some("1".into())]);
+
+    generate(path, none(), &[("page", "2")]).unwrap();
+    let kept = ["page", "stale", "edited", "notes"].map(text);
+    assert_eq!(kept, [Some("2".into()), None, Some("mine".into()), Some("mine".into())]);
 }

@@ -6,20 +6,47 @@ use std::path::{Path, PathBuf};
 
 use mexlab_model::{Error, Result};
 
+use super::access;
+
 /// Gives `write` a stream whose bytes replace the file at `path` only if `write` succeeds.
 ///
-/// A symbolic link is followed, and an existing file keeps its permissions. Devices and pipes
-/// cannot be replaced, so they get the bytes as they come.
-pub fn write_atomically<T>(path: impl AsRef<Path>, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
-    let path = path.as_ref();
-    let failed = |cause: io::Error| Error::io(format_args!("write {}", path.display()), &cause);
-    let draft = Draft::open(path).map_err(failed)?;
-    let mut out = BufWriter::with_capacity(1 << 16, draft.file());
-    let result = write(&mut out)?;
-    out.flush().map_err(failed)?;
-    drop(out);
-    draft.publish().map_err(failed)?;
-    Ok(result)
+/// A symbolic link is followed, and whoever could use an existing file can use the new one.
+/// Devices and pipes cannot be replaced, so they get the bytes as they come.
+pub fn write_atomically(path: impl AsRef<Path>, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    Staged::write(path.as_ref(), write)?.publish()
+}
+
+/// A file that is whole and on the disk, but has not yet taken its place.
+pub struct Staged {
+    draft: Draft,
+    path: PathBuf,
+}
+
+impl Staged {
+    pub fn write(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<Staged> {
+        let failed = |cause| cannot_write(path, &cause);
+        let draft = Draft::open(path).map_err(failed)?;
+        let mut out = BufWriter::with_capacity(1 << 16, draft.file());
+        write(&mut out)?;
+        out.flush().map_err(failed)?;
+        drop(out);
+        if !matches!(draft, Draft::Direct(_)) {
+            draft.file().sync_all().map_err(failed)?;
+        }
+        Ok(Staged { draft, path: path.to_owned() })
+    }
+
+    pub fn of_bytes(path: &Path, bytes: &[u8]) -> Result<Staged> {
+        Staged::write(path, |out| out.write_all(bytes).map_err(|cause| cannot_write(path, &cause)))
+    }
+
+    pub fn publish(self) -> Result<()> {
+        self.draft.publish().map_err(|cause| cannot_write(&self.path, &cause))
+    }
+}
+
+fn cannot_write(path: &Path, cause: &io::Error) -> Error {
+    Error::io(format_args!("write {}", path.display()), cause)
 }
 
 /// Where the bytes go until they are complete. Dropping a draft discards it.
@@ -41,13 +68,11 @@ impl Draft {
             // Appending keeps what a shell's `>>` has already put behind /dev/stdout.
             _ => return OpenOptions::new().append(true).open(path).map(Draft::Direct),
         };
-        if existing.is_some() {
-            // Renaming over a read-only file would succeed, against its owner's wish.
-            OpenOptions::new().write(true).open(&destination)?;
-        }
+        // Renaming over a read-only file would succeed, against its owner's wish.
+        let existing = existing.map(|_| OpenOptions::new().write(true).open(&destination)).transpose()?;
         let draft = Draft::beside(destination)?;
         if let Some(existing) = existing {
-            draft.file().set_permissions(existing.permissions())?;
+            access::copy(&existing, draft.file())?;
         }
         Ok(draft)
     }
@@ -75,7 +100,6 @@ impl Draft {
             Draft::Direct(_) => Ok(()),
             #[cfg(target_os = "linux")]
             Draft::Unnamed(file, destination) => {
-                file.sync_all()?;
                 match unnamed::link(&file, &destination) {
                     // Linking cannot replace a file, but renaming can.
                     Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => {
@@ -87,7 +111,6 @@ impl Draft {
                 }
             }
             Draft::Named(file, destination) => {
-                file.as_file().sync_all()?;
                 file.persist(destination)?;
                 Ok(())
             }
