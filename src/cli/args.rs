@@ -6,7 +6,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use mexlab_model::Limits;
 use mexlab_store::Layout;
 
-use crate::engine::Effort;
+use crate::engine::{Effort, Script};
 use crate::sweep::Shard;
 
 /// Finds, tests and proves the laws of combinatorial games.
@@ -296,6 +296,12 @@ pub struct Running {
     /// Replace a constant of the game file
     #[arg(long = "set", value_name = "NAME=EXPR", value_parser = assignment)]
     pub settings: Vec<(String, String)>,
+    /// Tabulate this function of the file, in place of `answer`
+    #[arg(long, value_name = "NAME")]
+    pub function: Option<String>,
+    /// Take the results modulo this, such as 998244353 or 10**9+7
+    #[arg(long = "mod", value_name = "P", value_parser = modulus)]
+    pub modulus: Option<u64>,
     /// [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
@@ -329,6 +335,12 @@ pub enum Method {
 }
 
 impl Running {
+    /// The script with `--set`, `--function` and `--mod` applied.
+    pub fn applied_to(&self, script: Script) -> Script {
+        let function = self.function.clone().or(script.function.clone());
+        Script { function, modulus: self.modulus.or(script.modulus), ..script.with(&self.settings) }
+    }
+
     pub fn limits(&self) -> Limits {
         Limits {
             source_bytes: self.max_source,
@@ -371,6 +383,19 @@ fn count(text: &str) -> Result<u64, String> {
     value()
         .filter(|&n| i64::try_from(n).is_ok())
         .ok_or("write a whole number from 0 to 2**63 - 1, such as 500 or 10**6".into())
+}
+
+/// A count, or a sum or a difference of two: `10**9+7`, `1e9 + 7` or `2**61-1`.
+fn modulus(text: &str) -> Result<u64, String> {
+    let part = |text: &str| count(text.trim()).ok();
+    let value = || match (text.split_once('+'), text.split_once('-')) {
+        (Some((a, b)), _) => part(a)?.checked_add(part(b)?),
+        (None, Some((a, b))) => part(a)?.checked_sub(part(b)?),
+        (None, None) => part(text),
+    };
+    value()
+        .filter(|&p| p >= 2 && i64::try_from(p).is_ok())
+        .ok_or("write a whole number from 2 to 2**63 - 1, such as 998244353 or 10**9+7".into())
 }
 
 /// A count, with K, M, G or T for powers of 1,024.

@@ -25,8 +25,8 @@ fn compile(script: Script, running: &Running, progress: Option<Progress>) -> Res
     } else {
         mexlab_tablegen::Method::Auto
     };
-    let settings = Settings { method, limits: running.limits(), progress, deadline: None };
-    Ok(Arc::new(Playable::compile(script.with(&running.settings), &settings)?))
+    let settings = Settings { method, limits: running.limits(), progress, ..Settings::default() };
+    Ok(Arc::new(Playable::compile(running.applied_to(script), &settings)?))
 }
 
 /// For a command that needs rules and no particular rows. A stored table stands for its game.
@@ -50,7 +50,7 @@ pub fn game(args: &GameArgs, command: &str, view: View) -> Result<Subject> {
 
 /// Says so if the table could not grow as far as its budget allowed.
 pub fn note_growth(subject: &Subject, console: &Console) {
-    if let Some(cause) = subject.game().and_then(|game| game.solver.stopped_by()) {
+    if let Some(cause) = subject.stopped_by() {
         console.note(format_args!("the table stopped growing at a limit: {cause}"));
     }
 }
@@ -58,11 +58,7 @@ pub fn note_growth(subject: &Subject, console: &Console) {
 fn stored_script(name: &str, reading: &mexlab_store::Reading) -> Option<Script> {
     let provenance = reading.provenance.as_ref()?;
     let title = Some(reading.table.title.clone()).filter(|title| !title.is_empty());
-    Some(Script {
-        title,
-        settings: provenance.settings.clone(),
-        ..Script::new(&format!("the rules in {name}"), &provenance.rules)
-    })
+    Some(Script { title, ..Script::stored(&format!("the rules in {name}"), provenance) })
 }
 
 /// `expressions` are the command's own, such as a claim: a sweep keeps the members that they can be evaluated on.
@@ -85,10 +81,16 @@ pub fn source(
                 "{name} is a game; --first-index, --inputs, --layout and --encoding are for table files"
             )));
         }
-        return Ok(Subject::of_game(compile(script, &args.running, progress)?, args.size, view, limits));
+        let subject = Subject::of_game(compile(script, &args.running, progress)?, args.size, view, limits);
+        return Ok(if expressions.is_empty() { subject.steered() } else { subject });
     }
     if !args.running.settings.is_empty() {
         return Err(Error::input(format!("--set changes the rules of a game, and {name} is a finished table")));
+    }
+    if args.running.function.is_some() {
+        return Err(Error::input(format!(
+            "--function picks a function of a Python file, and {name} is a finished table"
+        )));
     }
     if args.size.is_some() {
         console.note("a table is always taken whole, so --size does nothing; --where keeps some of its rows");
@@ -108,7 +110,7 @@ pub fn source(
                 counted(left_out, "member")
             ));
         }
-        return Ok(Subject::of_table(table, None, view, limits));
+        return Subject::of_table(table, None, view, limits).with_modulus(args.running.modulus);
     }
     let options = ReadOptions {
         first_index: reading.first_index,
@@ -131,5 +133,5 @@ pub fn source(
     }
     let mut subject = Subject::of_table(reading.table, game, view, limits);
     subject.provenance = reading.provenance;
-    Ok(subject)
+    subject.with_modulus(args.running.modulus)
 }

@@ -61,7 +61,7 @@ pub fn table(args: &TableArgs, console: &Console) -> Result<Status> {
         Provenance { filter, ..stored }
     });
     if let (Some(game), None) = (subject.game(), &subject.stored) {
-        let size = subject.size.map_or_else(|| screenful(game), Ok)?;
+        let size = subject.size.map_or_else(|| game.quick_size(screenful(game)?), Ok)?;
         let solved = rows.solved.insert(game.solver.solve(size)?);
         console.clear();
         if subject.size.is_none() {
@@ -116,7 +116,7 @@ fn screenful(game: &Playable) -> Result<u64> {
     let mut best = None;
     for size in 0..=4096 {
         let mut rows = std::collections::HashSet::new();
-        let mut is_grid = game.info().parameters.len() == 2;
+        let mut is_grid = game.info().inputs().len() == 2;
         let listed = worker.positions(size, &mut |mut position| {
             rows.insert(position.to_vec());
             is_grid &= [(); 2].iter().all(|()| mexlab_model::packed::take_int(&mut position).is_some());
@@ -142,31 +142,34 @@ fn screenful(game: &Playable) -> Result<u64> {
 
 fn summary(rows: &Rows) -> Result<String> {
     let mut count = 0;
-    let mut sums: Vec<(String, Int)> = Vec::new();
-    if let Some(solved) = rows.solved.as_ref().filter(|_| rows.subject.view.filter.is_none() && rows.target.is_none()) {
+    let mut sums: Vec<(String, Value)> = Vec::new();
+    if let Some(solved) = rows.solved.as_ref().filter(|_| rows.subject.view.filter.is_none() && rows.target.is_none())
+        && let Some(totals) = solved.sums()
+    {
         rows.subject.view.compile(&solved.table(0..0), rows.subject.game(), &rows.subject.limits)?;
         count = solved.len();
         sums.extend(
-            solved.result_names().iter().map(|name| (*name).to_owned()).zip(solved.sums().into_iter().map(Int::from)),
+            solved
+                .result_names()
+                .iter()
+                .map(|name| (*name).to_owned())
+                .zip(totals.into_iter().map(|total| Int::from(total).into())),
         );
     } else {
         rows.for_each(|part| {
             count += part.len();
             for column in part.results() {
-                let Some(total) =
-                    (0..part.len()).try_fold(Int::ZERO, |sum, row| Some(&sum + &column.data.get(row).to_int()?))
-                else {
-                    continue;
-                };
+                let add = |sum: Value, row| sum.plus(&column.data.get(row));
+                let Some(total) = (0..part.len()).try_fold(Value::from(0), add) else { continue };
                 match sums.iter_mut().find(|(name, _)| *name == column.name) {
-                    Some((_, sum)) => *sum = &*sum + &total,
+                    Some((_, sum)) => *sum = sum.plus(&total).unwrap_or(total),
                     None => sums.push((column.name.clone(), total)),
                 }
             }
             Ok(())
         })?;
     }
-    let sums: Vec<_> = sums.iter().map(|(name, sum)| format!("{}: {sum}", json!(name))).collect();
+    let sums: Vec<_> = sums.iter().map(|(name, sum)| format!("{}: {}", json!(name), json!(sum))).collect();
     Ok(format!("{{\"rows\": {count}, \"sum\": {{{}}}}}", sums.join(", ")))
 }
 

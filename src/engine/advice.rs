@@ -36,6 +36,9 @@ pub struct Advice {
 
 pub fn advise(subject: &Subject, sum: &[Position], with_line: bool, effort: Effort) -> Result<Advice> {
     let game = subject.rules("move")?;
+    if game.info().start.is_some() {
+        return Err(Error::input("move takes positions, and the rows of this game go through `start`"));
+    }
     let first_row = subject.see(effort.budget(0.001, 0))?.whole.position(0);
     let booleans = first_row.iter().map(|part| matches!(part, Value::Bool(_))).collect();
     let mut judge = Judge { game, booleans, budget: effort.budget(0.03, 1 << 24), laws: None };

@@ -42,7 +42,10 @@ fn is_game_file(path: &Path) -> bool {
     // Only a regular file can be read twice.
     let readable =
         path.is_file() && File::open(path).and_then(|file| file.take(1 << 16).read_to_end(&mut start)).is_ok();
-    let defines_moves = || start.split(|&byte| byte == b'\n').any(|line| line.starts_with(b"def moves"));
+    let is_main = |line: &[u8]| {
+        ["def moves", "def left_moves", "def answer"].iter().any(|main| line.starts_with(main.as_bytes()))
+    };
+    let defines_moves = || start.split(|&byte| byte == b'\n').any(is_main);
     path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("py"))
         || (readable && !start.starts_with(b"PAR1") && defines_moves())
 }

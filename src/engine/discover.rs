@@ -49,7 +49,7 @@ pub fn discover(subject: &Subject, request: Request, effort: Effort) -> Result<D
     }
     let mining = effort.part(mining_share);
     let settings = mexlab_analysis::Settings {
-        modulus: None,
+        modulus: subject.modulus.clone(),
         target: request.target.map(str::to_owned),
         seconds: mining.seconds / 0.9,
         deadline: mining.deadline,
@@ -114,7 +114,11 @@ pub fn first_mistake(law: &Law, table: &Table) -> Option<usize> {
 }
 
 fn prove_all(subject: &Subject, entries: &mut [Entry], effort: Effort) {
-    let Some((game, code)) = subject.game().and_then(|game| Some((game, game.code()?))) else { return };
+    let Some((game, code)) =
+        subject.game().filter(|game| game.beyond_proof().is_none()).and_then(|game| Some((game, game.code()?)))
+    else {
+        return;
+    };
     let is_provable = |entry: &Entry| entry.inlined.is_none() && mexlab_model::RESULT_COLUMNS.contains(&entry.target());
     let laws: Vec<Law> = entries.iter().filter(|entry| is_provable(entry)).filter_map(Entry::law).cloned().collect();
     for (index, law) in laws.iter().enumerate() {

@@ -41,13 +41,7 @@ impl<'a> Lookup<'a> {
         let (Some(game), Some(budget)) = (self.game, budget) else {
             return Err(Error::budget(format!("the table has no row {}", describe_position(&inputs(), position))));
         };
-        let outcome = game.solver.outcome(&[position.to_vec()], budget)?;
-        outcome.column(column).ok_or_else(|| {
-            Error::input(format!(
-                "there is no {column} at {}, since play from there repeats",
-                describe_position(&inputs(), position)
-            ))
-        })
+        game.solver.value(column, position, budget)
     }
 
     /// The formula's value on one row of `rows`, whose columns are those that it was compiled for.

@@ -13,6 +13,7 @@ mod lookup;
 pub mod position;
 pub mod prove;
 pub mod publish;
+mod steering;
 mod subject;
 mod view;
 mod wording;

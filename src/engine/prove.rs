@@ -32,9 +32,7 @@ pub fn prove(subject: &Subject, claim: &str, effort: Effort) -> Result<Decided> 
     let mut columns = subject.see(effort.budget(0.0, 0))?.whole.select(&[]);
     columns.columns.retain(|column| column.role != Role::Derived);
     let attempt = |lemmas: &[Law], share: f64| match compile_claim(claim, &columns, Some(game), &subject.limits) {
-        _ if game.code().is_none() => {
-            Decision::Undecided("the prover reads game files, and this game is written in Rust".into())
-        }
+        _ if let Some(reason) = game.beyond_proof() => Decision::Undecided(reason.into()),
         Err(_) => Decision::Undecided("the claim uses a derived column; call its helper instead".into()),
         Ok(formula) => match prove_claim(formula.claim(), &game.solver, lemmas, effort.budget(share, 6_000_000)) {
             Verdict::Proved(proof) => Decision::Proved(proof),

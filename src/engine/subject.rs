@@ -2,10 +2,12 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use mexlab_model::{Budget, Error, Evidence, Limits, Provenance, Result, Table, Value};
-use mexlab_tablegen::Solved;
+use mexlab_model::{Budget, Error, Evidence, Genre, Int, Limits, Provenance, Result, Table, Value};
+use mexlab_tablegen::{Solved, Solver};
 
+use super::game::narrowed;
 use super::lookup::Lookup;
+use super::steering::InputFilter;
 use super::view::Compiled;
 use super::{Playable, View};
 
@@ -20,6 +22,10 @@ pub struct Subject {
     /// Where the stored rows came from.
     pub provenance: Option<Provenance>,
     pub limits: Limits,
+    /// The results are residues modulo this, from `--mod` or `MOD`.
+    pub modulus: Option<Int>,
+    /// Grows only the rows that the filter keeps: see [`Subject::steered`].
+    steered: Option<Solver>,
     last: Mutex<Option<Seen>>,
 }
 
@@ -32,10 +38,15 @@ pub struct Seen {
 }
 
 impl Subject {
+    fn new(title: String, game: Option<Arc<Playable>>, view: View, limits: Limits) -> Subject {
+        let modulus = game.as_ref().and_then(|game| game.modulus.clone());
+        let (stored, size, provenance, steered, last) = Default::default();
+        Subject { title, game, stored, size, view, provenance, limits, modulus, steered, last }
+    }
+
     pub fn of_game(game: Arc<Playable>, size: Option<u64>, view: View, limits: Limits) -> Subject {
         let view = view.with_features(Some(&game));
-        let title = game.title.clone();
-        Subject { title, game: Some(game), stored: None, size, view, provenance: None, limits, last: Mutex::default() }
+        Subject { size, ..Subject::new(game.title.clone(), Some(game), view, limits) }
     }
 
     pub fn of_table(mut table: Table, game: Option<Arc<Playable>>, view: View, limits: Limits) -> Subject {
@@ -43,15 +54,43 @@ impl Subject {
         let features = game.as_deref().and_then(Playable::code).map(|code| code.features()).unwrap_or_default();
         table.columns.retain(|column| !features.contains(&column.name));
         let view = view.with_features(game.as_deref());
-        let (title, stored) = (table.title.clone(), Some(Arc::new(table)));
-        Subject { title, game, stored, size: None, view, provenance: None, limits, last: Mutex::default() }
+        let subject = Subject::new(table.title.clone(), game, view, limits);
+        Subject { stored: Some(Arc::new(table)), ..subject }
+    }
+
+    /// Takes the results of a stored table modulo `--mod`. A game gets that through its [`super::Script`].
+    pub fn with_modulus(mut self, wanted: Option<u64>) -> Result<Subject> {
+        let stored = self.provenance.as_ref().and_then(|provenance| provenance.modulus);
+        self.modulus = narrowed(narrowed(self.modulus, stored)?, wanted)?;
+        if let (Some(table), Some(modulus), Some(_)) = (&mut self.stored, &self.modulus, wanted) {
+            Arc::make_mut(table).reduce(modulus)?;
+        }
+        self.provenance.iter_mut().for_each(|provenance| provenance.modulus = wanted.or(stored));
+        Ok(self)
+    }
+
+    /// Spends no budget on rows that the filter drops for their inputs alone. They are then missing from
+    /// [`Seen::whole`] too, so this does not suit a claim that calls for the results of other rows.
+    #[must_use]
+    pub fn steered(self) -> Subject {
+        let game = self.game().filter(|_| self.stored.is_none() && self.size.is_none() && self.view.filter.is_some());
+        let filter = game.and_then(|game| InputFilter::of(&self.view, game, &self.limits));
+        Subject { steered: game.zip(filter).map(|(game, filter)| game.solver.keeping(Arc::new(filter))), ..self }
     }
 
     /// The same game and view, with no fixed size.
     pub fn growing(&self) -> Subject {
-        let (title, game, view, limits) =
-            (self.title.clone(), self.game.clone(), self.view.clone(), self.limits.clone());
-        Subject { title, game, stored: None, size: None, view, provenance: None, limits, last: Mutex::default() }
+        Subject::new(self.title.clone(), self.game.clone(), self.view.clone(), self.limits.clone())
+    }
+
+    /// What grows the table.
+    fn solver(&self) -> Option<&Solver> {
+        self.steered.as_ref().or(self.game().map(|game| &game.solver))
+    }
+
+    /// The limit or the doubt that stopped the table's growth, if one did.
+    pub fn stopped_by(&self) -> Option<Error> {
+        self.solver()?.stopped_by()
     }
 
     pub fn game(&self) -> Option<&Playable> {
@@ -60,6 +99,9 @@ impl Subject {
 
     /// The game, for a command that cannot do without one.
     pub fn rules(&self, command: &str) -> Result<&Playable> {
+        if command == "move" && self.game().is_some_and(|game| game.info().genre == Genre::Function) {
+            return Err(Error::input(format!("move needs a game, and {} is a brute force with no moves", self.title)));
+        }
         self.game().ok_or_else(|| {
             Error::input(format!(
                 "{command} needs the rules of a game, and {} is only a table; give it a game file",
@@ -80,10 +122,10 @@ impl Subject {
 
     /// Uses the rows before the view.
     fn with_source<T>(&self, with: impl FnOnce(&dyn Evidence) -> T) -> T {
-        match (&self.stored, self.game(), self.size) {
+        match (&self.stored, self.solver(), self.size) {
             (Some(table), ..) => with(table),
-            (None, Some(game), Some(size)) => with(&game.solver.at_size(size)),
-            (None, Some(game), None) => with(&game.solver),
+            (None, Some(solver), Some(size)) => with(&solver.at_size(size)),
+            (None, Some(solver), None) => with(solver),
             (None, None, _) => with(&Arc::new(Table::default())),
         }
     }
@@ -138,13 +180,13 @@ impl Evidence for Subject {
     }
 
     fn sample(&self, size: u64, count: usize, budget: Budget) -> Option<(Vec<Vec<Value>>, usize)> {
-        self.game().filter(|_| !self.is_excerpt())?.solver.sample(size, count, budget)
+        self.solver().filter(|_| !self.is_excerpt())?.sample(size, count, budget)
     }
 
     /// A position that the filter would drop has no value.
     fn probe(&self, column: &str, position: &[Value], budget: Budget) -> Option<Value> {
         let game = self.game().filter(|_| !self.is_excerpt())?;
-        if self.view.filter.is_none() && mexlab_model::RESULT_COLUMNS.contains(&column) {
+        if self.view.filter.is_none() && self.view.columns.iter().all(|(derived, _)| derived != column) {
             return game.solver.probe(column, position, budget);
         }
         let seen = self.last().filter(|seen| !seen.formulas.calls_columns())?;

@@ -36,7 +36,7 @@ impl View {
     /// With a column for each of the game's `FEATURES` in front.
     pub fn with_features(mut self, game: Option<&Playable>) -> View {
         if let Some((game, code)) = game.and_then(|game| Some((game, game.code()?))) {
-            let call = |name: String| (name.clone(), format!("{name}({})", game.info().parameters.join(", ")));
+            let call = |name: String| (name.clone(), format!("{name}({})", game.info().inputs().join(", ")));
             self.columns.splice(0..0, code.features().into_iter().map(call));
         }
         self

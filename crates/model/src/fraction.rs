@@ -64,6 +64,14 @@ impl Value {
         }
     }
 
+    /// The sum of two numbers; `None` if either is none.
+    pub fn plus(&self, other: &Value) -> Option<Value> {
+        match self.to_int().zip(other.to_int()) {
+            Some((a, b)) => Some((&a + &b).into()),
+            None => Some((self.to_ratio()? + other.to_ratio()?).into()),
+        }
+    }
+
     /// A number modulo a positive `modulus`, where dividing is multiplying by the inverse.
     /// `None` if the denominator has no inverse.
     pub fn residue(&self, modulus: &Int) -> Option<Int> {

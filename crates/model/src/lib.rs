@@ -13,6 +13,7 @@ mod limits;
 mod memory;
 pub mod packed;
 mod period;
+mod residue;
 mod table;
 mod text;
 mod value;

@@ -100,6 +100,12 @@ pub struct Provenance {
     pub rules: String,
     /// Each `--set`, as a name and an expression.
     pub settings: Vec<(String, String)>,
+    /// The `--function` that was tabulated, if one was named.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub function: Option<String>,
+    /// The `--mod` that reduced the results, if any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub modulus: Option<u64>,
     pub size: u64,
     /// The `--where` that chose the rows, if any.
     pub filter: Option<String>,

@@ -35,7 +35,7 @@ impl Capacity<'_> {
 
     /// For rows that are also held as one table.
     pub fn to_hold(engine: &Engine) -> Capacity<'_> {
-        let columns = engine.game.info().parameters.len() as u64 + 2;
+        let columns = engine.game.info().inputs().len() as u64 + 2;
         Capacity { engine, bytes_per_row: engine.bytes_per_row() + columns * BYTES_PER_TABLE_CELL, key_copies: 24 }
     }
 
@@ -46,7 +46,7 @@ impl Capacity<'_> {
     /// Lists the rows of a size, unless there are more than memory can hold.
     pub fn list(self, size: u64, meter: &Meter) -> Attempt<Listing> {
         let mut is_forecast = !self.engine.game.info().has_positions;
-        Listing::of(&*self.engine.game, size, &mut |listing| {
+        Listing::of(self.engine, size, &mut |listing| {
             meter.spend(0)?;
             self.check(listing)?;
             if self.bytes(listing) > BYTES_BEFORE_FORECAST && !std::mem::replace(&mut is_forecast, true) {
@@ -109,7 +109,7 @@ impl Needs<'_> {
         };
         let mut size = 0;
         while engine.game.info().has_positions && size < below {
-            let Ok(listing) = Listing::of(&*engine.game, size, small) else { break };
+            let Ok(listing) = Listing::of(engine, size, small) else { break };
             let bytes = capacity.bytes(&listing);
             needs.forecast.record(size, bytes as f64);
             needs.bytes_per_row = bytes as f64 / listing.count.max(1) as f64;
@@ -124,11 +124,7 @@ impl Needs<'_> {
 
     fn bytes(&self, size: u64) -> f64 {
         let info = self.engine.game.info();
-        if info.has_positions {
-            self.forecast.at(size)
-        } else {
-            default_count(info.parameters.len(), size) * self.bytes_per_row
-        }
+        if info.has_positions { self.forecast.at(size) } else { default_count(info, size) * self.bytes_per_row }
     }
 
     fn most_bytes(&self) -> f64 {

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use mexlab_form::Form;
-use mexlab_model::{Error, Game, Play};
+use mexlab_model::{Budget, Error, Game, Genre, Play, Result, Value};
 
 use crate::fast::Plan;
 use crate::general::Task;
@@ -12,7 +12,7 @@ use crate::listing::Listing;
 use crate::meter::Meter;
 use crate::rows::Rows;
 use crate::storage::{Memory, Nodes, Shape, Valuation};
-use crate::{Method, Settings, Solved};
+use crate::{Method, RowFilter, Settings, Solved, function, start};
 
 /// A box is worth its empty cells up to this many for each row.
 const CELLS_PER_ROW: usize = 32;
@@ -23,6 +23,7 @@ pub(crate) struct Engine {
     pub game: Arc<dyn Game>,
     pub settings: Settings,
     pub memory: Arc<Memory>,
+    pub filter: Option<Arc<dyn RowFilter>>,
     form: Option<Arc<Form>>,
     plan: OnceLock<Option<Plan>>,
 }
@@ -30,7 +31,41 @@ pub(crate) struct Engine {
 impl Engine {
     pub fn new(game: Arc<dyn Game>, form: Option<Arc<Form>>, settings: Settings) -> Engine {
         let form = form.filter(|_| settings.method == Method::Auto);
-        Engine { game, memory: Memory::new(settings.limits.memory_bytes), settings, form, plan: OnceLock::new() }
+        Engine {
+            game,
+            memory: Memory::new(settings.limits.memory_bytes),
+            settings,
+            filter: None,
+            form,
+            plan: OnceLock::new(),
+        }
+    }
+
+    /// The same rules and memory, with only the rows that pass the filter.
+    pub fn keeping(&self, filter: Arc<dyn RowFilter>) -> Engine {
+        let whole = Engine::new(Arc::clone(&self.game), self.form.clone(), self.settings.clone());
+        Engine { memory: Arc::clone(&self.memory), filter: Some(filter), ..whole }
+    }
+
+    pub fn is_function(&self) -> bool {
+        self.game.info().genre == Genre::Function
+    }
+
+    /// Whether the rows must be listed one by one. Otherwise they are a whole cube.
+    pub fn lists_rows(&self) -> bool {
+        self.game.info().has_positions || self.filter.is_some()
+    }
+
+    pub fn meter(&self, budget: Budget) -> Meter<'_> {
+        Meter::within(&self.settings, budget)
+    }
+
+    /// A result as the table holds it.
+    pub fn reduced(&self, result: Value) -> Result<Value> {
+        match &self.settings.modulus {
+            Some(modulus) => result.reduced(modulus),
+            None => Ok(result),
+        }
     }
 
     pub fn plan(&self) -> Option<&Plan> {
@@ -47,14 +82,27 @@ impl Engine {
 
     /// What a fast path or a search needs for each row of an all-integer game.
     pub fn bytes_per_row(&self) -> u64 {
+        if self.is_function() {
+            // An answer is held in its stretch, and then once more in the whole list.
+            return 2 * size_of::<Value>() as u64;
+        }
         self.valuation().bytes_per_cell() + self.plan().map_or(0, Plan::bytes_per_cell)
     }
 
     /// Solves the rows, starting from the values of a smaller size if they are given.
     pub fn solve(&self, listing: &Listing, earlier: Option<&Nodes>, meter: &Meter) -> Attempt<Solved> {
+        match self.game.info().start {
+            _ if self.is_function() => function::solve(self, listing, meter),
+            Some(_) => start::solve(self, listing, earlier, meter),
+            None => self.solve_positions(listing, earlier, meter),
+        }
+    }
+
+    /// Like [`Engine::solve`], for a listing of positions.
+    pub fn solve_positions(&self, listing: &Listing, earlier: Option<&Nodes>, meter: &Meter) -> Attempt<Solved> {
         let valuation = earlier.map_or(self.valuation(), |nodes| nodes.valuation);
         let plan = self.plan().filter(|_| valuation != Valuation::Distance);
-        let most_cells = SMALL_FOR_FAST_PATH.max(listing.count.saturating_mul(CELLS_PER_ROW));
+        let most_cells = SMALL_FOR_FAST_PATH.max(listing.offered.saturating_mul(CELLS_PER_ROW));
         let sweep = plan.and_then(|plan| plan.sweep(&listing.bounds()?, listing.some_points(), most_cells));
         let shape = sweep.as_ref().map_or_else(|| plain_shape(listing), |sweep| sweep.shape.clone());
         let nodes = match earlier {
@@ -75,7 +123,7 @@ impl Engine {
             Err(Halt::Cycle(_)) => {
                 drop((nodes, rows));
                 let cyclic = Nodes::new(Valuation::Distance, Shape::default(), &self.memory)?;
-                self.solve(listing, Some(&cyclic), meter)
+                self.solve_positions(listing, Some(&cyclic), meter)
             }
             searched => {
                 searched?;
@@ -87,7 +135,7 @@ impl Engine {
 
     fn solved(&self, nodes: Nodes, rows: Rows, listing: &Listing, methods: Vec<&str>) -> Solved {
         let method = methods.join("; for the other rows, ");
-        Solved::new(self.game.info().clone(), nodes, rows, listing.booleans.clone(), method)
+        Solved::new(self, nodes, rows, listing.booleans.clone(), method)
     }
 }
 
@@ -106,8 +154,9 @@ pub(crate) fn search(task: Task, rows: &Rows) -> Attempt<()> {
 /// The box around the rows, if they are integers that fill enough of it.
 pub(crate) fn plain_shape(listing: &Listing) -> Shape {
     // Moves mostly lead down to 0, below the rows.
-    let down_to_zero = |&(low, high): &(i64, i64)| (if low > 0 && low <= (high - low).max(2) { 0 } else { low }, high);
-    let fits = |shape: &Shape| shape.volume() <= listing.count.saturating_mul(CELLS_PER_ROW);
+    let is_near = |low: i64, high: i64| low <= (high - low).max(2) || listing.offered > listing.count;
+    let down_to_zero = |&(low, high): &(i64, i64)| (if low > 0 && is_near(low, high) { 0 } else { low }, high);
+    let fits = |shape: &Shape| shape.volume() <= listing.offered.saturating_mul(CELLS_PER_ROW);
     let choose = |bounds: Vec<(i64, i64)>| {
         Shape::spanning(bounds.iter().map(down_to_zero)).filter(fits).or_else(|| Shape::spanning(bounds).filter(fits))
     };

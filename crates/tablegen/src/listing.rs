@@ -2,9 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use mexlab_model::{Booleans, Game, packed};
+use mexlab_model::{Booleans, GameInfo, Genre, Value, packed};
 use rayon::prelude::*;
 
+use crate::engine::Engine;
+use crate::general::cost;
 use crate::halt::{Attempt, Halt};
 use crate::meter::Meter;
 use crate::rows::Rows;
@@ -16,6 +18,7 @@ const ROWS_PER_CHECK: usize = 1 << 10;
 const WORK_PER_POINT: u64 = 30;
 const WORK_PER_KEY: u64 = 150;
 const WORK_PER_DEFAULT_ROW: u64 = 15;
+const WORK_PER_TEST: u64 = 60;
 
 /// All-integer rows, evenly spaced.
 struct Run<'a> {
@@ -43,32 +46,61 @@ pub(crate) struct Listing {
     keys: Vec<u8>,
     key_ends: Vec<usize>,
     pub count: usize,
+    /// The rows that `positions` gave, those that a filter dropped included.
+    pub offered: usize,
     pub booleans: Booleans,
     pub work: u64,
 }
 
-/// How many rows a game without `positions` has.
-pub(crate) fn default_count(arity: usize, size: u64) -> f64 {
-    (size as f64 + 1.0).powi(arity as i32)
+/// The least value of each input where there is no `positions`.
+pub(crate) fn default_low(info: &GameInfo) -> u64 {
+    u64::from(info.genre == Genre::Function)
+}
+
+/// How many rows there are without `positions`.
+pub(crate) fn default_count(info: &GameInfo, size: u64) -> f64 {
+    (size as f64 + 1.0 - default_low(info) as f64).powi(info.inputs().len() as i32)
 }
 
 impl Listing {
+    pub fn empty(arity: usize) -> Listing {
+        Listing { arity, ..Listing::default() }
+    }
+
     /// `check` is shown the listing now and then as it grows, and at the end. Its `count` may run ahead.
-    pub fn of(game: &dyn Game, size: u64, check: &mut dyn FnMut(&Listing) -> Attempt<()>) -> Attempt<Listing> {
-        let arity = game.info().parameters.len();
-        let mut listing = Listing { arity, ..Listing::default() };
-        if !game.info().has_positions {
-            listing.count = default_count(arity, size) as usize;
+    pub fn of(engine: &Engine, size: u64, check: &mut dyn FnMut(&Listing) -> Attempt<()>) -> Attempt<Listing> {
+        let info = engine.game.info();
+        let mut listing = Listing::empty(info.inputs().len());
+        if !engine.lists_rows() {
+            listing.count = default_count(info, size) as usize;
+            listing.offered = listing.count;
             listing.work = WORK_PER_DEFAULT_ROW.saturating_mul(listing.count as u64);
             check(&listing)?;
-            listing.fill_cube(size)?;
+            listing.fill_cube(default_low(info), size)?;
             return Ok(listing);
         }
-        let mut worker = game.worker();
-        let (steps, mut checked) = (worker.steps(), Ok(()));
+        let mut worker = engine.game.worker();
+        let mut filter = match &engine.filter {
+            // The first row shows which inputs are booleans.
+            Some(filter) => Some((filter.test(), worker.positions(size, &mut |_| ControlFlow::Break(()))?)),
+            None => None,
+        };
+        let (steps, mut checked, mut row) = (worker.steps(), Ok(()), Vec::<Value>::new());
         let booleans = worker.positions(size, &mut |key| {
-            listing.push(key);
-            if listing.count.is_multiple_of(ROWS_PER_CHECK) || key.len() > ROWS_PER_CHECK {
+            let (is_kept, test_steps) = filter.as_mut().map_or((true, 0), |(test, booleans)| {
+                let mut rest = key;
+                row.clear();
+                row.extend(booleans.iter().map_while(|&boolean| packed::take_value(&mut rest, boolean)));
+                listing.work += WORK_PER_TEST + key.len() as u64;
+                test(&row)
+            });
+            listing.work += test_steps * cost::STEP;
+            if is_kept {
+                listing.push(key);
+            } else {
+                listing.offered += 1;
+            }
+            if listing.offered.is_multiple_of(ROWS_PER_CHECK) || key.len() > ROWS_PER_CHECK {
                 checked = check(&listing);
             }
             if checked.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
@@ -80,10 +112,11 @@ impl Listing {
         Ok(listing)
     }
 
-    fn fill_cube(&mut self, size: u64) -> Attempt<()> {
-        let cube = Shape::spanning(vec![(0, size.min(1 << 62) as i64); self.arity]).ok_or(Halt::OutOfMemory)?;
-        for start in (0..cube.volume()).step_by(size as usize + 1) {
-            self.runs.push(size as i64 + 1);
+    fn fill_cube(&mut self, low: u64, high: u64) -> Attempt<()> {
+        let Some(side) = high.checked_sub(low).map(|span| span.min(1 << 62) as i64 + 1) else { return Ok(()) };
+        let cube = Shape::spanning(vec![(low as i64, low as i64 + side - 1); self.arity]).ok_or(Halt::OutOfMemory)?;
+        for start in (0..cube.volume()).step_by(side as usize) {
+            self.runs.push(side);
             self.runs.extend(cube.point(start));
             self.runs.extend((1..=self.arity).map(|axis| i64::from(axis == self.arity)));
         }
@@ -91,8 +124,9 @@ impl Listing {
     }
 
     #[inline]
-    fn push(&mut self, key: &[u8]) {
+    pub fn push(&mut self, key: &[u8]) {
         self.count += 1;
+        self.offered += 1;
         if self.key_ends.is_empty() && (self.continue_run(key) || self.start_run(key)) {
             self.work += WORK_PER_POINT;
         } else {

@@ -4,7 +4,7 @@
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 
-use mexlab_model::{Budget, Error, Play, Result, Value, counted, packed};
+use mexlab_model::{Budget, Error, Play, Result, packed};
 
 use crate::Outcome;
 use crate::engine::{Engine, search};
@@ -70,24 +70,18 @@ pub(crate) struct Question<'a> {
 }
 
 impl Question<'_> {
-    pub fn outcome(&self, sum: &[impl AsRef<[Value]>]) -> Result<Outcome> {
+    /// For a sum of packed positions. `booleans` serves only to word errors.
+    pub fn outcome(&self, sum: &[Vec<u8>], booleans: &[bool]) -> Result<Outcome> {
         let info = self.engine.game.info();
-        if let Some(parts) = sum.iter().map(|position| position.as_ref().len()).find(|&n| n != info.parameters.len()) {
-            let (wanted, names) = (counted(info.parameters.len(), "part"), info.parameters.join(", "));
-            return Err(Error::input(format!("a position has {wanted} ({names}), not {parts}")));
-        }
         if sum.len() != 1 && (info.play == Play::Scoring || info.has_ending) {
             return Err(Error::input("positions of a game with scores or an ending do not form sums"));
         }
         if let [position] = sum
-            && let Some((valuation, value)) = self.answers.tables().look_up(&packed::pack(position.as_ref())?)
+            && let Some((valuation, value)) = self.answers.tables().look_up(position)
         {
             return Ok(Outcome::of(valuation, value));
         }
-        let keys = sum.iter().map(|position| packed::pack(position.as_ref())).collect::<Result<Vec<_>>>()?;
-        let parts = sum.first().into_iter().flat_map(AsRef::as_ref);
-        let booleans: Vec<bool> = parts.map(|part| matches!(part, Value::Bool(_))).collect();
-        self.of_keys(&keys, &booleans).map_err(|halt| match halt {
+        self.of_keys(sum, booleans).map_err(|halt| match halt {
             Halt::Failed(error) => error,
             _ => Error::limit(format!(
                 "the search from this position needs more than {} of memory; --max-memory sets the limit",
@@ -97,7 +91,7 @@ impl Question<'_> {
     }
 
     fn of_keys(&self, keys: &[Vec<u8>], booleans: &[bool]) -> Attempt<Outcome> {
-        let meter = Meter::within(&self.engine.settings, self.budget).aside();
+        let meter = self.engine.meter(self.budget).aside();
         let valuation = self.engine.valuation();
         let value = |valuation, key: &[u8]| self.value(valuation, key, &meter, booleans);
         let mut whole = Vec::new();
@@ -170,7 +164,7 @@ impl Question<'_> {
             None => Nodes::new(valuation, sweep.shape.clone(), &self.engine.memory),
         };
         let nodes = nodes.ok()?;
-        sweep.fill(&nodes, &Meter::within(&self.engine.settings, self.budget).aside()).ok()?;
+        sweep.fill(&nodes, &self.engine.meter(self.budget).aside()).ok()?;
         self.answers.tables.write().unwrap_or_else(PoisonError::into_inner).extension = Some(Arc::new(nodes));
         Some(())
     }

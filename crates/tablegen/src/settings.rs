@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use mexlab_model::Limits;
+use mexlab_model::{Int, Limits};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Method {
@@ -21,6 +21,8 @@ pub type Progress = Arc<dyn Fn(u64, u64) + Send + Sync>;
 pub struct Settings {
     pub method: Method,
     pub limits: Limits,
+    /// Results are taken modulo this positive number.
+    pub modulus: Option<Int>,
     pub progress: Option<Progress>,
     /// Work past this moment fails with [`mexlab_model::ErrorKind::Budget`].
     pub deadline: Option<Instant>,

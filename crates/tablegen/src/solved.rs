@@ -3,10 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use mexlab_model::column::{DRAW, SCORE, SG, WIN};
-use mexlab_model::{Booleans, Column, ColumnData, GameInfo, Role, Table, Value, packed};
+use mexlab_model::column::{ANSWER, DRAW, SCORE, SG, WIN};
+use mexlab_model::{Booleans, Column, ColumnData, GameInfo, Int, Role, Table, Value, packed};
 use rayon::prelude::*;
 
+use crate::engine::Engine;
 use crate::rows::Rows;
 use crate::storage::{Node, Nodes, Point, Valuation};
 
@@ -14,16 +15,34 @@ use crate::storage::{Node, Nodes, Point, Valuation};
 const CELLS_WORTH_SHARING: usize = 1 << 14;
 
 pub struct Solved {
-    info: GameInfo,
+    pub(crate) info: GameInfo,
+    /// The rows' keys and values.
     pub(crate) nodes: Arc<Nodes>,
+    /// The positions that were solved. These are `nodes`, unless the game has `start`.
+    pub(crate) positions: Arc<Nodes>,
     pub(crate) rows: Rows,
-    booleans: Booleans,
-    method: String,
+    /// A function's answer for each row, which a cell could not hold.
+    pub(crate) answers: Option<Vec<Value>>,
+    pub(crate) booleans: Booleans,
+    pub(crate) modulus: Option<i64>,
+    pub(crate) method: String,
 }
 
 impl Solved {
-    pub(crate) fn new(info: GameInfo, nodes: Nodes, rows: Rows, booleans: Booleans, method: String) -> Solved {
-        Solved { info, nodes: Arc::new(nodes), rows, booleans, method }
+    pub(crate) fn new(
+        engine: &Engine,
+        nodes: impl Into<Arc<Nodes>>,
+        rows: Rows,
+        booleans: Booleans,
+        method: String,
+    ) -> Solved {
+        let (info, nodes) = (engine.game.info().clone(), nodes.into());
+        let modulus = engine.settings.modulus.as_ref().and_then(Int::to_i64);
+        Solved { info, positions: Arc::clone(&nodes), nodes, rows, answers: None, booleans, modulus, method }
+    }
+
+    pub(crate) fn with_answers(self, answers: Vec<Value>) -> Solved {
+        Solved { answers: Some(answers), ..self }
     }
 
     pub fn len(&self) -> usize {
@@ -36,6 +55,7 @@ impl Solved {
 
     pub fn result_names(&self) -> &'static [&'static str] {
         match self.nodes.valuation {
+            _ if self.answers.is_some() => &[ANSWER],
             Valuation::Nimber => &[SG, WIN],
             Valuation::Score => &[SCORE, WIN, DRAW],
             Valuation::Sign if !self.info.has_ending => &[WIN],
@@ -44,7 +64,9 @@ impl Solved {
     }
 
     /// The total of each result column, in the order of [`Solved::result_names`].
-    pub fn sums(&self) -> Vec<i128> {
+    /// `None` where they must be taken from the table, as for the answers of a function.
+    pub fn sums(&self) -> Option<Vec<i128>> {
+        (self.answers.is_none() && self.modulus.is_none()).then_some(())?;
         let add = |(total, wins, draws): (i128, u64, u64), value: i64| {
             (total + i128::from(value), wins + u64::from(value > 0), draws + u64::from(value == 0))
         };
@@ -54,7 +76,7 @@ impl Solved {
             DRAW => draws.into(),
             _ => total,
         };
-        self.result_names().iter().map(sum).collect()
+        Some(self.result_names().iter().map(sum).collect())
     }
 
     /// How the rows were solved, in a few words.
@@ -65,13 +87,17 @@ impl Solved {
     /// The inputs and results of these rows. Rows past the end are left out.
     pub fn table(&self, rows: Range<usize>) -> Table {
         let rows = rows.start.min(self.len())..rows.end.min(self.len());
-        let inputs = self.info.parameters.iter().zip(self.inputs(rows.clone()));
+        let inputs = self.info.inputs().iter().zip(self.inputs(rows.clone()));
         let mut columns: Vec<_> = inputs.map(|(name, data)| Column::new(name, Role::Input, data)).collect();
         for &name in self.result_names() {
             let values = self.values(rows.clone());
             let data = match name {
+                _ if let Some(answers) = &self.answers => answers[rows.clone()].to_vec().into(),
                 WIN => ColumnData::Bool(gather(rows.len(), values.map(|value| value > 0))),
                 DRAW => ColumnData::Bool(gather(rows.len(), values.map(|value| value == 0))),
+                _ if let Some(modulus) = self.modulus => {
+                    ColumnData::Int(values.map(|value| value.rem_euclid(modulus)).collect())
+                }
                 _ => ColumnData::Int(gather(rows.len(), values)),
             };
             columns.push(Column::new(name, Role::Result, data));
@@ -84,7 +110,7 @@ impl Solved {
     }
 
     fn inputs(&self, rows: Range<usize>) -> Vec<ColumnData> {
-        let arity = self.info.parameters.len();
+        let arity = self.info.inputs().len();
         let is_boolean = |part: usize| self.booleans.get(part) == Some(&true);
         let numbers = |part: usize, numbers: Vec<i64>| match is_boolean(part) {
             true => ColumnData::Bool(numbers.iter().map(|&number| number != 0).collect()),

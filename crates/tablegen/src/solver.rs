@@ -3,23 +3,43 @@
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use mexlab_form::Form;
-use mexlab_model::{Budget, Error, ErrorKind, Evidence, Game, Result, Table, Value, packed};
+use mexlab_model::column::ANSWER;
+use mexlab_model::{
+    Budget, Error, ErrorKind, Evidence, Game, Result, Table, Value, counted, describe_position, packed,
+};
 
 use crate::capacity::Capacity;
 use crate::engine::{Engine, plain_shape};
-use crate::growth::{Growth, Ladder};
 use crate::halt::Halt;
-use crate::listing::{Listing, default_count};
+use crate::ladder::Ladder;
+use crate::listing::{Listing, default_count, default_low};
 use crate::meter::Meter;
 use crate::questions::{Answers, Memo, Question};
 use crate::storage::Nodes;
-use crate::{Outcome, Settings, Solved};
+use crate::{Outcome, RowFilter, Settings, Solved, function, growth};
 
-/// Solves one game. Long work runs on the current rayon pool; short work never touches it.
+/// How far the table has grown. Rules use one of the two ways, and the other stays empty.
+#[derive(Default)]
+struct Growth {
+    by_sizes: growth::Growth,
+    by_rows: function::Growth,
+}
+
+impl Growth {
+    fn grow(&mut self, engine: &Engine, budget: Budget) -> Result<(u64, Arc<Table>)> {
+        if engine.is_function() { self.by_rows.grow(engine, budget) } else { self.by_sizes.grow(engine, budget) }
+    }
+
+    fn rows(&self) -> usize {
+        self.by_sizes.rows() + self.by_rows.rows()
+    }
+}
+
+/// Solves one game or function. Long work runs on the current rayon pool; short work never touches it.
 pub struct Solver {
     engine: Engine,
     growth: Mutex<Growth>,
-    answers: Answers,
+    answers: Arc<Answers>,
     memo: Memo,
 }
 
@@ -28,6 +48,12 @@ impl Solver {
     pub fn new(game: Arc<dyn Game>, form: Option<Arc<Form>>, settings: Settings) -> Solver {
         let (growth, answers, memo) = Default::default();
         Solver { engine: Engine::new(game, form, settings), growth, answers, memo }
+    }
+
+    /// A solver of the same rules whose tables have only the rows that pass the filter, and so reach further.
+    pub fn keeping(&self, filter: Arc<dyn RowFilter>) -> Solver {
+        let (growth, memo) = Default::default();
+        Solver { engine: self.engine.keeping(filter), growth, answers: Arc::clone(&self.answers), memo }
     }
 
     /// The rows of one size. A size with none is an error.
@@ -42,12 +68,12 @@ impl Solver {
             Halt::OutOfMemory => self.early_mistake().unwrap_or_else(|| explain(halt)),
             _ => explain(halt),
         })?;
-        if listing.count == 0 {
+        if listing.offered == 0 {
             return Err(Error::input(format!("positions({size}) yields no rows; try a larger --size")));
         }
         let solved = self.engine.solve(&listing, None, &meter).map_err(explain)?;
         meter.report(solved.len(), solved.len());
-        self.answers.remember(&solved.nodes, solved.len());
+        self.answers.remember(&solved.positions, solved.len());
         Ok((listing, solved))
     }
 
@@ -59,15 +85,16 @@ impl Solver {
 
     /// The largest size within the budget, and its table. The work of earlier calls counts towards the budget.
     /// The smallest size that has rows is solved whatever it takes.
+    /// The table of a function also has the cheap rows of larger sizes.
     pub fn grow(&self, budget: Budget) -> Result<(u64, Arc<Table>)> {
         // No lock is held while the pool works, since one of its threads may come here too. That one starts afresh.
         let mut growth = std::mem::take(&mut *self.growth());
         let grown = growth.grow(&self.engine, budget)?;
-        if let Some(solved) = &growth.solved {
-            self.answers.remember(&solved.nodes, solved.len());
+        if let Some(solved) = &growth.by_sizes.solved {
+            self.answers.remember(&solved.positions, solved.len());
         }
         let mut kept = self.growth();
-        if kept.solved.as_ref().is_none_or(|solved| solved.len() < grown.1.len()) {
+        if kept.rows() <= growth.rows() {
             *kept = growth;
         }
         Ok(grown)
@@ -77,14 +104,10 @@ impl Solver {
         self.growth.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The solved form of the table that was last grown, which also knows its method.
-    pub fn grown(&self) -> Option<Arc<Solved>> {
-        self.growth().solved.clone()
-    }
-
     /// The overflow or limit at a larger size that ended growth, if one did.
     pub fn stopped_by(&self) -> Option<Error> {
-        self.growth().stopped_by.clone()
+        let growth = self.growth();
+        growth.by_sizes.stopped_by.clone().or_else(|| growth.by_rows.stopped_by.clone())
     }
 
     /// Evidence whose table has this size, whatever the budget.
@@ -92,9 +115,51 @@ impl Solver {
         AtSize { solver: self, size, table: OnceLock::new() }
     }
 
-    /// What best play gives from a sum of positions. The search is remembered, and runs on the calling thread.
+    /// What best play gives from a sum of rows. The search is remembered, and runs on the calling thread.
     pub fn outcome(&self, sum: &[Vec<Value>], budget: Budget) -> Result<Outcome> {
-        Question { engine: &self.engine, answers: &self.answers, memo: &self.memo, budget }.outcome(sum)
+        self.outcome_with(&self.memo, sum, budget)
+    }
+
+    /// Like [`Solver::outcome`], for a sum of packed positions, such as a move leaves.
+    pub fn outcome_of_positions(&self, sum: &[Vec<u8>], budget: Budget) -> Result<Outcome> {
+        Question { engine: &self.engine, answers: &self.answers, memo: &self.memo, budget }.outcome(sum, &[])
+    }
+
+    /// The packed position that is played for a row.
+    pub fn position(&self, row: &[Value]) -> Result<Vec<u8>> {
+        let info = self.engine.game.info();
+        if row.len() != info.inputs().len() {
+            let (wanted, names) = (counted(info.inputs().len(), "part"), info.inputs().join(", "));
+            return Err(Error::input(format!("a position has {wanted} ({names}), not {}", row.len())));
+        }
+        let mut position = packed::pack(row)?;
+        if info.start.is_some() {
+            self.engine.game.worker().start(&position.clone(), &mut position)?;
+        }
+        Ok(position)
+    }
+
+    /// What a table would hold in a result column of this row.
+    pub fn value(&self, column: &str, row: &[Value], budget: Budget) -> Result<Value> {
+        self.value_with(&self.memo, column, row, budget)
+    }
+
+    fn value_with(&self, memo: &Memo, column: &str, row: &[Value], budget: Budget) -> Result<Value> {
+        if self.engine.is_function() && column == ANSWER {
+            return function::answer(&self.engine, &self.position(row)?, budget);
+        }
+        let value = self.outcome_with(memo, &[row], budget)?.column(column).ok_or_else(|| {
+            let row = describe_position(self.engine.game.info().inputs(), row);
+            Error::input(format!("there is no {column} at {row}, since play from there repeats"))
+        })?;
+        self.engine.reduced(value)
+    }
+
+    fn outcome_with(&self, memo: &Memo, sum: &[impl AsRef<[Value]>], budget: Budget) -> Result<Outcome> {
+        let positions = sum.iter().map(|row| self.position(row.as_ref())).collect::<Result<Vec<_>>>()?;
+        let parts = sum.first().filter(|_| self.engine.game.info().start.is_none()).into_iter().flat_map(AsRef::as_ref);
+        let booleans: Vec<bool> = parts.map(|part| matches!(part, Value::Bool(_))).collect();
+        Question { engine: &self.engine, answers: &self.answers, memo, budget }.outcome(&positions, &booleans)
     }
 }
 
@@ -104,7 +169,8 @@ impl Evidence for Solver {
     }
 
     fn can_grow(&self) -> bool {
-        !self.growth().has_ended
+        let growth = self.growth();
+        !growth.by_sizes.has_ended && !growth.by_rows.has_ended()
     }
 
     fn sample(&self, size: u64, count: usize, budget: Budget) -> Option<(Vec<Vec<Value>>, usize)> {
@@ -113,18 +179,20 @@ impl Evidence for Solver {
             let count = count.min(rows) as u128;
             (0..count).map(move |i| ((2 * i + 1) * rows as u128 / (2 * count)) as usize)
         };
-        if !info.has_positions {
-            let (arity, base) = (info.parameters.len() as u32, usize::try_from(size).ok()?.checked_add(1)?);
-            (default_count(arity as usize, size) < 2f64.powi(63)).then_some(())?;
-            let row = |row: usize| (0..arity).rev().map(|axis| ((row / base.pow(axis) % base) as i64).into()).collect();
+        if !engine.lists_rows() {
+            let (arity, low) = (info.inputs().len() as u32, default_low(info) as usize);
+            let base = usize::try_from(size).ok()?.checked_add(1)? - low;
+            (default_count(info, size) < 2f64.powi(63)).then_some(())?;
+            let part = |row: usize, axis: u32| Value::from((low + row / base.pow(axis) % base) as i64);
+            let row = |row: usize| (0..arity).rev().map(|axis| part(row, axis)).collect();
             return Some((spread(base.pow(arity)).map(row).collect(), base.pow(arity)));
         }
-        let meter = Meter::within(&engine.settings, budget);
+        let meter = engine.meter(budget);
         let mut check = |listing: &Listing| match listing.count > budget.rows || listing.work > budget.work {
             true => Err(Halt::OutOfMemory),
             false => Capacity::to_stream(engine).check(listing).and_then(|()| Ok(meter.spend(0)?)),
         };
-        let listing = Listing::of(&*engine.game, size, &mut check).ok()?;
+        let listing = Listing::of(engine, size, &mut check).ok()?;
         let nodes = Nodes::new(engine.valuation(), plain_shape(&listing), &engine.memory).ok()?;
         let rows = listing.place(&nodes, &meter.aside()).ok()?;
         let chosen = spread(rows.len()).flat_map(|row| rows.range(row..row + 1));
@@ -134,8 +202,7 @@ impl Evidence for Solver {
 
     /// Each probe searches from nothing but the tables, so its budget does not depend on other probes.
     fn probe(&self, column: &str, position: &[Value], budget: Budget) -> Option<Value> {
-        let question = Question { engine: &self.engine, answers: &self.answers, memo: &Memo::default(), budget };
-        question.outcome(&[position]).ok()?.column(column)
+        self.value_with(&Memo::default(), column, position, budget).ok()
     }
 }
 

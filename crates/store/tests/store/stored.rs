@@ -27,6 +27,8 @@ pub fn every_type() -> Table {
 
 fn provenance() -> Provenance {
     Provenance {
+        function: None,
+        modulus: None,
         rules: "TAKE = (1, 2)\n\ndef moves(n):\n    yield from (n - t for t in TAKE if t <= n)\n".to_owned(),
         settings: vec![("TAKE".to_owned(), "(1, 3, 4)".to_owned())],
         size: 30,

@@ -92,7 +92,7 @@ impl Formula {
             }),
             Node::If(cond, a, b) => Some(Operation::Choose(self.cond(cond).0, self.column_of(a), self.column_of(b))),
             Node::Lookup(table, index) => Some(Operation::Lookup(Arc::clone(table), self.column_of(index))),
-            Node::Apply(..) => None,
+            _ => None,
         };
         let column = self.add(operation.unwrap_or(Operation::Fail));
         self.terms.insert(term.clone(), column);

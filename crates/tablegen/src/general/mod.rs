@@ -16,6 +16,18 @@ use crate::meter::Meter;
 use crate::rows::Rows;
 use crate::storage::{Node, Nodes, Valuation};
 
+/// Units of work. Nothing that depends on the order of solving may be counted.
+pub(crate) mod cost {
+    pub const STEP: u64 = 2;
+    pub const DENSE_POSITION: u64 = 60;
+    pub const DENSE_MOVE: u64 = 1;
+    pub const POSITION: u64 = 200;
+    pub const PACKED_MOVE: u64 = 25;
+    pub const INDEXED_COMPONENT: u64 = 40;
+    /// Sorting the sum that a move leaves is counted as this many steps.
+    pub const SUM_STEPS: u64 = 50;
+}
+
 /// What the threads of one search share.
 #[derive(Clone, Copy)]
 pub(crate) struct Task<'a> {

@@ -3,22 +3,10 @@
 use mexlab_model::{Dense, DenseOutcome, Error, GameInfo, Options, Play, Result, Worker};
 use smallvec::SmallVec;
 
-use super::Task;
 use super::sums::{self, Summer};
+use super::{Task, cost};
 use crate::halt::Attempt;
 use crate::storage::{Finder, Node, Nodes, Point, Valuation};
-
-/// Units of work. Nothing that depends on the order of solving may be counted.
-mod cost {
-    pub const STEP: u64 = 2;
-    pub const DENSE_POSITION: u64 = 60;
-    pub const DENSE_MOVE: u64 = 1;
-    pub const POSITION: u64 = 200;
-    pub const PACKED_MOVE: u64 = 25;
-    pub const INDEXED_COMPONENT: u64 = 40;
-    /// Sorting the sum that a move leaves is counted as this many steps.
-    pub const SUM_STEPS: u64 = 50;
-}
 
 /// What is known of a position beside the moves that were left in the mover.
 pub(super) struct Expansion {

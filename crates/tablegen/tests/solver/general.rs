@@ -36,7 +36,7 @@ fn solve(toy: &Toy, size: i64) -> Table {
     assert_eq!(on_threads(4, || toy.solver().solve(size as u64)).unwrap().table(0..usize::MAX), table);
     assert_eq!(on_threads(3, || toy.solver().table(AMPLE)).unwrap().columns, table.columns);
     let totals = table.results().map(|column| (0..table.len()).map(|row| i128::from(cell(&table, &column.name, row))));
-    assert_eq!(solved.sums(), totals.map(Iterator::sum).collect::<Vec<i128>>());
+    assert_eq!(solved.sums().unwrap(), totals.map(Iterator::sum).collect::<Vec<i128>>());
     table
 }
 
@@ -138,7 +138,7 @@ fn threads_share_one_deep_row_and_each_others_questions() {
     let expected = reference::values(&toy, 200_001);
     let solver = toy.solver();
     on_threads(4, || {
-        assert_eq!(solver.solve(200_000).unwrap().sums()[0], expected[200_000].into());
+        assert_eq!(solver.solve(200_000).unwrap().sums().unwrap()[0], expected[200_000].into());
         rayon::broadcast(|_| {
             for n in (190_000..200_000).step_by(97) {
                 assert_eq!(solver.outcome(&[toy.position(n)], AMPLE).unwrap().sg, Some(expected[n as usize]));

@@ -19,13 +19,13 @@ fn take_one_or_two() -> Toy {
 #[test]
 fn depth_counts_only_play_outside_the_rows() {
     let deep = take_one_or_two().with_rows(|size| vec![size]);
-    assert_eq!(deep.solver().solve(300_001).unwrap().sums(), [1, 1]);
+    assert_eq!(deep.solver().solve(300_001).unwrap().sums().unwrap(), [1, 1]);
     let error = deep.solver_with(limited(1000, None)).solve(300_001).err().unwrap();
     assert_eq!(error.kind(), ErrorKind::Limit);
     assert!(error.message().starts_with("play never ends: 1,001 moves lead from n=300001 to n=299000"), "{error}");
     assert!(error.message().contains("--max-depth (now 1,000)"));
     let descending = Toy { as_text: true, ..take_one_or_two().with_rows(|size| (0..size).rev().collect()) };
-    assert_eq!(descending.solver_with(limited(10, None)).solve(9000).unwrap().sums(), [9000, 6000]);
+    assert_eq!(descending.solver_with(limited(10, None)).solve(9000).unwrap().sums().unwrap(), [9000, 6000]);
 }
 
 #[test]
