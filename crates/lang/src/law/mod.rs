@@ -58,7 +58,7 @@ pub fn read_expression(name: &str, text: &str, variables: &[(Name, Type)], limit
 }
 
 fn law_of(main: Function) -> Law {
-    Law { target: String::new(), main, helpers: Vec::new() }
+    Law::new("", main)
 }
 
 /// Python writes `+` for both sums and concatenations, and `"a"` for both a character and a string.
