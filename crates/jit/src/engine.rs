@@ -3,16 +3,18 @@
 use std::cell::UnsafeCell;
 use std::sync::{Arc, OnceLock};
 
-use mexlab_lang::{ExprKind, Function, FunctionId, Program, Stmt, StmtKind, Target, VariableId};
+use mexlab_lang::{Function, FunctionId, Program, Stmt, VariableId};
 use mexlab_model::{GameInfo, Limits, Result};
 
 pub use crate::codegen::Code;
-use crate::codegen::{self, Unit, literal};
+use crate::codegen::{self, Unit};
 use crate::routines::Routines;
-use crate::runtime::{Cause, Context, Heap, Kind, Run, V};
+use crate::runtime::{Cause, Context, Heap, Kind, Run, V, evaluate};
 
-/// What the rules may use for one position, unless `--max-memory` is given.
+/// What the rules may use for one position, unless `--max-memory` is given or the machine has less.
 const MEMORY: u64 = 1 << 30;
+/// The top level is compiled this many statements at a time, so that no piece is too large however long the file.
+const MOST_STATEMENTS: usize = 100;
 
 pub struct Engine {
     program: Arc<Program>,
@@ -22,6 +24,9 @@ pub struct Engine {
     pub routines: Arc<Routines>,
     /// Empty unless the program is being played as a game.
     pub info: GameInfo,
+    /// In a claim, the columns that hold values of partisan games.
+    pub game_columns: Vec<String>,
+    memory: u64,
     globals: Globals,
     code: Vec<OnceLock<Result<Code>>>,
 }
@@ -41,6 +46,7 @@ impl Engine {
     /// Runs the top level of `program`.
     pub fn start(program: Arc<Program>, limits: &Limits, unbounded: bool) -> Result<Engine> {
         let routines = Arc::new(Routines::of(&program));
+        let memory = limits.memory_bytes.unwrap_or(MEMORY).min(limits.memory().bytes());
         let with = |globals| Engine {
             code: (0..routines.count()).map(|_| OnceLock::new()).collect(),
             program: program.clone(),
@@ -48,6 +54,8 @@ impl Engine {
             unbounded,
             routines: routines.clone(),
             info: GameInfo::default(),
+            game_columns: Vec::new(),
+            memory,
             globals,
         };
         let starter = with(Globals::Changing(program.variables.iter().map(|_| UnsafeCell::new(V::UNBOUND)).collect()));
@@ -57,36 +65,23 @@ impl Engine {
     fn run_top_level(&self) -> Run<Globals> {
         let Globals::Changing(cells) = &self.globals else { unreachable!("the top level runs once") };
         let mut cx = Context::new(self);
-        // Most files only name constants and define functions, and need no code for that.
-        let mut rest = &self.program.body[..];
-        while let Some((variable, value)) = rest.first().and_then(|stmt| self.plain_definition(&mut cx.heap, stmt)) {
-            // SAFETY: no code is running, and no other thread has this engine.
-            unsafe { *cells[variable.0].get() = value };
-            rest = &rest[1..];
+        let is_simple = |stmt: &Stmt| evaluate::is_simple(&self.program, stmt);
+        // The values point into the literals of this code until they are copied.
+        let mut compiled = Vec::new();
+        let neighbours = self.program.body.chunk_by(|a, b| is_simple(a) == is_simple(b));
+        for statements in neighbours.flat_map(|statements| statements.chunks(MOST_STATEMENTS)) {
+            if is_simple(&statements[0]) {
+                statements.iter().try_for_each(|stmt| evaluate::statement(&mut cx, stmt))?;
+            } else {
+                let code = codegen::compile(self, Unit::Top(statements)).map_err(Cause::Passed)?;
+                mexlab_lang::with_stack(|| code.run(&mut cx, 0, &[]))?;
+                compiled.push(code);
+            }
         }
-        let code =
-            (!rest.is_empty()).then(|| codegen::compile(self, Unit::Top(rest))).transpose().map_err(Cause::Passed)?;
-        if let Some(code) = &code {
-            mexlab_lang::with_stack(|| code.run(&mut cx, 0, &[]))?;
-        }
-        // SAFETY: as above.
+        // SAFETY: no code is running, and no other thread has this engine.
         let mut values: Vec<V> = cells.iter().map(|cell| unsafe { *cell.get() }).collect();
         let heap = Heap::frozen(self.memory(), &mut values.iter_mut().collect::<Vec<_>>())?;
         Ok(Globals::Frozen { values, _heap: heap })
-    }
-
-    fn plain_definition(&self, heap: &mut Heap, stmt: &Stmt) -> Option<(VariableId, V)> {
-        let StmtKind::Assign { targets, value } = &stmt.kind else { return None };
-        let [Target::Variable(variable)] = targets[..] else { return None };
-        let ExprKind::Function(id) = value.kind else { return Some((variable, literal(heap, value, self.unbounded)?)) };
-        let function = self.program.function(id);
-        let defaults = function.parameters.iter().map(|parameter| match &parameter.default {
-            Some(default) => literal(heap, default, self.unbounded),
-            None => Some(V::UNBOUND),
-        });
-        let defaults: Vec<V> = defaults.collect::<Option<_>>()?;
-        let fields = [V::count(id.0), V::NONE, heap.tuple(&defaults).ok()?];
-        heap.record(Kind::Closure, &fields).ok().filter(|_| !function.cached).map(|closure| (variable, closure))
     }
 
     pub fn program(&self) -> &Program {
@@ -105,12 +100,32 @@ impl Engine {
         }
     }
 
+    /// Like `global`, also while the top level runs.
+    pub fn global_now(&self, id: VariableId) -> Option<V> {
+        let Globals::Changing(cells) = &self.globals else { return self.global(id) };
+        // SAFETY: the cells belong to one thread, which keeps no reference into them.
+        Some(unsafe { *cells[id.0].get() }).filter(|value| !value.is(Kind::Unbound))
+    }
+
+    /// Does nothing once the top level has run.
+    pub fn set_global(&self, id: VariableId, value: V) {
+        if let Globals::Changing(cells) = &self.globals {
+            // SAFETY: as above.
+            unsafe { *cells[id.0].get() = value };
+        }
+    }
+
+    /// Whether `/` of two integers is exact, as it is in a claim, rather than refused.
+    pub fn divides_integers(&self) -> bool {
+        self.program.has_claim
+    }
+
     pub fn fuel(&self) -> i64 {
         self.limits.steps.min(1 << 62) as i64
     }
 
     pub fn memory(&self) -> usize {
-        self.limits.memory_bytes.unwrap_or(MEMORY).clamp(1 << 20, 1 << 46) as usize
+        self.memory.clamp(1 << 20, 1 << 46) as usize
     }
 
     /// Of tuples in positions and results, which other crates walk by recursion.

@@ -9,7 +9,7 @@ use mexlab_model::{Error, Limits, Result, Value, describe_position};
 use crate::CompiledGame;
 use crate::engine::Engine;
 use crate::runtime::fault::Place;
-use crate::runtime::{Context, Lookup, Run, V, call, convert, format};
+use crate::runtime::{Context, Lookup, Run, V, call, convert, format, games};
 
 /// An expression over the columns of a row, which may use a game's helpers and constants.
 pub struct Formula {
@@ -64,6 +64,14 @@ impl Formula {
     fn start(claim: Claim, limits: &Limits) -> Result<Formula> {
         let engine = Engine::start(Arc::new(claim.program.clone()), limits, true)?;
         Ok(Formula { claim, engine, closure: None })
+    }
+
+    /// Lets the text in these columns stand for values of partisan games. The look-up is then also asked for
+    /// `+`, `-`, `*` and `<=` of two values, each a number or such a text.
+    #[must_use]
+    pub fn with_games(mut self, columns: &[&str]) -> Formula {
+        self.engine.game_columns = columns.iter().map(|&name| name.to_owned()).collect();
+        self
     }
 
     pub fn claim(&self) -> &Claim {
@@ -121,8 +129,9 @@ impl<'a> Evaluator<'a> {
     fn run(&mut self, row: &[Value]) -> Run<Value> {
         let (Formula { claim, engine, closure }, cx) = (self.formula, &mut self.cx);
         self.arguments.clear();
-        for &column in &claim.columns {
-            self.arguments.push(convert::import(cx, &row[column])?);
+        for (&column, parameter) in claim.columns.iter().zip(&claim.program.function(claim.function).parameters) {
+            let cell = convert::import(cx, &row[column])?;
+            self.arguments.push(games::cell(cx, &claim.program.variable(parameter.variable).name, cell));
         }
         let result = match closure {
             Some(closure) => call::call(cx, *closure, &self.arguments)?,

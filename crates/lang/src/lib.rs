@@ -1,6 +1,7 @@
 //! Internal to mexlab, with no stable API: Python text to a structured, name-resolved [`Program`].
 
 mod advice;
+mod effects;
 mod ir;
 pub mod law;
 mod library;

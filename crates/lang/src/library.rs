@@ -122,6 +122,9 @@ named! {
         Perm "math.perm" 1 2,
         Prod "math.prod" 1 1 "_" "start",
         Trunc "math.trunc" 1 1,
+        Infinity "math.inf" 0 0,
+        Fraction "fractions.Fraction" 0 2 "numerator" "denominator",
+        NoneType "types.NoneType" 0 0,
         Accumulate "itertools.accumulate" 1 2 "iterable" "func" "initial",
         Batched "itertools.batched" 2 2 "iterable" "n",
         Chain "itertools.chain" 0 MANY,
@@ -145,8 +148,10 @@ named! {
         ZipLongest "itertools.zip_longest" 0 MANY "fillvalue",
         Cache "functools.cache" 1 1,
         LruCache "functools.lru_cache" 0 2 "maxsize" "typed",
+        Partial "functools.partial" 1 MANY,
         Reduce "functools.reduce" 2 3,
         OpAdd "operator.add" 2 2,
+        OpAbs "operator.abs" 1 1,
         OpAnd "operator.and_" 2 2,
         OpEq "operator.eq" 2 2,
         OpFloordiv "operator.floordiv" 2 2,
@@ -162,8 +167,10 @@ named! {
         OpNeg "operator.neg" 1 1,
         OpNot "operator.not_" 1 1,
         OpOr "operator.or_" 2 2,
+        OpPow "operator.pow" 2 2,
         OpRshift "operator.rshift" 2 2,
         OpSub "operator.sub" 2 2,
+        OpTruediv "operator.truediv" 2 2,
         OpXor "operator.xor" 2 2,
         Counter "collections.Counter" 0 1,
         Defaultdict "collections.defaultdict" 0 2,
@@ -175,11 +182,22 @@ named! {
         Heapify "heapq.heapify" 1 1,
         Heappop "heapq.heappop" 1 1,
         Heappush "heapq.heappush" 2 2,
+        Heappushpop "heapq.heappushpop" 2 2,
+        Heapreplace "heapq.heapreplace" 2 2,
+        Nlargest "heapq.nlargest" 2 2 "n" "iterable" "key",
+        Nsmallest "heapq.nsmallest" 2 2 "n" "iterable" "key",
         Copy "copy.copy" 1 1,
         Deepcopy "copy.deepcopy" 1 1,
         SetRecursionLimit "sys.setrecursionlimit" 1 1,
         DictFromKeys "dict.fromkeys" 1 2,
         StrMaketrans "str.maketrans" 1 3,
+    }
+}
+
+impl Builtin {
+    /// Whether it makes numbers other than integers, which brute forces and claims have and games do not.
+    pub fn leaves_the_integers(self) -> bool {
+        matches!(self, Builtin::Fraction | Builtin::Infinity | Builtin::OpTruediv)
     }
 }
 
@@ -189,14 +207,17 @@ named! {
         Add "add" 1 1,
         Append "append" 1 1,
         Appendleft "appendleft" 1 1,
+        AsIntegerRatio "as_integer_ratio" 0 0,
         BitCount "bit_count" 0 0,
         BitLength "bit_length" 0 0,
+        CacheClear "cache_clear" 0 0,
         Capitalize "capitalize" 0 0,
         Center "center" 1 2,
         Clear "clear" 0 0,
         Contains "__contains__" 1 1,
         Copy "copy" 0 0,
         Count "count" 1 3,
+        Denominator "denominator" 0 0,
         Difference "difference" 0 MANY,
         DifferenceUpdate "difference_update" 0 MANY,
         Discard "discard" 1 1,
@@ -230,6 +251,7 @@ named! {
         Lower "lower" 0 0,
         Lstrip "lstrip" 0 1,
         MostCommon "most_common" 0 1 "n",
+        Numerator "numerator" 0 0,
         Partition "partition" 1 1,
         Pop "pop" 0 2,
         Popitem "popitem" 0 0,

@@ -3,7 +3,8 @@
 use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::condcodes::IntCC;
 use mexlab_lang::{
-    Arguments, BinaryOp, Builtin, Collection, CompareOp, Expr, ExprKind, Function, FunctionId, Method, Node, UnaryOp,
+    Arguments, BinaryOp, Builtin, Collection, CompareOp, Expr, ExprKind, Function, FunctionId, Method, Node, Program,
+    Stmt, StmtKind, UnaryOp,
 };
 
 use super::exprs::are_plain;
@@ -26,6 +27,18 @@ fn size(function: &Function) -> usize {
 
 fn is_generator(expr: &Expr) -> bool {
     matches!(&expr.kind, ExprKind::Comprehension(it) if it.kind == Collection::Generator)
+}
+
+/// Whether it makes no difference in what order `items` is read and `other` is evaluated, or called if it is a function.
+fn commute(program: &Program, items: &Expr, other: &Expr) -> bool {
+    match &other.kind {
+        ExprKind::None | ExprKind::Bool(_) | ExprKind::Int(_) | ExprKind::Str(_) | ExprKind::Builtin(_) => true,
+        ExprKind::Function(id) => {
+            let inert = |stmt: &Stmt| matches!(&stmt.kind, StmtKind::Return(value) if !value.has_effects());
+            !items.has_effects() && program.function(*id).body.iter().all(inert)
+        }
+        _ => !items.has_effects() && !other.has_effects() && program.callee(other).is_none(),
+    }
 }
 
 impl<'a> Generator<'a, '_> {
@@ -135,13 +148,25 @@ impl<'a> Generator<'a, '_> {
     fn builtin(&mut self, builtin: Builtin, arguments: &'a Arguments) -> Val {
         use Builtin::*;
         let (given, bare) = (&arguments.positional[..], arguments.keywords.is_empty());
+        // Whether `items` may be read before, after or between the other arguments and their calls.
+        let others = |items: usize| {
+            let keywords = arguments.keywords.iter().map(|(_, value)| value);
+            given.iter().enumerate().filter(move |(i, _)| *i != items).map(|(_, other)| other).chain(keywords)
+        };
+        let program = self.program;
+        let commutes = |items: usize| others(items).all(|other| commute(program, &given[items], other));
         match (builtin, given) {
-            (Sum, [items, start @ ..]) if bare => return self.sum(items, start.first()),
+            (Sum, [items, start @ ..]) if bare && commutes(0) => return self.sum(items, start.first()),
             (Any | All, [items]) => return self.any_or_all(items, builtin == Any),
-            (Next, [items, default @ ..]) if is_generator(items) => return self.first(items, default.first()),
+            (Next, [items, default @ ..]) if is_generator(items) && commutes(0) => {
+                return self.first(items, default.first());
+            }
             (Tuple | List, [items]) if is_generator(items) => {
                 let items = self.consumed(items);
                 return if builtin == List { self.call(abi::list_owning, 0, &[items]) } else { items };
+            }
+            (Set, [Expr { kind: ExprKind::Comprehension(it), .. }]) if it.kind == Collection::Generator => {
+                return self.set_of(it);
             }
             _ => {}
         }
@@ -151,6 +176,7 @@ impl<'a> Generator<'a, '_> {
             Reduce => Some(1),
             _ => None,
         };
+        let reads_all = reads_all.filter(|&items| items < given.len() && commutes(items));
         let value = |(i, argument)| if reads_all == Some(i) { self.consumed(argument) } else { self.expr(argument) };
         let mut values: Vec<Val> = given.iter().enumerate().map(value).collect();
         match (builtin, &values[..]) {

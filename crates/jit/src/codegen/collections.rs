@@ -1,16 +1,16 @@
-//! Building tuples, lists and dicts.
+//! Building tuples, lists, sets and dicts.
 
 use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{InstBuilder, Value};
-use mexlab_lang::{Builtin, Collection, Comprehension, Expr, ExprKind};
+use mexlab_lang::{Collection, Comprehension, Expr, ExprKind};
 
 use super::access::ItemPlace;
 use super::builder::MEMORY;
-use super::exprs::{are_plain, literal, literals};
+use super::exprs::{are_plain, literals};
 use super::{Generator, Val};
-use crate::runtime::{Context, Kind, V, abi, list};
+use crate::runtime::{Context, Kind, abi, list};
 
 const NEXT: usize = offset_of!(Context, heap.next);
 const END: usize = offset_of!(Context, heap.end);
@@ -35,9 +35,6 @@ impl<'a> Generator<'a, '_> {
             let items = self.exprs(items);
             return self.call(abi::new_list, 0, &items);
         }
-        if let Some(constant) = literals(self.literals, items, self.engine.unbounded) {
-            return self.call_builtin(Builtin::List, &[Val::Known(constant)], 0);
-        }
         let list = self.call(abi::new_list, 0, &[]);
         for item in items {
             if let ExprKind::Starred(iterable) = &item.kind {
@@ -51,6 +48,51 @@ impl<'a> Generator<'a, '_> {
         list
     }
 
+    pub(super) fn set_display(&mut self, items: &'a [Expr]) -> Val {
+        if let Some(constants) = literals(self.literals, items, self.engine.unbounded) {
+            return self.call(abi::set_of_constants, 0, &[Val::Known(constants)]);
+        }
+        let set = self.call(abi::new_set, 0, &[]);
+        for item in items {
+            let (entry, value): (abi::Entry, Val) = match &item.kind {
+                _ if self.is_too_large() => break,
+                ExprKind::Starred(iterable) => (abi::update_set, self.consumed(iterable)),
+                _ => (abi::add, self.expr(item)),
+            };
+            self.call(entry, 0, &[set.clone(), value]);
+        }
+        set
+    }
+
+    /// What a loop runs over. CPython loops over a set of constants as a frozenset, whose order may differ.
+    pub(super) fn iterable(&mut self, iterable: &'a Expr) -> Val {
+        if let ExprKind::Set(items) = &iterable.kind
+            && let Some(constants) = literals(self.literals, items, self.engine.unbounded)
+        {
+            return self.call(abi::constant_set, 0, &[Val::Known(constants)]);
+        }
+        self.expr(iterable)
+    }
+
+    pub(super) fn set_of(&mut self, comprehension: &'a Comprehension) -> Val {
+        let set = self.call(abi::new_set, 0, &[]);
+        self.comprehend(comprehension, None, true, &mut |this, element| {
+            let element = this.item(element);
+            this.call(abi::add, 0, &[set.clone(), element]);
+        });
+        set
+    }
+
+    pub(super) fn dict_of(&mut self, comprehension: &'a Comprehension) -> Val {
+        let dict = self.call(abi::new_dict, 0, &[]);
+        self.comprehend(comprehension, None, true, &mut |this, pair| {
+            let pair = this.item(pair);
+            let operands = [vec![dict.clone()], this.unpack(pair, 2, None)].concat();
+            this.call(abi::store, 0, &operands);
+        });
+        dict
+    }
+
     /// An iterable that is about to be read to its end, so that a generator expression may as well be a tuple.
     pub(super) fn consumed(&mut self, iterable: &'a Expr) -> Val {
         match &iterable.kind {
@@ -61,15 +103,6 @@ impl<'a> Generator<'a, '_> {
 
     pub(super) fn dict(&mut self, entries: &'a [(Option<Expr>, Expr)]) -> Val {
         let dict = self.call(abi::new_dict, 0, &[]);
-        let mut pair = |(key, value): &(Option<Expr>, Expr)| {
-            let pair = [key.as_ref()?, value].map(|part| literal(self.literals, part, self.engine.unbounded));
-            self.literals.tuple(&[pair[0]?, pair[1]?]).ok()
-        };
-        let pairs: Option<Vec<V>> = entries.iter().map(&mut pair).collect();
-        if let Some(constant) = pairs.and_then(|pairs| self.literals.tuple(&pairs).ok()) {
-            self.call(abi::update_dict, 0, &[dict.clone(), Val::Known(constant)]);
-            return dict;
-        }
         for (key, value) in entries {
             match (key.as_ref().map(|key| self.expr(key)), self.expr(value)) {
                 _ if self.is_too_large() => break,

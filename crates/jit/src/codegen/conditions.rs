@@ -141,7 +141,11 @@ impl<'a> Generator<'a, '_> {
             return Some(self.short_circuit(left.len(), true, equal));
         }
         let &Val::Any(found, bits) = a else { return None };
-        if b.is_small() {
+        if !self.engine.game_columns.is_empty() {
+            return None;
+        }
+        // Where there may be fractions, a whole one equals an integer.
+        if b.is_small() && !self.engine.unbounded {
             let (small, (_, wanted)) = (self.is_small_tag(found), self.words(b));
             let same = self.b.ins().icmp(IntCC::Equal, bits, wanted);
             let flag = self.b.ins().band(small, same);

@@ -1,12 +1,12 @@
 //! Expressions, and the collections that they build.
 
-use mexlab_lang::{BinaryOp, Builtin, Collection, Expr, ExprKind};
+use mexlab_lang::{BinaryOp, Builtin, Collection, CompareOp, Expr, ExprKind, UnaryOp};
 use mexlab_model::Int;
 
 use super::{Generator, Val};
 use crate::routines::Routine;
 use crate::runtime::fault::OVERFLOW;
-use crate::runtime::{Heap, Kind, V, abi, number};
+use crate::runtime::{Heap, Kind, V, abi, evaluate, number};
 
 /// A call of the runtime takes at most this many values from one list in the source.
 const MOST_AT_ONCE: usize = 64;
@@ -14,6 +14,17 @@ const MOST_AT_ONCE: usize = 64;
 /// Few enough to hand over at once, and none of them starred.
 pub fn are_plain(items: &[Expr]) -> bool {
     items.len() <= MOST_AT_ONCE && !items.iter().any(|item| matches!(item.kind, ExprKind::Starred(_)))
+}
+
+fn is_long_display(expr: &Expr) -> bool {
+    let length = match &expr.kind {
+        ExprKind::Tuple(items) | ExprKind::List(items) | ExprKind::Set(items) => items.len(),
+        ExprKind::Dict(entries) => entries.len(),
+        _ => return false,
+    };
+    let mut nodes = 0;
+    mexlab_lang::Node::Expr(expr).walk(&mut |_| nodes += 1);
+    length > MOST_AT_ONCE || nodes > MOST_AT_ONCE * MOST_AT_ONCE / 4
 }
 
 /// The value of an expression that needs no code. It points into `heap` and into the program.
@@ -26,6 +37,10 @@ pub fn literal(heap: &mut Heap, expr: &Expr, unbounded: bool) -> Option<V> {
         ExprKind::Str(text) => Some(V::borrowed(text)),
         ExprKind::Builtin(builtin) => Some(V::builtin(*builtin)),
         ExprKind::Tuple(items) => literals(heap, items, unbounded),
+        ExprKind::Unary(op @ (UnaryOp::Negate | UnaryOp::Invert), operand) => {
+            let first = V::int(if *op == UnaryOp::Negate { 0 } else { -1 });
+            number::quick(BinaryOp::Sub, first, mexlab_lang::with_stack(|| literal(heap, operand, unbounded))?)
+        }
         ExprKind::Binary(op, a, b) => {
             let mut operand = |expr: &Expr| mexlab_lang::with_stack(|| literal(heap, expr, unbounded));
             let b = operand(b)?;
@@ -54,7 +69,10 @@ pub fn concatenation(expr: &Expr) -> Option<Vec<&Expr>> {
     let is_sequence = |term: &&Expr| {
         matches!(term.kind, ExprKind::Slice { .. } | ExprKind::Tuple(_) | ExprKind::List(_) | ExprKind::Str(_))
     };
-    (terms.len() > 1 && terms.iter().any(is_sequence)).then_some(terms)
+    // The sum is made after its last term. By then a later term must not have changed a list among the earlier.
+    let shared = terms.iter().position(|term| !is_sequence(term)).unwrap_or(terms.len());
+    let in_order = || terms.iter().skip((shared + 1).max(2)).all(|term| !term.has_effects());
+    (terms.len() > 1 && terms.iter().any(is_sequence) && in_order()).then_some(terms)
 }
 
 impl<'a> Generator<'a, '_> {
@@ -77,6 +95,9 @@ impl<'a> Generator<'a, '_> {
 
     fn computed(&mut self, expr: &'a Expr) -> Val {
         match &expr.kind {
+            _ if is_long_display(expr) && evaluate::is_data(self.program, expr) => {
+                self.call(abi::data, std::ptr::from_ref(expr).expose_provenance() as i64, &[])
+            }
             ExprKind::Int(_) => self.failed(OVERFLOW.to_owned()),
             ExprKind::None | ExprKind::Bool(_) | ExprKind::Str(_) | ExprKind::Builtin(_) => unreachable!("a literal"),
             ExprKind::Starred(_) => unreachable!("a star stands only in a collection or a call"),
@@ -101,14 +122,7 @@ impl<'a> Generator<'a, '_> {
             }
             ExprKind::Tuple(items) => self.tuple(items),
             ExprKind::List(items) => self.list(items),
-            ExprKind::Set(items) => {
-                // CPython builds a longer display of constants from a frozenset, which shows in its order.
-                let mut source = self.tuple(items);
-                if source.known().is_some() && items.len() > 2 {
-                    source = self.call_builtin(Builtin::Frozenset, &[source], 0);
-                }
-                self.call_builtin(Builtin::Set, &[source], 0)
-            }
+            ExprKind::Set(items) => self.set_display(items),
             ExprKind::Dict(entries) => self.dict(entries),
             ExprKind::Unary(op, operand) => {
                 let operand = self.expr(operand);
@@ -129,7 +143,16 @@ impl<'a> Generator<'a, '_> {
             ExprKind::Compare { first, rest } => {
                 let mut left = self.expr(first);
                 self.short_circuit(rest.len(), true, |this, i| {
-                    let right = this.expr(&rest[i].1);
+                    let right = match (&rest[i], i + 1 == rest.len()) {
+                        // To look among constants needs no set.
+                        ((CompareOp::In | CompareOp::NotIn, Expr { kind: ExprKind::Set(items), .. }), true)
+                            if items.len() <= MOST_AT_ONCE
+                                && let Some(constants) = literals(this.literals, items, this.engine.unbounded) =>
+                        {
+                            Val::Known(constants)
+                        }
+                        ((_, right), _) => this.expr(right),
+                    };
                     this.comparison(rest[i].0, std::mem::replace(&mut left, right.clone()), right)
                 })
             }
@@ -155,16 +178,10 @@ impl<'a> Generator<'a, '_> {
             }
             ExprKind::Comprehension(it) => match it.kind {
                 Collection::List => self.list_of(it),
-                Collection::Set | Collection::Dict => {
-                    let items = self.gathered(it);
-                    self.call_builtin(
-                        if it.kind == Collection::Set { Builtin::Set } else { Builtin::Dict },
-                        &[items],
-                        0,
-                    )
-                }
+                Collection::Set => self.set_of(it),
+                Collection::Dict => self.dict_of(it),
                 Collection::Generator => {
-                    let first = self.expr(&it.clauses[0].iterable);
+                    let first = self.iterable(&it.clauses[0].iterable);
                     let first = self.call(abi::iter, 0, &[first]);
                     let number = self.engine.routines.number_of_lazy(expr.span);
                     let closure = self.closure(number, Routine::Lazy(it, expr.span), Val::Known(V::EMPTY));

@@ -128,13 +128,25 @@ impl<'a, 'f> Generator<'a, 'f> {
 
     /// Runs `body` for each item. `whole` promises that it neither leaves the loop early nor suspends.
     pub(super) fn for_each(&mut self, iterable: &'a Expr, whole: bool, body: &mut Body<'_, 'a, 'f>) {
-        self.for_each_where(iterable, None, whole, body);
+        self.loop_over(iterable, false, None, whole, body);
     }
 
-    /// Like `for_each`, where `body` assigns the item to the filter's target and does nothing more if its test fails.
+    /// Like `for_each`, for a `for` in the source. With a filter, `body` assigns the item to the filter's target and
+    /// does nothing more if its test fails.
     pub(super) fn for_each_where(
         &mut self,
         iterable: &'a Expr,
+        filter: Option<Filter<'a>>,
+        whole: bool,
+        body: &mut Body<'_, 'a, 'f>,
+    ) {
+        self.loop_over(iterable, true, filter, whole, body);
+    }
+
+    fn loop_over(
+        &mut self,
+        iterable: &'a Expr,
+        in_source: bool,
         filter: Option<Filter<'a>>,
         whole: bool,
         body: &mut Body<'_, 'a, 'f>,
@@ -143,7 +155,13 @@ impl<'a, 'f> Generator<'a, 'f> {
             ExprKind::Comprehension(it) if it.kind == Collection::Generator => self.comprehend(it, None, whole, body),
             _ => {
                 let live = self.live.len();
-                let cursor = self.at(iterable.span, |this| this.open(iterable));
+                let cursor = self.at(iterable.span, |this| match iterable.kind {
+                    ExprKind::Set(_) if in_source => {
+                        let set = this.iterable(iterable);
+                        this.open_value(set)
+                    }
+                    _ => this.open(iterable),
+                });
                 self.run(cursor, filter, whole, body);
                 self.live.truncate(live);
             }

@@ -233,7 +233,7 @@ impl<'a> Generator<'a, '_> {
         }
     }
 
-    fn unpack(&mut self, value: Val, count: usize, star: Option<usize>) -> Vec<Val> {
+    pub(super) fn unpack(&mut self, value: Val, count: usize, star: Option<usize>) -> Vec<Val> {
         if let Some(items) = value.items().filter(|items| items.len() == count && star.is_none()) {
             return items;
         }

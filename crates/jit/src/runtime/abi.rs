@@ -1,14 +1,13 @@
 //! The functions that compiled code calls. All of them, and all compiled functions, have one signature.
 
-use mexlab_lang::{BinaryOp, Builtin, CompareOp, Method};
-use mexlab_model::Value;
+use mexlab_lang::{BinaryOp, Builtin, CompareOp, Expr, Method};
 
 use super::call::Arguments;
 use super::fault::Place;
 use super::marks::Marks;
 use super::{
-    Cause, Context, Fault, Kind, Run, V, builtin, call, compare, convert, dict, emit, fail, format, iterate, list,
-    method, number, operator, string,
+    Context, Fault, Kind, Run, V, builtin, call, compare, dict, emit, evaluate, fail, format, games, iterate, list,
+    method, number, operator, set, string,
 };
 
 /// Takes a word and an array of values with its length. Returns a tag, and leaves the payload in the context.
@@ -150,6 +149,18 @@ entries! {
     fn room(cx, word, _) { list::with_room(free(cx), &[], word as usize) }
     fn double_room(cx, _, v) { list::with_room(cx, v[0].values(), 2 * v[0].size()) }
     fn extend(cx, _, v) { done(list::extend(cx, v[0], v[1])) }
+    /// The value of the expression at `word`, which is data.
+    fn data(cx, word, _) {
+        // SAFETY: the expression is part of the program, which outlives its code.
+        evaluate::expression(cx, unsafe { &*std::ptr::with_exposed_provenance::<Expr>(word as usize) })
+    }
+
+    fn constant_set(cx, _, v) { set::constant(cx, v[0]) }
+    fn set_of_constants(cx, _, v) { set::of_constants(cx, v[0]) }
+    fn new_set(cx, _, _) { set::new(cx, Kind::Set) }
+    /// Adds to a set that is being built.
+    fn add(cx, _, v) { done(set::insert(cx, v[0], v[1], 0)) }
+    fn update_set(cx, _, v) { done(set::update(cx, v[0], v[1])) }
     fn new_dict(cx, _, _) { dict::new(cx, dict::PLAIN) }
     fn update_dict(cx, _, v) { done(dict::update(cx, v[0], v[1])) }
     fn iter(cx, _, v) { iterate::iter(cx, v[0]) }
@@ -182,12 +193,8 @@ entries! {
 
     /// Takes the name of a column and a tuple that is a position.
     fn column(cx, _, v) {
-        let position: smallvec::SmallVec<[Value; 4]> =
-            v[1].values().iter().map(|&part| convert::export(cx, part)).collect::<Run<_>>()?;
-        let Some(mut lookup) = cx.lookup else { fail!("a column can be called only inside the claim") };
-        // SAFETY: the evaluator lends its look-up for as long as the formula runs, and uses it for nothing else.
-        let value = unsafe { lookup.as_mut() }(string::text(v[0])?, &position).map_err(Cause::Passed)?;
-        convert::import(cx, &value)
+        let name = string::text(v[0])?;
+        games::look_up(cx, name, v[1].values()).map(|value| games::cell(cx, name, value))
     }
 
     fn emit_move(cx, _, v) { done(emit::whole_move(free(cx), v[0])) }

@@ -6,7 +6,8 @@ use mexlab_model::Int;
 use super::call::{self, Arguments};
 use super::range::Range;
 use super::{
-    Context, Fault, Kind, Run, V, compare, dict, fail, format, iterate, itertools, list, number, operator, set, string,
+    Context, Fault, Kind, Run, V, compare, copy, dict, fail, format, fraction, heapq, iterate, itertools, list, number,
+    operator, set, sort, string, types,
 };
 
 pub fn call(cx: &mut Context, builtin: Builtin, arguments: &Arguments) -> Run<V> {
@@ -27,8 +28,16 @@ fn dispatch(cx: &mut Context, builtin: Builtin, arguments: &Arguments) -> Run<V>
     let binary = |cx: &mut Context, op| operator::binary(cx, op, first, second);
     let comparison = |cx: &mut Context, op| compare::compare(cx, op, first, second).map(V::bool);
     match builtin {
-        B::Abs => number::value(cx, number::int(first)?.abs()),
-        B::Ceil | B::Floor | B::Trunc => number::value(cx, number::int(first)?),
+        B::Abs | B::OpAbs => fraction::abs(cx, first),
+        B::Ceil => fraction::ceil(cx, first),
+        B::Floor => fraction::floor(cx, first),
+        B::Trunc => fraction::trunc(cx, first),
+        B::Infinity => Ok(fraction::INFINITY),
+        B::Fraction => match (first.text(), arguments.given(1)) {
+            (Some(text), None) => fraction::parse(cx, text),
+            (_, bottom) => fraction::quotient(cx, arguments.get(0).unwrap_or(V::ZERO), bottom.unwrap_or(V::int(1))),
+        },
+        B::Round if first.is(Kind::Fraction) => fraction::round(cx, first, arguments.given(1)),
         B::Round => number::round(cx, first, arguments.given(1).map_or(Ok(0), number::small)?),
         B::Divmod => {
             let pair = [binary(cx, BinaryOp::FloorDiv)?, binary(cx, BinaryOp::Mod)?];
@@ -63,7 +72,7 @@ fn dispatch(cx: &mut Context, builtin: Builtin, arguments: &Arguments) -> Run<V>
         B::Int => match (first.text(), arguments.get(1)) {
             (Some(text), base) => number::parse(cx, text, base.map_or(Ok(10), number::small)?),
             (None, Some(_)) => fail!("`int` with a base needs a string, not {}", first.described()),
-            (None, None) => number::value(cx, number::int(arguments.get(0).unwrap_or(V::ZERO))?),
+            (None, None) => fraction::trunc(cx, arguments.get(0).unwrap_or(V::ZERO)),
         },
         B::Str => format::str(cx, arguments.get(0).unwrap_or(V::borrowed(""))),
         B::Repr => format::repr(cx, first).and_then(|text| cx.heap.text(&text)),
@@ -77,13 +86,15 @@ fn dispatch(cx: &mut Context, builtin: Builtin, arguments: &Arguments) -> Run<V>
         B::Len => operator::len_value(cx, first),
         B::Range => Range::new(arguments.positional)?.value(cx),
         B::Tuple => iterate::collect(cx, items),
-        B::List | B::Deque => iterate::collect_fresh(cx, items).and_then(|items| list::owning(cx, items)),
+        B::List => iterate::collect_fresh(cx, items).and_then(|items| list::owning(cx, items)),
+        B::Deque => iterate::collect_fresh(cx, items).and_then(|items| list::deque(cx, items)),
+        B::Frozenset if items.is(Kind::Frozenset) => Ok(items),
         B::Set => set::from(cx, Kind::Set, items),
         B::Frozenset => set::from(cx, Kind::Frozenset, items),
         B::Dict | B::Defaultdict => {
             let (default, source) =
                 if builtin == B::Dict { (dict::PLAIN, Some(items)) } else { (first, arguments.get(1)) };
-            if default.is_number() {
+            if !default.is_function() && !default.is(Kind::None) {
                 fail!("`defaultdict` needs a function, such as int or list");
             }
             let result = dict::new(cx, default)?;
@@ -97,7 +108,10 @@ fn dispatch(cx: &mut Context, builtin: Builtin, arguments: &Arguments) -> Run<V>
             let result = dict::new(cx, dict::COUNTER)?;
             dict::tally(cx, BinaryOp::Add, result, items).map(|()| result)
         }
-        B::Sorted => sorted(cx, first, arguments.given(1), arguments.at(2)).and_then(|items| list::owning(cx, items)),
+        B::Sorted => {
+            let items = sort::sorted(cx, first, arguments.given(1), compare::truth(cx, arguments.at(2)))?;
+            list::owning(cx, items)
+        }
         B::Min | B::Max => extreme(cx, builtin, arguments),
         B::Sum | B::Prod => {
             let (op, start) = if builtin == B::Sum { (BinaryOp::Add, 0) } else { (BinaryOp::Mul, 1) };
@@ -126,23 +140,23 @@ fn dispatch(cx: &mut Context, builtin: Builtin, arguments: &Arguments) -> Run<V>
         }
         B::Iter => iterate::iter(cx, first),
         B::Next => iterate::next(cx, first)?.or(arguments.get(1)).ok_or_else(|| Fault::mistake(NO_NEXT)),
-        B::Type => Ok(type_of(first).map_or(V::NONE, V::builtin)),
-        B::Isinstance => {
-            let types = if second.is(Kind::Tuple) { second.values() } else { std::slice::from_ref(&second) };
-            let is = |kind: Builtin| types.iter().any(|given| given.is(Kind::Builtin) && given.bits == kind as i64);
-            Ok(V::bool(type_of(first).is_some_and(is) || first.is(Kind::Bool) && is(B::Int)))
-        }
+        B::Type => types::type_of(first),
+        B::NoneType => Ok(V::NONE),
+        B::Isinstance => types::is_instance(cx, first, second).map(V::bool),
+        B::Partial => cx.heap.record(Kind::Partial, arguments.positional),
         B::Cache | B::LruCache if first.is(Kind::Closure) => call::cached(cx, first),
         B::Cache => Ok(first),
         B::LruCache => Ok(V::builtin(B::Cache)),
         B::SetRecursionLimit => Ok(V::NONE),
-        B::Copy => copy(cx, first, false),
-        B::Deepcopy => copy(cx, first, true),
+        B::Copy => copy::shallow(cx, first),
+        B::Deepcopy => copy::deep(cx, first),
         B::OpAdd => binary(cx, BinaryOp::Add),
         B::OpSub => binary(cx, BinaryOp::Sub),
         B::OpMul => binary(cx, BinaryOp::Mul),
         B::OpFloordiv => binary(cx, BinaryOp::FloorDiv),
         B::OpMod => binary(cx, BinaryOp::Mod),
+        B::OpPow => binary(cx, BinaryOp::Pow),
+        B::OpTruediv => fraction::divide(cx, first, second),
         B::OpAnd => binary(cx, BinaryOp::BitAnd),
         B::OpOr => binary(cx, BinaryOp::BitOr),
         B::OpXor => binary(cx, BinaryOp::BitXor),
@@ -154,11 +168,14 @@ fn dispatch(cx: &mut Context, builtin: Builtin, arguments: &Arguments) -> Run<V>
         B::OpLe => comparison(cx, CompareOp::LessOrEqual),
         B::OpGt => comparison(cx, CompareOp::Greater),
         B::OpGe => comparison(cx, CompareOp::GreaterOrEqual),
-        B::OpNeg => number::value(cx, -&number::int(first)?),
+        B::OpNeg => fraction::negated(cx, first),
         B::OpNot => Ok(V::bool(!compare::truth(cx, first))),
         B::OpItemgetter => cx.heap.record(Kind::Getter, arguments.positional),
-        B::BisectLeft | B::BisectRight | B::InsortLeft | B::InsortRight => bisect(cx, builtin, arguments),
-        B::Heapify | B::Heappush | B::Heappop => heap(cx, builtin, first, second),
+        B::BisectLeft | B::BisectRight | B::InsortLeft | B::InsortRight => heapq::bisect(cx, builtin, arguments),
+        B::Heapify | B::Heappush | B::Heappop | B::Heappushpop | B::Heapreplace => {
+            heapq::heap(cx, builtin, first, second)
+        }
+        B::Nlargest | B::Nsmallest => heapq::foremost(cx, first, second, arguments.given(2), builtin == B::Nlargest),
         B::Enumerate
         | B::Filter
         | B::Map
@@ -190,27 +207,6 @@ fn dispatch(cx: &mut Context, builtin: Builtin, arguments: &Arguments) -> Run<V>
 
 pub const NO_NEXT: &str = "`next` finds no item, and has no default";
 
-fn type_of(value: V) -> Option<Builtin> {
-    Some(match value.kind() {
-        Kind::Int | Kind::Big => Builtin::Int,
-        Kind::Bool => Builtin::Bool,
-        Kind::Str | Kind::Wide => Builtin::Str,
-        Kind::Tuple => Builtin::Tuple,
-        Kind::List => Builtin::List,
-        Kind::Range => Builtin::Range,
-        Kind::Set => Builtin::Set,
-        Kind::Frozenset => Builtin::Frozenset,
-        Kind::Dict => Builtin::Dict,
-        _ => return None,
-    })
-}
-
-/// As a fresh tuple.
-pub fn sorted(cx: &mut Context, iterable: V, key: Option<V>, reverse: V) -> Run<V> {
-    let items = iterate::collect_fresh(cx, iterable)?;
-    list::sort(cx, items, key, compare::truth(cx, reverse)).map(|()| items)
-}
-
 fn extreme(cx: &mut Context, builtin: Builtin, arguments: &Arguments) -> Run<V> {
     let items = if let [only] = arguments.positional { *only } else { cx.heap.tuple(arguments.positional)? };
     let key = arguments.keyword("key").filter(|key| !key.is(Kind::None));
@@ -228,72 +224,4 @@ fn extreme(cx: &mut Context, builtin: Builtin, arguments: &Arguments) -> Run<V> 
     let empty =
         || Fault::mistake(format!("`{}` of nothing", builtin.name())).help("give it a default, as in default=0");
     best.map(|(_, item)| item).or(arguments.keyword("default")).ok_or_else(empty)
-}
-
-pub fn copy(cx: &mut Context, value: V, deep: bool) -> Run<V> {
-    let inner = |cx: &mut Context, item: V| if deep { cx.deeper(|cx| copy(cx, item, true)) } else { Ok(item) };
-    match (value.kind(), value.sequence()) {
-        (kind, Some(items)) => {
-            let items = cx.heap.tuple(items)?;
-            (0..items.size()).try_for_each(|i| inner(cx, items.get(i)).map(|item| items.set(i, item)))?;
-            if kind == Kind::List { list::owning(cx, items) } else { Ok(items) }
-        }
-        (Kind::Set, _) => set::from(cx, Kind::Set, value),
-        (Kind::Dict, _) => {
-            let result = dict::copy(cx, value)?;
-            for (key, item) in dict::entries(cx, value)? {
-                inner(cx, item).and_then(|item| dict::store(cx, result, key, item))?;
-            }
-            Ok(result)
-        }
-        _ => Ok(value),
-    }
-}
-
-fn bisect(cx: &mut Context, builtin: Builtin, arguments: &Arguments) -> Run<V> {
-    let (items, item) = (arguments.at(0), arguments.at(1));
-    let rank = |cx: &mut Context, item: V| arguments.given(4).map_or(Ok(item), |key| call::call(cx, key, &[item]));
-    let inserts = matches!(builtin, Builtin::InsortLeft | Builtin::InsortRight);
-    let wanted = if inserts { rank(cx, item)? } else { item };
-    let mut low = arguments.get(2).map_or(Ok(0), |low| number::natural(low, "bisect"))? as i64;
-    let mut high = number::small(arguments.given(3).map_or_else(|| operator::len_value(cx, items), Ok)?)?;
-    while low < high {
-        let middle = low.midpoint(high);
-        let found = operator::index(cx, items, V::int(middle)).and_then(|found| rank(cx, found))?;
-        let right = match builtin {
-            Builtin::BisectLeft | Builtin::InsortLeft => compare::less(cx, found, wanted)?,
-            _ => !compare::less(cx, wanted, found)?,
-        };
-        (low, high) = if right { (middle + 1, high) } else { (low, middle) };
-    }
-    if !inserts {
-        return Ok(V::int(low));
-    }
-    let item = cx.heap.tuple(&[item])?;
-    operator::store_slice(cx, items, [V::int(low), V::int(low), V::NONE], Some(item)).map(|()| V::NONE)
-}
-
-fn heap(cx: &mut Context, builtin: Builtin, heap: V, item: V) -> Run<V> {
-    if !heap.is(Kind::List) {
-        fail!("`{}` needs a list, not {}", builtin.name(), heap.described());
-    }
-    let items = list::writable(heap)?;
-    let length = items.len();
-    match builtin {
-        Builtin::Heappush => {
-            list::push(cx, heap, item)?;
-            list::sift_up(cx, list::writable(heap)?, 0, length)?;
-        }
-        Builtin::Heappop if length == 0 => fail!("pop from an empty heap"),
-        Builtin::Heappop => {
-            let least = items[0];
-            items[0] = items[length - 1];
-            list::splice(cx, heap, length - 1, 1, &[])?;
-            return list::sift_down(cx, list::writable(heap)?, 0).map(|()| least);
-        }
-        _ => {
-            cx.spend(length).and_then(|()| (0..length / 2).rev().try_for_each(|top| list::sift_down(cx, items, top)))?
-        }
-    }
-    Ok(V::NONE)
 }

@@ -95,9 +95,16 @@ pub fn call_with(cx: &mut Context, callee: V, positional: &[V], keywords: &[V]) 
         }
         // The record of the indices given to `itemgetter`.
         Kind::Getter if positional.len() == 1 => {
-            let items = callee.values().iter().map(|&index| operator::index(cx, positional[0], index));
-            let items: SmallVec<[V; 4]> = items.collect::<Run<_>>()?;
-            if let [only] = items[..] { Ok(only) } else { cx.heap.tuple(&items) }
+            let items = cx.heap.tuple(callee.values())?;
+            for i in 0..items.size() {
+                items.set(i, operator::index(cx, positional[0], items.get(i))?);
+            }
+            Ok(if items.size() == 1 { items.get(0) } else { items })
+        }
+        // The record of a function and its first arguments.
+        Kind::Partial => {
+            let all = cx.heap.joined(Kind::Tuple, [&callee.values()[1..], positional].into_iter())?;
+            call_with(cx, callee.get(0), all.values(), keywords)
         }
         _ => fail!("{} cannot be called", callee.described()),
     })

@@ -7,12 +7,13 @@ use mexlab_lang::{CompareOp, Method};
 use mexlab_model::Int;
 
 use super::range::Range;
-use super::{Context, Fault, Kind, Run, V, dict, fail, iterate, number, set};
+use super::{Context, Fault, Kind, Run, V, dict, fail, fraction, games, iterate, number, set};
 
 pub fn truth(cx: &Context, value: V) -> bool {
     match value.kind() {
         Kind::Int | Kind::Bool => value.bits != 0,
         Kind::None => false,
+        Kind::Fraction => truth(cx, value.get(0)),
         Kind::Str | Kind::Tuple => value.size() > 0,
         Kind::List => value.get(super::list::ITEMS).size() > 0,
         Kind::Range => Range::of(value).len() > 0,
@@ -27,12 +28,20 @@ pub fn truth(cx: &Context, value: V) -> bool {
 pub fn equal(cx: &mut Context, a: V, b: V) -> Run<bool> {
     match (a.small(), b.small()) {
         (Some(a), Some(b)) => Ok(a == b),
-        (None, None) => equal_objects(cx, a, b),
-        _ => Ok(false),
+        _ => equal_objects(cx, a, b),
     }
 }
 
 fn equal_objects(cx: &mut Context, a: V, b: V) -> Run<bool> {
+    if a.is(Kind::Tuple) && b.is(Kind::Tuple) {
+        return Ok(a.tag == b.tag && (a.bits == b.bits || first_difference(cx, a.values(), b.values())?.is_none()));
+    }
+    if games::are_compared(cx, a, b) {
+        return Ok(games::order(cx, a, b)?.is_some_and(Ordering::is_eq));
+    }
+    if a.is_real() && b.is_real() {
+        return Ok(fraction::order(cx, a, b)?.is_eq());
+    }
     let (a, b) = (dict::view_as_set(cx, a)?, dict::view_as_set(cx, b)?);
     if a.is_set() && b.is_set() {
         return Ok(set::len(a) == set::len(b) && cx.deeper(|cx| set::is_subset(cx, a, b))?);
@@ -42,15 +51,18 @@ fn equal_objects(cx: &mut Context, a: V, b: V) -> Run<bool> {
     }
     match (a.kind(), a.sequence(), b.sequence()) {
         (_, Some(a), Some(b)) => Ok(a.len() == b.len() && first_difference(cx, a, b)?.is_none()),
-        (Kind::Str | Kind::Wide | Kind::Big, ..) => cx.spend(a.size() / 32).map(|()| a.bytes() == b.bytes()),
+        (Kind::Str | Kind::Wide, ..) => cx.spend(a.size() / 32).map(|()| a.bytes() == b.bytes()),
         (Kind::Range, ..) => Ok(Range::of(a).normalised() == Range::of(b).normalised()),
         (Kind::Dict, ..) => cx.deeper(|cx| dict::equal(cx, a, b)),
         _ => Ok(false),
     }
 }
 
+#[inline]
 fn first_difference(cx: &mut Context, a: &[V], b: &[V]) -> Run<Option<(V, V)>> {
-    for (&x, &y) in a.iter().zip(b) {
+    let same = a.iter().zip(b).take_while(|(x, y)| x.tag == y.tag && x.bits == y.bits).count();
+    cx.fuel -= same as i64;
+    for (&x, &y) in a.iter().zip(b).skip(same) {
         cx.fuel -= 1;
         if !if x.has_values() { cx.deeper(|cx| equal(cx, x, y))? } else { equal(cx, x, y)? } {
             return Ok(Some((x, y)));
@@ -80,8 +92,14 @@ fn order(cx: &mut Context, a: V, b: V) -> Run<Option<Ordering>> {
         let (small, large) = if ordering.is_le() { (a, b) } else { (b, a) };
         return Ok(set::is_subset(cx, small, large)?.then_some(ordering));
     }
-    if a.is_number() && b.is_number() {
-        return Ok(Some(number::int(a)?.cmp(&number::int(b)?)));
+    if a.is_real() && b.is_real() {
+        return fraction::order(cx, a, b).map(Some);
+    }
+    if dict::is_counter(a) && dict::is_counter(b) {
+        return dict::order_of_counts(cx, a, b);
+    }
+    if games::are_compared(cx, a, b) {
+        return games::order(cx, a, b);
     }
     fail!("{} and {} have no order between them", a.described(), b.described())
 }
@@ -97,7 +115,7 @@ pub fn less(cx: &mut Context, a: V, b: V) -> Run<bool> {
 /// Lists, sets and dicts have an identity. Of anything else Python promises none, so `is` compares values,
 /// and a position's `flag is True` holds although packing has turned the flag into 1.
 fn identical(cx: &mut Context, a: V, b: V) -> Run<bool> {
-    if a.kind() > Kind::Tuple { Ok(a.tag == b.tag && a.bits == b.bits) } else { equal(cx, a, b) }
+    if a.kind().max(b.kind()) > Kind::Tuple { Ok(a.tag == b.tag && a.bits == b.bits) } else { equal(cx, a, b) }
 }
 
 pub fn compare(cx: &mut Context, op: CompareOp, a: V, b: V) -> Run<bool> {
@@ -142,7 +160,9 @@ pub fn contains(cx: &mut Context, container: V, item: V) -> Run<bool> {
         Kind::Set | Kind::Frozenset => set::contains(cx, container, item),
         Kind::Dict => Ok(dict::get(cx, container, item)?.is_some()),
         Kind::View if dict::shows(container, Method::Keys) => contains(cx, container.get(0), item),
-        Kind::Range => Ok(item.small().is_some_and(|n| Range::of(container).position(n).is_some())),
+        Kind::Range => {
+            Ok(fraction::simplified(item).small().is_some_and(|n| Range::of(container).position(n).is_some()))
+        }
         _ => {
             let items = iterate::iter(cx, container)?;
             while let Some(next) = iterate::next(cx, items)? {
@@ -156,6 +176,7 @@ pub fn contains(cx: &mut Context, container: V, item: V) -> Run<bool> {
 }
 
 const MODULUS: i64 = (1 << 61) - 1;
+const INFINITE_HASH: i64 = 314_159;
 
 /// CPython's hash of integers, tuples and frozensets. Its hash of a string changes with each run.
 #[inline]
@@ -170,7 +191,13 @@ pub fn hash(cx: &mut Context, value: V) -> Run<i64> {
 
 fn hash_object(cx: &mut Context, value: V) -> Run<i64> {
     Ok(match value.kind() {
-        Kind::Str | Kind::Wide => {
+        Kind::Infinite => value.bits * INFINITE_HASH,
+        Kind::Fraction if fraction::simplified(value).is_number() => hash(cx, value.get(0))?,
+        Kind::Fraction => {
+            let size = cx.spend(100).and(fraction::hash(value, MODULUS))?.unwrap_or(INFINITE_HASH);
+            if less(cx, value, V::ZERO)? { -size } else { size }
+        }
+        Kind::Str | Kind::Wide | Kind::Game => {
             cx.spend(value.size() / 16)?;
             rustc_hash::FxBuildHasher.hash_one(value.bytes()) as i64
         }

@@ -2,7 +2,7 @@
 
 use mexlab_model::{Value, grouped, packed};
 
-use super::{Context, Fault, Kind, Run, V, fail, iterate, number, set};
+use super::{Context, Fault, Kind, Run, V, fail, fraction, iterate, number, set};
 
 #[inline]
 pub fn import(cx: &mut Context, value: &Value) -> Run<V> {
@@ -16,7 +16,7 @@ pub fn import(cx: &mut Context, value: &Value) -> Run<V> {
 fn import_object(cx: &mut Context, value: &Value) -> Run<V> {
     match value {
         Value::Str(text) => cx.heap.text(text),
-        Value::Fraction(_) => Err(Fault::mistake(format!("{value} is not a whole number"))),
+        Value::Fraction(exact) => fraction::value(cx, (**exact).clone()),
         Value::Tuple(items) => {
             let tuple = cx.heap.generated(Kind::Tuple, items.len(), |_| V::NONE)?;
             items.iter().enumerate().try_for_each(|(i, item)| import(cx, item).map(|item| tuple.set(i, item)))?;
@@ -45,6 +45,8 @@ fn export_within(cx: &mut Context, value: V, depth: u32) -> Run<Value> {
     match value.kind() {
         Kind::Int | Kind::Bool => export(cx, value),
         Kind::Big => number::int(value).map(Value::Int),
+        Kind::Fraction => fraction::ratio(cx, value).map(Value::from),
+        Kind::Game => Ok(String::from_utf8_lossy(value.bytes()).as_ref().into()),
         _ if depth > cx.engine.nesting() => Err(too_nested(cx)),
         Kind::Str | Kind::Wide => {
             cx.heap.reserve::<u8>(value.size())?;
@@ -63,7 +65,7 @@ fn export_within(cx: &mut Context, value: V, depth: u32) -> Run<Value> {
             cx.heap.reserve::<[Value; 2]>(items.len())?;
             items.iter().map(|&item| cx.deeper(|cx| export_within(cx, item, depth + 1))).collect()
         }
-        _ => fail!("an integer, a boolean, a string or a tuple is needed, not {}", value.described()),
+        _ => fail!("a finite number, a boolean, a string or a tuple is needed, not {}", value.described()),
     }
 }
 

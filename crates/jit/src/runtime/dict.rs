@@ -2,7 +2,9 @@
 //!
 //! A top-level dict may serve as a memo: a thread that adds a key to one gets a copy of its own.
 
-use mexlab_lang::{BinaryOp, Method};
+use std::cmp::Ordering;
+
+use mexlab_lang::{BinaryOp, Builtin, Method};
 
 use super::{Context, Kind, Run, V, call, compare, fail, format, iterate, list, operator, set};
 
@@ -27,6 +29,20 @@ pub fn is_counter(value: V) -> bool {
     value.is(Kind::Dict) && value.get(DEFAULT).is(Kind::Int)
 }
 
+/// Which of the three types it has.
+pub fn flavour(dict: V) -> Builtin {
+    match dict.get(DEFAULT).kind() {
+        Kind::None => Builtin::Dict,
+        Kind::Int => Builtin::Counter,
+        _ => Builtin::Defaultdict,
+    }
+}
+
+/// A plain dict without a model.
+pub fn empty_like(cx: &mut Context, model: Option<V>) -> Run<V> {
+    new(cx, model.map_or(PLAIN, |model| model.get(DEFAULT)))
+}
+
 /// The dict as this thread sees it.
 fn current(cx: &Context, dict: V) -> V {
     if dict.number(STATE) != FROZEN {
@@ -47,10 +63,11 @@ fn slots(dict: V) -> V {
     dict.get(ENTRIES).get(list::ITEMS)
 }
 
-pub fn entries(cx: &mut Context, dict: V) -> Run<Vec<(V, V)>> {
-    let slots = slots(current(cx, dict)).values();
-    cx.spend(8 + slots.len())?;
-    Ok(slots.chunks_exact(2).map(|entry| (entry[0], entry[1])).filter(|entry| !entry.0.is(Kind::Unbound)).collect())
+pub fn entries(cx: &mut Context, dict: V) -> Run<impl Iterator<Item = (V, V)> + use<>> {
+    let slots = slots(current(cx, dict));
+    cx.spend(8 + slots.size())?;
+    let all = (0..slots.size() / 2).map(move |i| (slots.get(2 * i), slots.get(2 * i + 1)));
+    Ok(all.filter(|entry| !entry.0.is(Kind::Unbound)))
 }
 
 /// The record `[dict, method]`, for `keys`, `values` or `items`.
@@ -149,7 +166,7 @@ pub fn copy(cx: &mut Context, dict: V) -> Run<V> {
 /// From another dict, or from pairs.
 pub fn update(cx: &mut Context, dict: V, source: V) -> Run<()> {
     if source.is(Kind::Dict) {
-        return entries(cx, source)?.into_iter().try_for_each(|(key, value)| store(cx, dict, key, value));
+        return entries(cx, source)?.try_for_each(|(key, value)| store(cx, dict, key, value));
     }
     iterate::each(cx, source, |cx, pair| {
         let pair = iterate::unpack(cx, pair, 2, None)?;
@@ -164,8 +181,12 @@ pub fn tally(cx: &mut Context, op: BinaryOp, counter: V, source: V) -> Run<()> {
         let count = operator::binary(cx, op, count, by)?;
         store(cx, counter, key, count)
     };
-    if source.is(Kind::Dict) {
-        return entries(cx, source)?.into_iter().try_for_each(|(key, by)| change(cx, key, by));
+    if source.is(Kind::None) {
+        return Ok(());
+    } else if source.is(Kind::Dict) && op == BinaryOp::Add && len(cx, counter) == 0 {
+        return update(cx, counter, source);
+    } else if source.is(Kind::Dict) {
+        return entries(cx, source)?.try_for_each(|(key, by)| change(cx, key, by));
     }
     iterate::each(cx, source, |cx, key| change(cx, key, V::int(1)))
 }
@@ -173,8 +194,8 @@ pub fn tally(cx: &mut Context, op: BinaryOp, counter: V, source: V) -> Run<()> {
 /// `+`, `-`, `&` or `|` of two counters, which keeps the positive counts.
 pub fn combine_counts(cx: &mut Context, op: BinaryOp, a: V, b: V) -> Run<V> {
     let result = new(cx, COUNTER)?;
-    for (key, _) in [entries(cx, a)?, entries(cx, b)?].concat() {
-        let (x, y) = (index(cx, a, key)?, index(cx, b, key)?);
+    for (key, _) in entries(cx, a)?.chain(entries(cx, b)?) {
+        let (x, y) = (get(cx, a, key)?.unwrap_or(V::ZERO), get(cx, b, key)?.unwrap_or(V::ZERO));
         let count = match op {
             BinaryOp::BitAnd | BinaryOp::BitOr if compare::less(cx, x, y)? == (op == BinaryOp::BitAnd) => x,
             BinaryOp::BitAnd | BinaryOp::BitOr => y,
@@ -185,6 +206,22 @@ pub fn combine_counts(cx: &mut Context, op: BinaryOp, a: V, b: V) -> Run<V> {
         }
     }
     Ok(result)
+}
+
+/// Of two counters as multisets. `None` if neither holds the other.
+pub fn order_of_counts(cx: &mut Context, a: V, b: V) -> Run<Option<Ordering>> {
+    let (mut fewer, mut more) = (false, false);
+    for (key, _) in entries(cx, a)?.chain(entries(cx, b)?) {
+        let (x, y) = (index(cx, a, key)?, index(cx, b, key)?);
+        (fewer, more) = (fewer || compare::less(cx, x, y)?, more || compare::less(cx, y, x)?);
+    }
+    Ok((!(fewer && more)).then_some(more.cmp(&fewer)))
+}
+
+/// `function.cache_clear()`
+pub fn forget(cx: &mut Context, cache: V) -> Run<()> {
+    cx.memos.retain(|memo| memo.0 != cache.bits);
+    if cache.number(STATE) == 0 { clear(cx, cache) } else { Ok(()) }
 }
 
 pub fn equal(cx: &mut Context, a: V, b: V) -> Run<bool> {

@@ -85,6 +85,11 @@ impl Fault {
         self
     }
 
+    /// Like `at`, unless it has a place already.
+    pub fn first_at(self, place: Place) -> Fault {
+        if self.0.trace.is_empty() { self.at(place) } else { self }
+    }
+
     /// `subject` is what was running, such as `moves`, and `when` is empty or like ` at position n=5`.
     pub fn explain(self, program: &Program, subject: &str, when: &str) -> Error {
         let Details { cause, mut help, trace } = *self.0;

@@ -1,14 +1,20 @@
 //! Values as text: `str`, `repr`, `format`, and the two kinds of template.
 
+use mexlab_lang::Builtin;
 use mexlab_model::{Int, Value};
 
 use super::range::Range;
-use super::{Context, Fault, Kind, Run, V, dict, fail, iterate, number, string};
+use super::{Context, Fault, Kind, Run, V, dict, fail, fraction, iterate, list, method, number, string, unicode};
 
 pub fn str(cx: &mut Context, value: V) -> Run<V> {
     match value.kind() {
         Kind::Str | Kind::Wide => Ok(value),
         Kind::Int => cx.heap.text(itoa::Buffer::new().format(value.bits)),
+        Kind::Fraction if fraction::simplified(value).is_number() => str(cx, value.get(0)),
+        Kind::Fraction => {
+            let text = format!("{}/{}", scalar(cx, value.get(0))?, scalar(cx, value.get(1))?);
+            cx.heap.text(&text)
+        }
         _ => repr(cx, value).and_then(|text| cx.heap.text(&text)),
     }
 }
@@ -41,7 +47,11 @@ pub fn shortened(mut text: String, longest: usize) -> String {
 fn write(cx: &mut Context, value: V, out: &mut String, most: usize) -> Run<()> {
     let (open, close) = match value.kind() {
         Kind::Tuple => ("(", if value.size() == 1 { ",)" } else { ")" }),
+        Kind::List if list::is_deque(value) => ("deque([", "])"),
         Kind::List => ("[", "]"),
+        Kind::Dict if dict::flavour(value) == Builtin::Defaultdict => return scalar(cx, value).map(drop),
+        Kind::Dict if dict::is_counter(value) && dict::len(cx, value) == 0 => ("Counter(", ")"),
+        Kind::Dict if dict::is_counter(value) => ("Counter({", "})"),
         Kind::Set if super::set::len(value) == 0 => ("set(", ")"),
         Kind::Frozenset if super::set::len(value) == 0 => ("frozenset(", ")"),
         Kind::Frozenset => ("frozenset({", "})"),
@@ -49,7 +59,10 @@ fn write(cx: &mut Context, value: V, out: &mut String, most: usize) -> Run<()> {
         _ => return scalar(cx, value).map(|text| *out += &text),
     };
     *out += open;
-    for (i, &item) in iterate::collect(cx, value)?.values().iter().enumerate() {
+    let counted = dict::is_counter(value);
+    let items = if counted { method::most_common(cx, value, None)? } else { value };
+    for (i, &item) in iterate::collect(cx, items)?.values().iter().enumerate() {
+        let item = if counted { item.get(0) } else { item };
         if out.len() > most {
             break;
         }
@@ -67,14 +80,10 @@ fn write(cx: &mut Context, value: V, out: &mut String, most: usize) -> Run<()> {
 fn scalar(cx: &mut Context, value: V) -> Run<String> {
     cx.spend(16)?;
     Ok(match (value.kind(), value.text()) {
-        (_, Some(text)) => {
-            let quoted = Value::from(text).to_string().replace("\\x09", "\\t").replace("\\x0d", "\\r");
-            if text.contains('\'') && !text.contains('"') {
-                format!("\"{}\"", quoted[1..quoted.len() - 1].replace("\\'", "'"))
-            } else {
-                quoted
-            }
-        }
+        (_, Some(text)) => unicode::quoted(text),
+        (Kind::Game, _) => String::from_utf8_lossy(value.bytes()).into_owned(),
+        (Kind::Infinite, _) => if value.bits < 0 { "-inf" } else { "inf" }.to_owned(),
+        (Kind::Fraction, _) => format!("Fraction({}, {})", scalar(cx, value.get(0))?, scalar(cx, value.get(1))?),
         (Kind::Int | Kind::Big, _) => digits(cx, &number::int(value)?, 10)?,
         (Kind::Bool, _) => Value::Bool(value.bits == 1).to_string(),
         (Kind::None, _) => "None".to_owned(),

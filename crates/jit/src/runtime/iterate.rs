@@ -33,6 +33,7 @@ pub fn iter(cx: &mut Context, value: V) -> Run<V> {
             Ok((this.number(1) < this.number(2)).then(|| V::int(Range::of(this.get(0)).at(bump(this, 1) as u64))))
         }),
         Kind::Dict | Kind::View => dict::iter(cx, value),
+        Kind::Set => set::iter(cx, value),
         _ => collect(cx, value).and_then(|items| iter(cx, items)),
     }
 }

@@ -1,6 +1,6 @@
-//! Lists. A list is the record `[items as a tuple, capacity]`; a deque is a list too.
+//! Lists. A list is the record `[items as a tuple, capacity]`; a deque is a list with a third field.
 
-use super::{Context, Fault, Kind, Run, V, compare, iterate, tag};
+use super::{Context, Fault, Kind, Run, V, iterate, tag};
 
 pub const ITEMS: usize = 0;
 pub const CAPACITY: usize = 1;
@@ -15,6 +15,24 @@ pub fn frozen_fault(what: V) -> Fault {
 /// A list that takes over `items`, a tuple that nothing else points at.
 pub fn owning(cx: &mut Context, items: V) -> Run<V> {
     cx.heap.record(Kind::List, &[items, V::count(items.size())])
+}
+
+pub fn deque(cx: &mut Context, items: V) -> Run<V> {
+    cx.heap.record(Kind::List, &[items, V::count(items.size()), V::NONE])
+}
+
+pub fn is_deque(value: V) -> bool {
+    value.is(Kind::List) && value.size() > 2
+}
+
+/// Fresh `items` as the type of `model`: a list, a deque, or else a tuple.
+#[inline]
+pub fn like(cx: &mut Context, model: V, items: V) -> Run<V> {
+    match model.is(Kind::List) {
+        true if is_deque(model) => deque(cx, items),
+        true => owning(cx, items),
+        false => Ok(items),
+    }
 }
 
 pub fn copied(cx: &mut Context, items: &[V]) -> Run<V> {
@@ -36,18 +54,17 @@ pub fn with_capacity(cx: &mut Context, capacity: usize) -> Run<V> {
 }
 
 /// The items, to be changed in place.
-pub fn writable<'a>(list: V) -> Run<&'a mut [V]> {
-    if list.get(CAPACITY).bits == FROZEN { Err(frozen_fault(list)) } else { Ok(list.get(ITEMS).values_mut()) }
+pub fn writable(list: V) -> Run<V> {
+    if list.get(CAPACITY).bits == FROZEN { Err(frozen_fault(list)) } else { Ok(list.get(ITEMS)) }
 }
 
 /// Changes the length. The caller fills any new places.
 #[inline]
 fn resize(cx: &mut Context, list: V, length: usize) -> Run<()> {
-    let old = writable(list)?;
-    let mut items = list.get(ITEMS);
+    let mut items = writable(list)?;
     if length > list.number(CAPACITY) {
-        let capacity = length.max(2 * old.len()).max(4);
-        items = with_room(cx, old, capacity)?;
+        let capacity = length.max(2 * items.size()).max(4);
+        items = with_room(cx, items.values(), capacity)?;
         list.set(CAPACITY, V::count(capacity));
     }
     list.set(ITEMS, V { tag: tag(Kind::Tuple, length), bits: items.bits });
@@ -72,7 +89,7 @@ pub fn extend(cx: &mut Context, list: V, iterable: V) -> Run<()> {
 
 /// Replaces `removed` items from `start` with `items`, which are not the list's own.
 pub fn splice(cx: &mut Context, list: V, start: usize, removed: usize, items: &[V]) -> Run<()> {
-    let old = writable(list)?.len();
+    let old = writable(list)?.size();
     if start == 0 && items.is_empty() {
         // Dropping from the front moves nothing, so a list serves as a queue.
         list.set(ITEMS, list.get(ITEMS).part(removed, old - removed));
@@ -86,67 +103,4 @@ pub fn splice(cx: &mut Context, list: V, start: usize, removed: usize, items: &[
     all.copy_within(start + removed..old, start + items.len());
     all[start..start + items.len()].copy_from_slice(items);
     resize(cx, list, new)
-}
-
-/// Sorts `items`, a tuple that nothing else points at. Equal items keep their order.
-pub fn sort(cx: &mut Context, items: V, key: Option<V>, reverse: bool) -> Run<()> {
-    let values = items.values_mut();
-    cx.spend(2 * values.len() * (values.len() | 1).ilog2() as usize)?;
-    if key.is_none() && values.iter().all(|item| item.is(Kind::Int)) {
-        values.sort_unstable_by_key(|item| if reverse { !item.bits } else { item.bits });
-        return Ok(());
-    }
-    let mut pairs = Vec::with_capacity(values.len());
-    for &item in &*values {
-        pairs.push((key.map_or(Ok(item), |key| super::call::call(cx, key, &[item]))?, item));
-    }
-    let mut before = |a: V, b: V| if reverse { compare::less(cx, b, a) } else { compare::less(cx, a, b) };
-    merge_sort(&mut pairs, &mut Vec::new(), &mut before)?;
-    values.iter_mut().zip(pairs).for_each(|(value, pair)| *value = pair.1);
-    Ok(())
-}
-
-/// The standard sort can neither stop at a fault nor bear an order that is not total, as that of sets is.
-fn merge_sort(pairs: &mut [(V, V)], left: &mut Vec<(V, V)>, before: &mut impl FnMut(V, V) -> Run<bool>) -> Run<()> {
-    if pairs.len() < 2 {
-        return Ok(());
-    }
-    let middle = pairs.len() / 2;
-    merge_sort(&mut pairs[..middle], left, before)?;
-    merge_sort(&mut pairs[middle..], left, before)?;
-    left.clear();
-    left.extend_from_slice(&pairs[..middle]);
-    let (mut i, mut j) = (0, middle);
-    while i < middle {
-        let place = i + j - middle;
-        if j < pairs.len() && before(pairs[j].0, left[i].0)? {
-            pairs[place] = pairs[j];
-            j += 1;
-        } else {
-            pairs[place] = left[i];
-            i += 1;
-        }
-    }
-    Ok(())
-}
-
-/// Moves the item at `place` towards `top` of a binary heap, as `heapq` does.
-pub fn sift_up(cx: &mut Context, heap: &mut [V], top: usize, mut place: usize) -> Run<()> {
-    while place > top && compare::less(cx, heap[place], heap[(place - 1) / 2])? {
-        heap.swap(place, (place - 1) / 2);
-        place = (place - 1) / 2;
-    }
-    Ok(())
-}
-
-/// Restores a binary heap below `top`, in the same order of swaps as `heapq`.
-pub fn sift_down(cx: &mut Context, heap: &mut [V], top: usize) -> Run<()> {
-    let mut place = top;
-    while 2 * place + 1 < heap.len() {
-        let mut child = 2 * place + 1;
-        child += usize::from(child + 1 < heap.len() && !compare::less(cx, heap[child], heap[child + 1])?);
-        heap.swap(place, child);
-        place = child;
-    }
-    sift_up(cx, heap, top, place)
 }

@@ -5,14 +5,21 @@ use mexlab_lang::{BinaryOp, Builtin, Method};
 use super::call::{self, Arguments};
 use super::range::Range;
 use super::{
-    Context, Fault, Kind, Run, V, builtin, compare, dict, fail, format, iterate, list, number, operator, set, string,
+    Context, Fault, Kind, Run, V, compare, copy, dict, fail, format, fraction, heapq, iterate, list, number, operator,
+    set, sort, string,
 };
 
 pub fn call(cx: &mut Context, method: Method, this: V, arguments: &Arguments) -> Run<V> {
     match (method, this.kind()) {
         (Method::Contains, _) => compare::contains(cx, this, arguments.at(0)).map(V::bool),
         (Method::Getitem, _) => operator::index(cx, this, arguments.at(0)),
-        (Method::Copy, Kind::List | Kind::Set | Kind::Frozenset | Kind::Dict) => builtin::copy(cx, this, false),
+        (Method::Copy, Kind::List | Kind::Set | Kind::Frozenset | Kind::Dict) => copy::shallow(cx, this),
+        (Method::Numerator, _) => Ok(fraction::parts(this)?[0]),
+        (Method::Denominator, _) => Ok(fraction::parts(this)?[1]),
+        (Method::AsIntegerRatio, _) => cx.heap.tuple(&fraction::parts(this)?),
+        (Method::CacheClear, Kind::Closure) if this.get(call::CACHE).is(Kind::Dict) => {
+            dict::forget(cx, this.get(call::CACHE)).map(|()| V::NONE)
+        }
         (Method::BitLength, _) if this.is_number() => Ok(V::int(number::int(this)?.bit_length() as i64)),
         (Method::BitCount, _) if this.is_number() => Ok(V::int(number::int(this)?.bit_count() as i64)),
         (Method::Count | Method::Index, Kind::Tuple | Kind::List | Kind::Range) => search(cx, method, this, arguments),
@@ -68,9 +75,9 @@ fn of_list(cx: &mut Context, method: Method, this: V, arguments: &Arguments) -> 
         Method::Appendleft => list::splice(cx, this, 0, 0, &[first])?,
         Method::Extend => list::extend(cx, this, first)?,
         Method::Extendleft => {
-            let new = iterate::collect_fresh(cx, first)?.values_mut();
-            new.reverse();
-            list::splice(cx, this, 0, 0, new)?;
+            let new = iterate::collect_fresh(cx, first)?;
+            new.rearrange(<[V]>::reverse);
+            list::splice(cx, this, 0, 0, new.values())?;
         }
         Method::Insert => {
             let place = Range::sliced(items.size() as u64, [first, V::NONE, V::NONE])?.start;
@@ -88,13 +95,13 @@ fn of_list(cx: &mut Context, method: Method, this: V, arguments: &Arguments) -> 
             None => return absent(cx, first, this),
         },
         Method::Clear => list::splice(cx, this, 0, items.size(), &[])?,
-        Method::Reverse => cx.spend(items.size()).and(list::writable(this))?.reverse(),
+        Method::Reverse => cx.spend(items.size()).and(list::writable(this))?.rearrange(<[V]>::reverse),
         Method::Rotate => {
             let turn = arguments.get(0).map_or(Ok(1), number::small)?.rem_euclid(items.size().max(1) as i64);
-            cx.spend(items.size()).and(list::writable(this))?.rotate_right(turn as usize);
+            cx.spend(items.size()).and(list::writable(this))?.rearrange(|all| all.rotate_right(turn as usize));
         }
         Method::Sort => {
-            let sorted = builtin::sorted(cx, this, arguments.given(0), arguments.at(1))?;
+            let sorted = sort::sorted(cx, this, arguments.given(0), compare::truth(cx, arguments.at(1)))?;
             list::splice(cx, this, 0, this.get(list::ITEMS).size(), sorted.values())?;
         }
         _ => return Err(unknown(method, this)),
@@ -112,7 +119,7 @@ fn of_set(cx: &mut Context, method: Method, this: V, arguments: &Arguments) -> R
     };
     match method {
         Method::Union | Method::Intersection | Method::Difference | Method::SymmetricDifference => {
-            let [first, rest @ ..] = others else { return builtin::copy(cx, this, false) };
+            let [first, rest @ ..] = others else { return copy::shallow(cx, this) };
             let result = set::combined(cx, op, this, *first)?;
             return rest.iter().try_for_each(|&other| set::combine(cx, op, result, other)).map(|()| result);
         }
@@ -138,16 +145,16 @@ fn of_set(cx: &mut Context, method: Method, this: V, arguments: &Arguments) -> R
     Ok(V::NONE)
 }
 
+pub fn most_common(cx: &mut Context, counter: V, count: Option<V>) -> Run<V> {
+    let (items, by_count) = (dict::view(cx, counter, Method::Items)?, cx.heap.record(Kind::Getter, &[V::int(1)])?);
+    heapq::foremost(cx, count.unwrap_or(V::int(i64::MAX)), items, Some(by_count), true)
+}
+
 fn of_dict(cx: &mut Context, method: Method, this: V, arguments: &Arguments) -> Run<V> {
     let (first, counter) = (arguments.at(0), dict::is_counter(this));
     match method {
         Method::Keys | Method::Values | Method::Items => dict::view(cx, this, method),
-        Method::MostCommon if counter => {
-            let (items, by_count) = (dict::view(cx, this, Method::Items)?, cx.heap.record(Kind::Getter, &[V::int(1)])?);
-            let all = builtin::sorted(cx, items, Some(by_count), V::bool(true))?;
-            let most = arguments.given(0).map_or(Ok(i64::MAX), number::small)?;
-            list::owning(cx, all.part(0, all.size().min(most.max(0) as usize)))
-        }
+        Method::MostCommon if counter => most_common(cx, this, arguments.given(0)),
         Method::Elements if counter => {
             let all = list::with_capacity(cx, 8)?;
             for (key, count) in dict::entries(cx, this)? {
@@ -165,9 +172,10 @@ fn of_dict(cx: &mut Context, method: Method, this: V, arguments: &Arguments) -> 
         }
         Method::Pop => dict::remove(cx, this, first)?.or(arguments.get(1)).map_or_else(|| dict::missing(cx, first), Ok),
         Method::Popitem => {
-            let Some((key, value)) = dict::entries(cx, this)?.pop() else { fail!("pop from an empty dict") };
+            let Some((key, value)) = dict::entries(cx, this)?.last() else { fail!("pop from an empty dict") };
             dict::remove(cx, this, key).and_then(|_| cx.heap.tuple(&[key, value]))
         }
+        Method::Update if arguments.positional.len() > 1 => fail!("the `update` of a dict takes one argument"),
         Method::Update | Method::Subtract if counter => {
             let op = if method == Method::Update { BinaryOp::Add } else { BinaryOp::Sub };
             dict::tally(cx, op, this, arguments.get(0).unwrap_or(V::EMPTY)).map(|()| V::NONE)

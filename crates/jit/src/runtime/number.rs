@@ -1,7 +1,7 @@
-//! Integer arithmetic off the compiled fast path: exact, then checked against 64 bits in a game file.
+//! Integer arithmetic off the compiled fast path: exact, then checked against 64 bits in a game.
 
 use mexlab_lang::BinaryOp;
-use mexlab_model::Int;
+use mexlab_model::{Int, floor_div, floor_mod};
 use num_bigint::BigInt;
 use num_integer::Integer;
 
@@ -64,8 +64,8 @@ pub fn quick(op: BinaryOp, a: V, b: V) -> Option<V> {
         BinaryOp::Add => x.checked_add(y),
         BinaryOp::Sub => x.checked_sub(y),
         BinaryOp::Mul => x.checked_mul(y),
-        BinaryOp::FloorDiv => (y > 0).then(|| x.div_euclid(y)),
-        BinaryOp::Mod => (y > 0).then(|| x.rem_euclid(y)),
+        BinaryOp::FloorDiv => floor_div(x, y),
+        BinaryOp::Mod => floor_mod(x, y),
         BinaryOp::Pow => x.checked_pow(y.try_into().ok()?),
         BinaryOp::ShiftLeft => x.checked_mul((0..63).contains(&y).then(|| 1 << y)?),
         BinaryOp::ShiftRight => (y >= 0).then(|| x >> y.min(63)),
@@ -90,7 +90,8 @@ pub fn binary(cx: &mut Context, op: BinaryOp, a: V, b: V) -> Run<V> {
         BinaryOp::FloorDiv => Some(x.floor_div(&y).ok_or_else(|| Fault::mistake(DIVISION_BY_ZERO))?),
         BinaryOp::Mod => Some(x.floor_mod(&y).ok_or_else(|| Fault::mistake(MODULO_BY_ZERO))?),
         BinaryOp::Pow if y.is_negative() => {
-            return Err(Fault::mistake("a negative exponent gives a float").help("divide with //"));
+            let help = if cx.engine.unbounded { "write Fraction(a) ** n" } else { "divide with //" };
+            return Err(Fault::mistake("a negative exponent gives a float").help(help));
         }
         BinaryOp::Pow if !cx.engine.unbounded && x.bit_length() > 1 && y > Int::Small(64) => None,
         BinaryOp::Pow => x.pow(&y),
@@ -164,9 +165,14 @@ pub fn round(cx: &mut Context, n: V, digits: i64) -> Run<V> {
         return value(cx, if digits >= 0 { n } else { Int::ZERO });
     }
     let unit = BigInt::from(10).pow(digits.unsigned_abs() as u32);
-    let (quotient, rest) = n.to_big().div_mod_floor(&unit);
-    let up = (rest * 2u8, quotient.is_odd()) > (unit.clone(), false);
-    value(cx, ((quotient + u8::from(up)) * unit).into())
+    value(cx, (nearest(&n.to_big(), &unit) * unit).into())
+}
+
+/// The integer nearest to `n / by`, and the even one from half way. `by` is positive.
+pub fn nearest(n: &BigInt, by: &BigInt) -> BigInt {
+    let (quotient, rest) = n.div_mod_floor(by);
+    let up = (&(rest * 2u8), quotient.is_odd()) > (by, false);
+    quotient + u8::from(up)
 }
 
 /// `int(text, base)`

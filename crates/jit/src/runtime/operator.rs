@@ -1,10 +1,10 @@
 //! Operators, indices and slices on values of any kind.
 
-use mexlab_lang::BinaryOp;
+use mexlab_lang::{BinaryOp, Builtin};
 
 use super::fault::OVERFLOW;
 use super::range::Range;
-use super::{Context, Fault, Kind, Run, V, dict, fail, iterate, list, number, set};
+use super::{Context, Fault, Kind, Run, V, dict, fail, fraction, games, iterate, list, number, set};
 
 fn on_sets(op: BinaryOp, a: V, b: V) -> bool {
     a.is_set() && b.is_set() && matches!(op, BinaryOp::BitOr | BinaryOp::BitAnd | BinaryOp::BitXor | BinaryOp::Sub)
@@ -14,6 +14,8 @@ pub fn binary(cx: &mut Context, op: BinaryOp, a: V, b: V) -> Run<V> {
     let is_sequence = |value: V| value.is_text() || value.sequence().is_some();
     match op {
         _ if a.is_number() && b.is_number() => number::binary(cx, op, a, b),
+        _ if a.is_real() && b.is_real() => fraction::binary(cx, op, a, b),
+        _ if a.is(Kind::Game) || b.is(Kind::Game) => games::binary(cx, op, a, b),
         BinaryOp::Add if is_sequence(a) && (a.kind() == b.kind() || a.is_text() && b.is_text()) => joined(cx, &[a, b]),
         BinaryOp::Mul if is_sequence(a) && b.is_number() => repeated(cx, a, b),
         BinaryOp::Mul if is_sequence(b) && a.is_number() => repeated(cx, b, a),
@@ -30,8 +32,9 @@ pub fn binary(cx: &mut Context, op: BinaryOp, a: V, b: V) -> Run<V> {
             dict::combine_counts(cx, op, a, b)
         }
         BinaryOp::BitOr if a.is(Kind::Dict) && b.is(Kind::Dict) => {
-            let result = dict::copy(cx, a)?;
-            dict::update(cx, result, b).map(|()| result)
+            let result =
+                dict::empty_like(cx, [a, b].into_iter().find(|&it| dict::flavour(it) == Builtin::Defaultdict))?;
+            dict::update(cx, result, a).and_then(|()| dict::update(cx, result, b)).map(|()| result)
         }
         _ => Err(mismatch(op, a, b)),
     }
@@ -60,8 +63,11 @@ pub fn update(cx: &mut Context, op: BinaryOp, a: V, b: V) -> Run<V> {
             list::splice(cx, a, 0, a.get(list::ITEMS).size(), items.values())?;
         }
         (Kind::Set, _) if on_sets(op, a, b) => set::combine(cx, op, set::writable(a)?, b)?,
-        (Kind::Dict, _) => {
-            let result = binary(cx, op, a, b)?;
+        (Kind::Dict, BinaryOp::BitOr) if !dict::is_counter(a) => dict::update(cx, a, b)?,
+        (Kind::Dict, BinaryOp::Add | BinaryOp::Sub | BinaryOp::BitAnd | BinaryOp::BitOr)
+            if dict::is_counter(a) && b.is(Kind::Dict) =>
+        {
+            let result = dict::combine_counts(cx, op, a, b)?;
             dict::clear(cx, a)?;
             dict::update(cx, a, result)?;
         }
@@ -88,12 +94,7 @@ fn joined(cx: &mut Context, parts: &[V]) -> Run<V> {
         return cx.heap.joined(kind, parts.iter().map(|part| part.bytes()));
     }
     let items = cx.heap.joined(Kind::Tuple, parts.iter().map(|part| part.sequence().unwrap_or_default()))?;
-    like(cx, parts[0], items)
-}
-
-/// Fresh `items` as a list if `model` is one.
-fn like(cx: &mut Context, model: V, items: V) -> Run<V> {
-    if model.is(Kind::List) { list::owning(cx, items) } else { Ok(items) }
+    list::like(cx, parts[0], items)
 }
 
 fn repeated(cx: &mut Context, sequence: V, times: V) -> Run<V> {
@@ -103,7 +104,7 @@ fn repeated(cx: &mut Context, sequence: V, times: V) -> Run<V> {
     }
     let times = number::clamped(times)?.max(0) as usize;
     match sequence.sequence() {
-        Some(items) => cycled(cx, Kind::Tuple, items, times).and_then(|items| like(cx, sequence, items)),
+        Some(items) => cycled(cx, Kind::Tuple, items, times).and_then(|items| list::like(cx, sequence, items)),
         None => cycled(cx, if times == 0 { Kind::Str } else { sequence.kind() }, sequence.bytes(), times),
     }
 }
@@ -190,7 +191,7 @@ pub fn slice(cx: &mut Context, value: V, bounds: [V; 3]) -> Run<V> {
         _ => {
             let items = value.sequence().unwrap_or_default();
             let items = cx.heap.generated(Kind::Tuple, length, |i| items[at(i)])?;
-            like(cx, value, items)
+            list::like(cx, value, items)
         }
     }
 }
@@ -207,7 +208,7 @@ fn unchangeable(value: V) -> Fault {
 /// `container[index] = item`, or `del container[index]` without an item.
 pub fn store(cx: &mut Context, container: V, index: V, item: Option<V>) -> Run<()> {
     match (container.kind(), item) {
-        (Kind::List, Some(item)) => list::writable(container)?[offset(cx, container, index)?] = item,
+        (Kind::List, Some(item)) => list::writable(container)?.set(offset(cx, container, index)?, item),
         (Kind::List, None) => offset(cx, container, index).and_then(|at| list::splice(cx, container, at, 1, &[]))?,
         (Kind::Dict, Some(item)) => dict::store(cx, container, index, item)?,
         (Kind::Dict, None) => {
@@ -227,18 +228,18 @@ pub fn store_slice(cx: &mut Context, container: V, bounds: [V; 3], items: Option
     }
     let items = items.map(|items| iterate::collect(cx, items)).transpose()?.map(V::values);
     let old = list::writable(container)?;
-    let picked = Range::sliced(old.len() as u64, bounds)?;
+    let picked = Range::sliced(old.size() as u64, bounds)?;
     let length = picked.len() as usize;
     match items {
         _ if picked.step == 1 => list::splice(cx, container, picked.start as usize, length, items.unwrap_or_default()),
         Some(items) if items.len() != length => fail!("a slice of {length} items is given {}", items.len()),
         Some(items) => {
-            items.iter().enumerate().for_each(|(i, item)| old[picked.at(i as u64) as usize] = *item);
+            items.iter().enumerate().for_each(|(i, item)| old.set(picked.at(i as u64) as usize, *item));
             cx.spend(length)
         }
         None => {
-            let kept = old.iter().enumerate().filter(|(i, _)| picked.position(*i as i64).is_none());
-            list::splice(cx, container, 0, old.len(), &kept.map(|(_, item)| *item).collect::<Vec<_>>())
+            let kept = old.values().iter().enumerate().filter(|(i, _)| picked.position(*i as i64).is_none());
+            list::splice(cx, container, 0, old.size(), &kept.map(|(_, item)| *item).collect::<Vec<_>>())
         }
     }
 }

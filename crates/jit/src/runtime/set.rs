@@ -46,6 +46,33 @@ pub fn entries<'a>(set: V) -> impl Iterator<Item = (V, V)> + 'a {
     slots.filter(|(key, _)| !matches!(key.kind(), Kind::Unbound | Kind::Done))
 }
 
+/// A set that changes size under it is a fault, as in Python.
+pub fn iter(cx: &mut Context, set: V) -> Run<V> {
+    iterate::iterator(cx, &[set, V::ZERO, V::count(len(set))], |cx, this| {
+        let (set, first) = (this.get(0), this.number(1));
+        if len(set) != this.number(2) {
+            fail!("a set changes size during a loop over it");
+        }
+        let key = |slot: usize| set.get(SLOTS).get(2 * slot);
+        let found = (first..=mask(set)).find(|&slot| !matches!(key(slot).kind(), Kind::Unbound | Kind::Done));
+        let next = found.unwrap_or(mask(set)) + 1;
+        this.set(1, V::count(next));
+        cx.spend(next.saturating_sub(first) / 4).map(|()| found.map(key))
+    })
+}
+
+/// The frozenset that CPython keeps for a display of constants. Its compiler builds it twice, which shows in its order.
+pub fn constant(cx: &mut Context, items: V) -> Run<V> {
+    let first = from(cx, Kind::Frozenset, items)?;
+    keys(cx, first).and_then(|items| from(cx, Kind::Frozenset, items))
+}
+
+/// `{a, b, c}` of constants, of which CPython copies three or more from a frozenset.
+pub fn of_constants(cx: &mut Context, items: V) -> Run<V> {
+    let source = if items.size() > 2 { constant(cx, items)? } else { items };
+    from(cx, Kind::Set, source)
+}
+
 pub fn keys(cx: &mut Context, set: V) -> Run<V> {
     cx.spend(mask(set) / 4)?;
     let mut entries = entries(set);
@@ -78,8 +105,13 @@ pub fn find(cx: &mut Context, set: V, key: V) -> Run<Option<usize>> {
     Ok(probe(cx, set, key, hash)?.ok().map(|slot| set.get(SLOTS).get(2 * slot + 1).size()))
 }
 
+/// A set may be looked for as the frozenset that it equals.
+fn as_key(key: V) -> V {
+    if key.is(Kind::Set) { key.as_kind(Kind::Frozenset) } else { key }
+}
+
 pub fn contains(cx: &mut Context, set: V, key: V) -> Run<bool> {
-    Ok(find(cx, set, if key.is(Kind::Set) { key.as_kind(Kind::Frozenset) } else { key })?.is_some())
+    Ok(find(cx, set, as_key(key))?.is_some())
 }
 
 /// Adds `key` with an entry number, unless it is there.
@@ -127,6 +159,7 @@ fn vacate(set: V, slot: usize) {
 
 /// Whether `key` was there.
 pub fn remove(cx: &mut Context, set: V, key: V) -> Run<bool> {
+    let key = as_key(key);
     let hash = compare::hash(cx, key)?;
     Ok(probe(cx, set, key, hash)?.map(|slot| vacate(set, slot)).is_ok())
 }
@@ -220,6 +253,7 @@ pub fn combine(cx: &mut Context, op: BinaryOp, set: V, other: V) -> Run<()> {
             [SLOTS, USED, FILLED].into_iter().for_each(|field| set.set(field, result.get(field)));
             Ok(())
         }
+        _ if other.is_set() && other.bits == set.bits => clear(cx, set),
         BinaryOp::Sub => {
             iterate::each(cx, other, |cx, key| remove(cx, set, key).map(drop))?;
             if set.number(FILLED) - len(set) > mask(set) / 4 { resize(cx, set, len(set) * 4) } else { Ok(()) }

@@ -4,6 +4,7 @@ use mexlab_lang::Method;
 
 use super::call::Arguments;
 use super::range::Range;
+use super::unicode::{self, is_space};
 use super::{Cause, Context, Kind, Run, V, dict, fail, format, iterate, list, number, operator};
 
 pub fn text<'a>(value: V) -> Run<&'a str> {
@@ -23,14 +24,9 @@ pub fn afford(cx: &mut Context, bytes: usize) -> Run<()> {
     if bytes > cx.heap.limit / 4 { Err(Cause::Memory(cx.heap.limit / 4).into()) } else { cx.spend(bytes) }
 }
 
-fn is_space(c: char) -> bool {
-    c.is_whitespace() || ('\x1c'..='\x1f').contains(&c)
-}
-
 pub fn method(cx: &mut Context, method: Method, this: V, arguments: &Arguments) -> Run<V> {
     let (whole, first) = (text(this)?, arguments.at(0));
     cx.spend(whole.len() / 2)?;
-    let every = |test: fn(char) -> bool| V::bool(!whole.is_empty() && whole.chars().all(test));
     let only =
         |case: fn(char) -> bool, other: fn(char) -> bool| V::bool(whole.contains(case) && !whole.contains(other));
     Ok(match method {
@@ -43,7 +39,7 @@ pub fn method(cx: &mut Context, method: Method, this: V, arguments: &Arguments) 
         | Method::Startswith
         | Method::Endswith => search(cx, method, this, arguments)?,
         Method::Split | Method::Rsplit => split(cx, whole, arguments, method == Method::Rsplit)?,
-        Method::Splitlines => pieces(cx, whole.lines(), false)?,
+        Method::Splitlines => pieces(cx, unicode::lines(whole), false)?,
         Method::Strip | Method::Lstrip | Method::Rstrip => {
             let set = arguments.given(0).map(text).transpose()?;
             let stripped = |c: char| set.map_or_else(|| is_space(c), |set| set.contains(c));
@@ -70,19 +66,13 @@ pub fn method(cx: &mut Context, method: Method, this: V, arguments: &Arguments) 
         }
         Method::Upper => cx.heap.text(&whole.to_uppercase())?,
         Method::Lower => cx.heap.text(&whole.to_lowercase())?,
-        Method::Swapcase | Method::Capitalize => {
-            let raised = |i: usize, c: char| if method == Method::Swapcase { c.is_lowercase() } else { i == 0 };
-            let mut out = String::new();
-            for (i, c) in whole.char_indices() {
-                if raised(i, c) { out.extend(c.to_uppercase()) } else { out.extend(c.to_lowercase()) }
-            }
-            cx.heap.text(&out)?
-        }
-        Method::Isdigit | Method::Isdecimal => every(|c| c.is_ascii_digit()),
-        Method::Isnumeric => every(char::is_numeric),
-        Method::Isalpha => every(char::is_alphabetic),
-        Method::Isalnum => every(char::is_alphanumeric),
-        Method::Isspace => every(is_space),
+        Method::Swapcase | Method::Capitalize => cx.heap.text(&unicode::recased(method, whole)?)?,
+        Method::Isdigit
+        | Method::Isdecimal
+        | Method::Isnumeric
+        | Method::Isalpha
+        | Method::Isalnum
+        | Method::Isspace => V::bool(unicode::is_all(method, whole)?),
         Method::Isupper => only(char::is_uppercase, char::is_lowercase),
         Method::Islower => only(char::is_lowercase, char::is_uppercase),
         Method::Zfill | Method::Ljust | Method::Rjust | Method::Center => {
@@ -170,7 +160,7 @@ fn pieces<'a>(cx: &mut Context, parts: impl Iterator<Item = &'a str>, reverse: b
     let result = list::with_capacity(cx, 8)?;
     parts.into_iter().try_for_each(|part| list::push(cx, result, V::borrowed(part)))?;
     if reverse {
-        list::writable(result)?.reverse();
+        list::writable(result)?.rearrange(<[V]>::reverse);
     }
     Ok(result)
 }

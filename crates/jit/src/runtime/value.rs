@@ -24,8 +24,12 @@ pub enum Kind {
     Fault,
     /// What a top-level iterator becomes once the top level has run.
     Spent,
-    /// Bytes: an integer beyond 64 bits, in two's complement. Only formulas have them.
+    /// Infinity, with its sign as the payload.
+    Infinite,
+    /// Bytes: an integer beyond 64 bits, in two's complement. Games have none.
     Big,
+    /// Bytes: the text of a partisan game's value, in a claim.
+    Game,
     /// Bytes: a string with some character beyond ASCII.
     Wide,
     /// Bytes: an ASCII string.
@@ -36,6 +40,7 @@ pub enum Kind {
     /// A list inside another record.
     Buffer,
     Range,
+    Fraction,
     Set,
     Frozenset,
     Dict,
@@ -44,6 +49,7 @@ pub enum Kind {
     Closure,
     Method,
     Getter,
+    Partial,
     Cell,
     Iterator,
     Generator,
@@ -72,6 +78,12 @@ impl V {
         V { tag: kind as u64, bits: 0 }
     }
 
+    /// Of a kind that points at nothing.
+    pub const fn plain(kind: Kind, bits: i64) -> V {
+        assert!((kind as u8) < Kind::Big as u8);
+        V { tag: kind as u64, bits }
+    }
+
     pub const fn int(n: i64) -> V {
         V { tag: Kind::Int as u64, bits: n }
     }
@@ -86,6 +98,10 @@ impl V {
 
     pub fn builtin(builtin: mexlab_lang::Builtin) -> V {
         V { tag: Kind::Builtin as u64, bits: builtin as i64 }
+    }
+
+    pub fn as_builtin(self) -> Option<mexlab_lang::Builtin> {
+        self.is(Kind::Builtin).then(|| mexlab_lang::Builtin::ALL[self.bits as usize])
     }
 
     pub(super) fn pointing<T>(kind: Kind, start: NonNull<T>, length: usize) -> V {
@@ -126,6 +142,15 @@ impl V {
 
     pub fn is_number(self) -> bool {
         self.small().is_some() || self.is(Kind::Big)
+    }
+
+    /// An integer, a fraction or an infinity.
+    pub fn is_real(self) -> bool {
+        self.is_number() || matches!(self.kind(), Kind::Fraction | Kind::Infinite)
+    }
+
+    pub fn is_function(self) -> bool {
+        matches!(self.kind(), Kind::Builtin | Kind::Closure | Kind::Method | Kind::Getter | Kind::Partial)
     }
 
     pub fn is_text(self) -> bool {
@@ -188,6 +213,16 @@ impl V {
         self.values_mut()[index] = value;
     }
 
+    pub(super) fn swap(self, a: usize, b: usize) {
+        self.values_mut().swap(a, b);
+    }
+
+    /// Lets `change` reorder the array.
+    #[inline]
+    pub(super) fn rearrange<T>(self, change: impl FnOnce(&mut [V]) -> T) -> T {
+        change(self.values_mut())
+    }
+
     /// A field that holds a count.
     #[inline]
     pub(super) fn number(self, index: usize) -> usize {
@@ -219,13 +254,17 @@ impl V {
             Kind::Bool => "a boolean",
             Kind::Str | Kind::Wide => "a string",
             Kind::Tuple => "a tuple",
+            Kind::Fraction => "a fraction",
+            Kind::Infinite => "infinity",
+            Kind::Game => "the value of a game",
+            Kind::List if super::list::is_deque(self) => "a deque",
             Kind::List | Kind::Buffer => "a list",
             Kind::Range => "a range",
             Kind::Set => "a set",
             Kind::Frozenset => "a frozenset",
             Kind::Dict => "a dict",
             Kind::View => "a view of a dict",
-            Kind::Builtin | Kind::Closure | Kind::Method | Kind::Getter => "a function",
+            Kind::Builtin | Kind::Closure | Kind::Method | Kind::Getter | Kind::Partial => "a function",
             Kind::Iterator | Kind::Spent => "an iterator",
             Kind::Generator => "a generator",
             Kind::None | Kind::Unbound | Kind::Done | Kind::Pause | Kind::Fault | Kind::Cell => "None",

@@ -25,10 +25,11 @@ def attempt(compute: Callable[[], str]) -> str:
         return "error"
 
 
-def expressions() -> list[tuple[str, str]]:
+def expressions(name: str) -> list[tuple[str, str]]:
     scope: dict[str, Any] = {}
     exec((HERE / "prelude.py").read_text(encoding="utf-8"), scope)
-    lines = (HERE / "expressions.txt").read_text(encoding="utf-8").splitlines()
+    exec((HERE / "ratios.py").read_text(encoding="utf-8"), scope)
+    lines = (HERE / name).read_text(encoding="utf-8").splitlines()
     return [(line, attempt(lambda: repr(eval(f"lambda: ({line})", scope)()))) for line in lines]
 
 
@@ -152,7 +153,8 @@ def main() -> None:
     rng = random.Random(int(sys.argv[1]) if len(sys.argv) > 1 else 1)
     sources = [Writer(rng).game() for _ in range(int(sys.argv[2]) if len(sys.argv) > 2 else 60)]
     expected: dict[str, Iterable[object]] = {
-        "expressions": expressions(),
+        "expressions": expressions("expressions.txt"),
+        "fractions": expressions("fractions.txt"),
         "edges": EDGES,
         "operators": [(op, " ".join(fingerprint(operate(a, op, b)) for a in EDGES for b in EDGES)) for op in OPERATORS],
         "positions": POSITIONS,

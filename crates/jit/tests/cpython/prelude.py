@@ -1,7 +1,8 @@
 import math, itertools, operator, string, copy, heapq
 from math import gcd, lcm, isqrt, comb, perm, factorial, prod
 from itertools import *
-from functools import reduce, cache, lru_cache
+from fractions import Fraction
+from functools import reduce, cache, lru_cache, partial
 from operator import xor, itemgetter
 from collections import Counter, defaultdict, deque
 from bisect import bisect, bisect_left, bisect_right, insort, insort_left
@@ -222,3 +223,69 @@ def annotated(n: int) -> "tuple[int, ...]":
     if n > 5:
         raise ValueError("large")
     return (total, n)
+
+
+def changed_midway(n):
+    a = [n, 5]
+    return a + [0] + [a.pop()], sum((x for x in a), a.pop()), a
+
+
+def late_default():
+    a = [1, 2, 3]
+    return max((x for x in a), default=a.pop()), next((x for x in a if x > 1), a.pop())
+
+
+def shared_rows():
+    row = [0]
+    grid = copy.deepcopy([row, row, {"k": row}])
+    grid[0].append(1)
+    return grid, row
+
+
+def growing_set():
+    s = {1, 2}
+    for x in s:
+        s.add(x + 10)
+    return s
+
+
+def counter_in_place(a, b):
+    out = []
+    for i in range(4):
+        c = Counter(a)
+        if i == 0:
+            c |= b
+        elif i == 1:
+            c += b
+        elif i == 2:
+            c -= b
+        else:
+            c &= Counter(b)
+        out.append(c)
+    return out
+
+
+def cleared():
+    scale = 1
+
+    @cache
+    def f(n):
+        return n * scale
+
+    first = f(2)
+    scale = 5
+    stale = f(2)
+    f.cache_clear()
+    return first, stale, f(2)
+
+
+def halved(x):
+    items = [x]
+    items[0] /= 2
+    x /= 3
+    return items, x
+
+
+NESTED = {k: [k - 1, {k, 8, 16}, (k, [])] for k in range(2)}
+DATA = {1: [0, {25, 1, 4, 9, 16}], 2: frozenset([3, N[0]]), 3: same(2) * 4}
+DATA[4] = "ab".upper()

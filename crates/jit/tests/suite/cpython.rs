@@ -9,10 +9,12 @@ use serde::Deserialize;
 use crate::{compile, listed, moves};
 
 pub const PRELUDE: &str = include_str!("../cpython/prelude.py");
+const RATIOS: &str = include_str!("../cpython/ratios.py");
 
 #[derive(Deserialize)]
 pub struct Expected {
     pub expressions: Vec<(String, String)>,
+    fractions: Vec<(String, String)>,
     edges: Vec<i64>,
     operators: Vec<(String, String)>,
     positions: Vec<[i64; 2]>,
@@ -24,9 +26,9 @@ pub fn expected() -> Expected {
     serde_json::from_str(&std::fs::read_to_string(path).unwrap()).unwrap()
 }
 
-fn check_expressions(run: impl Fn(&str) -> Result<Value>) {
+fn check_expressions(cases: Vec<(String, String)>, run: impl Fn(&str) -> Result<Value>) {
     let mut wrong = Vec::new();
-    for (expression, expected) in expected().expressions {
+    for (expression, expected) in cases {
         match run(&format!("repr(({expression}))")) {
             Ok(found) if found.as_str() == Some(&expected) => {}
             // It must fail when it runs, and not be refused as unknown.
@@ -41,7 +43,7 @@ fn check_expressions(run: impl Fn(&str) -> Result<Value>) {
 
 #[test]
 fn expressions_in_a_game() {
-    check_expressions(|expression| {
+    check_expressions(expected().expressions, |expression| {
         let game = compile(&format!("{PRELUDE}\ndef moves(position): yield {expression}"))?;
         Ok(moves(&mut *game.worker(), &["".into()])?.remove(0).remove(1))
     });
@@ -50,7 +52,15 @@ fn expressions_in_a_game() {
 #[test]
 fn expressions_in_a_formula() {
     let game = compile(&format!("{PRELUDE}\ndef moves(n): pass")).unwrap();
-    check_expressions(|expression| evaluate(expression, Some(&game), &Limits::default()));
+    check_expressions(expected().expressions, |expression| evaluate(expression, Some(&game), &Limits::default()));
+}
+
+#[test]
+fn fractions_in_a_brute_force_and_in_a_claim() {
+    let file = |result: &str| format!("{PRELUDE}\n{RATIOS}\ndef answer(n): return {result}");
+    check_expressions(expected().fractions, |expression| compile(&file(expression))?.worker().answer(&[1]));
+    let function = compile(&file("n")).unwrap();
+    check_expressions(expected().fractions, |expression| evaluate(expression, Some(&function), &Limits::default()));
 }
 
 #[test]

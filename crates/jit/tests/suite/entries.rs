@@ -77,3 +77,35 @@ fn each_side_has_its_own_moves() {
 fn a_title_is_not_cut_inside_brackets() {
     assert_eq!(compile("'(s,t)-Wythoff: take.'\ndef moves(n): pass").unwrap().info().title, "(s,t)-Wythoff");
 }
+
+#[test]
+fn only_a_claim_divides_integers_exactly() {
+    let error = compile("def answer(n): return n / 2").unwrap().worker().answer(&row(&[3])).unwrap_err();
+    assert!(error.message().starts_with("`/` of two integers gives a float, at n=3"), "{error}");
+    assert_eq!(mexlab_jit::evaluate("6 / 8", None, &Limits::default()).unwrap().to_string(), "3/4");
+    let game = "from fractions import Fraction\ndef moves(n): yield Fraction(n)";
+    assert!(refusal(game).contains("only a brute force"));
+}
+
+#[test]
+fn a_claim_hands_partisan_values_to_its_look_up() {
+    let claim = "value + 1 <= '*', value == value";
+    let formula = mexlab_jit::Formula::compile("claim", claim, None, &["value"], &[], &Limits::default()).unwrap();
+    let mut asked = Vec::new();
+    let result = formula.with_games(&["value"]).evaluator().eval(&["^".into()], &mut |name, operands| {
+        asked.push(format!("{} {name} {}", operands[0], operands[1]));
+        Ok(if name == "+" { "1^".into() } else { (operands[0] <= operands[1]).into() })
+    });
+    assert_eq!(result.unwrap().to_string(), "(False, True)");
+    assert_eq!(asked[..2], ["'^' + 1", "'1^' <= '*'"]);
+}
+
+#[test]
+fn long_tables_of_data_compile() {
+    let entries: Vec<String> = (1..12_000).map(|k| format!("{k}: [{}, K]", k - 1)).collect();
+    let lines: String = (0..5_000).map(|k| format!("H[{k}] = {{{k}}}\n")).collect();
+    let table = entries.join(", ");
+    let text = format!("K = 3\nG = {{{table}}}\nH = {{}}\n{lines}def moves(n): return [*G[n], *H[n], *{{{table}}}[n]]");
+    let found = crate::moves(&mut *compile(&text).unwrap().worker(), &[9.into()]).unwrap();
+    assert_eq!(format!("{found:?}"), "[[0, 8], [0, 3], [0, 9], [0, 8], [0, 3]]");
+}

@@ -86,8 +86,7 @@ fn helpers_are_quoted_with_what_they_need() {
 
 #[test]
 fn mistakes_in_claims() {
-    let claims =
-        ["sg = n", "n && sg", "gs == 1", "n(1)", "sg == n / 2", "sqrt(n)", "n // (sg - 7)", "None", " ", "9**9**9"];
+    let claims = ["sg = n", "n && sg", "gs == 1", "n(1)", "sqrt(n)", "n // (sg - 7)", "None", " ", "9**9**9"];
     let files = ["def claim(m): return m", "def check(n): return n"];
     let all = claims.iter().map(|text| (text, false)).chain(files.iter().map(|text| (text, true)));
     let messages: Vec<String> = all.map(|(text, file)| on_a_row(text, file).unwrap_err().to_string()).collect();

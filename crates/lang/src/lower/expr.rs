@@ -66,9 +66,12 @@ impl Lowering<'_> {
             },
             E::Attribute(member) => match self.path(expr) {
                 Some(path) if !self.is_text(&member.value) => self.member(&path, range)?,
-                _ => ExprKind::BoundMethod {
-                    receiver: Some(self.boxed(&member.value)?),
-                    method: self.method(&member.attr, member.attr.range())?,
+                _ => match (self.boxed(&member.value)?, self.method(&member.attr, member.attr.range())?) {
+                    // These two are attributes in Python, and need no call.
+                    (receiver, method @ (Method::Numerator | Method::Denominator)) => {
+                        ExprKind::Method { receiver, method, arguments: Arguments::default() }
+                    }
+                    (receiver, method) => ExprKind::BoundMethod { receiver: Some(receiver), method },
                 },
             },
             E::Tuple(tuple) => ExprKind::Tuple(self.items(&tuple.elts)?),
@@ -89,6 +92,10 @@ impl Lowering<'_> {
                 (ast::UnaryOp::Invert, operand) => ExprKind::Unary(UnaryOp::Invert, operand),
                 (ast::UnaryOp::Not, operand) => ExprKind::Unary(UnaryOp::Not, operand),
             },
+            E::BinOp(binary) if binary.op.is_div() && self.has_fractions => {
+                let operands = [self.expr(&binary.left)?, self.expr(&binary.right)?];
+                self.quotient(operands, range).kind
+            }
             E::BinOp(binary) => {
                 let op = self.operator(binary.op, binary.left.range(), binary.right.range())?;
                 ExprKind::Binary(op, self.boxed(&binary.left)?, self.boxed(&binary.right)?)
@@ -158,12 +165,34 @@ impl Lowering<'_> {
                 let number = parsed.and_then(|(digits, radix)| BigInt::parse_bytes(digits.as_bytes(), radix));
                 return number.map(Int::from).ok_or_else(|| self.error(literal.range, "this number cannot be read"));
             }
+            ast::Number::Float(0.5) if self.has_fractions => "write Fraction(1, 2), or isqrt(n) for n ** 0.5",
             ast::Number::Float(0.5) => "write isqrt(n) for n ** 0.5, and n // 2 for n * 0.5",
             ast::Number::Float(_) if text.contains('e') => "write a power of ten as 10**9",
+            _ if self.has_fractions => "write a fraction, as in Fraction(3, 4)",
             _ => "write a ratio of integers, as in 3 * n // 4; quote an octal code, as in \"0.07\"",
         };
         let message = if literal.value.is_int() { "this number is too long" } else { "floats are not available" };
         Err(self.refuse(literal.range, message, help))
+    }
+
+    /// `a / b`
+    pub(super) fn quotient(&mut self, operands: [Expr; 2], range: TextRange) -> Expr {
+        self.program.leaves_the_integers = true;
+        self.applied(Builtin::OpTruediv, operands.into(), range)
+    }
+
+    /// `float("inf")` and its negative, the only floats that are available.
+    fn infinity(&mut self, call: &ast::ExprCall) -> Option<Result<ExprKind>> {
+        let ([ast::Expr::StringLiteral(text)], Some(name)) = (&*call.arguments.args, call.func.as_name_expr()) else {
+            return None;
+        };
+        let text = text.value.to_str().to_lowercase();
+        let (sign, word) = text.strip_prefix('-').map_or((UnaryOp::Plus, &*text), |word| (UnaryOp::Negate, word));
+        let meant = name.id == "float" && matches!(word, "inf" | "+inf" | "infinity") && self.find("float").is_none();
+        (meant && self.has_fractions).then(|| {
+            let infinity = self.member("math.inf", call.range())?;
+            Ok(ExprKind::Unary(sign, Box::new(self.node(infinity, call.range()))))
+        })
     }
 
     /// The operator stands between `left` and `right`.
@@ -205,6 +234,9 @@ impl Lowering<'_> {
     }
 
     fn call(&mut self, call: &ast::ExprCall) -> Result<ExprKind> {
+        if let Some(infinity) = self.infinity(call) {
+            return infinity;
+        }
         let mut callee = None;
         if let ast::Expr::Name(name) = &*call.func {
             let binding = self.find(&name.id);
@@ -339,7 +371,7 @@ impl Lowering<'_> {
         Ok(pieces)
     }
 
-    fn applied(&self, builtin: Builtin, positional: Vec<Expr>, range: TextRange) -> Expr {
+    pub(super) fn applied(&self, builtin: Builtin, positional: Vec<Expr>, range: TextRange) -> Expr {
         let callee = Box::new(self.node(ExprKind::Builtin(builtin), range));
         self.node(ExprKind::Call { callee, arguments: Arguments { positional, keywords: Vec::new() } }, range)
     }

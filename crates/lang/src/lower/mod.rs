@@ -27,6 +27,8 @@ struct Lowering<'a> {
     uses: BTreeSet<String>,
     /// Whether `math` and `itertools` need no import, as on the command line.
     imports_implied: bool,
+    /// Whether fractions and infinity are available, as in brute forces and claims.
+    has_fractions: bool,
     /// The names found that way, with the import that Python would need.
     implied: BTreeMap<String, String>,
     columns: &'a [&'a str],
@@ -55,6 +57,7 @@ impl<'a> Lowering<'a> {
             top_scopes: 1,
             uses: BTreeSet::new(),
             imports_implied: false,
+            has_fractions: false,
             implied: BTreeMap::new(),
             columns: &[],
             callable: &[],

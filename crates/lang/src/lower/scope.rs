@@ -20,8 +20,8 @@ pub(crate) enum Binding {
 
 pub(crate) type Scope = BTreeMap<String, Binding>;
 
-const MODULES: [&str; 9] =
-    ["math", "itertools", "functools", "operator", "collections", "bisect", "heapq", "copy", "string"];
+const MODULES: [&str; 10] =
+    ["math", "fractions", "itertools", "functools", "operator", "collections", "bisect", "heapq", "copy", "string"];
 /// These serve annotations and `sys.setrecursionlimit`, which change nothing.
 const TOLERATED: [&str; 4] = ["typing", "collections.abc", "__future__", "sys"];
 
@@ -151,7 +151,7 @@ impl Lowering<'_> {
             }
             let reason = match module {
                 "random" | "time" | "datetime" => "rules must give the same moves every time",
-                "numpy" | "fractions" | "decimal" | "sympy" => "rules work on integers, strings, tuples and lists",
+                "numpy" | "decimal" | "sympy" => "rules work on integers, strings, tuples and lists",
                 _ => "a game file cannot touch files, the network or the process",
             };
             let help = format!("{reason}; the modules are {}", MODULES.join(", "));
@@ -202,7 +202,7 @@ impl Lowering<'_> {
         if plain_builtins().any(|builtin| builtin == name) {
             return Some(Binding::Imported(name.to_owned()));
         }
-        let modules = ["math", "itertools", "functools", "operator", "collections"];
+        let modules = ["math", "fractions", "itertools", "functools", "operator", "collections"];
         let path = path_among(&modules, name).filter(|_| self.imports_implied)?;
         self.implied.insert(name.to_owned(), import_line(&path));
         Some(Binding::Imported(path))
@@ -220,10 +220,18 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn member(&self, path: &str, range: TextRange) -> Result<ExprKind> {
+    pub(super) fn member(&mut self, path: &str, range: TextRange) -> Result<ExprKind> {
         let alias = || ALIASES.iter().find(|entry| entry.0 == path).map(|entry| entry.1);
-        if let Some(builtin) = Builtin::find(path).or_else(alias) {
-            return Ok(ExprKind::Builtin(builtin));
+        let available = |builtin: &Builtin| self.has_fractions || !builtin.leaves_the_integers();
+        if let Some(builtin) = Builtin::find(path).or_else(alias).filter(available) {
+            self.program.leaves_the_integers |= builtin.leaves_the_integers();
+            return Ok(match builtin {
+                Builtin::Infinity => self.applied(builtin, Vec::new(), range).kind,
+                _ => ExprKind::Builtin(builtin),
+            });
+        }
+        if path == "sys.maxsize" {
+            return Ok(ExprKind::Int(i64::MAX.into()));
         }
         if let Some((_, text)) = STRINGS.iter().find(|entry| entry.0 == path) {
             return Ok(ExprKind::Str((*text).to_owned()));

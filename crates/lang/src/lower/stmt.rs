@@ -58,6 +58,15 @@ impl Lowering<'_> {
                 let Some(value) = &assign.value else { return Ok(None) };
                 return self.assignment(std::slice::from_ref(&assign.target), value);
             }
+            S::AugAssign(update) if update.op.is_div() && self.has_fractions => {
+                let operands = [self.expr(&update.target)?, self.expr(&update.value)?];
+                // The target is evaluated twice, before and after the divisor.
+                if operands[0].has_effects() {
+                    let message = "`/=` is not available where its target has a call";
+                    return Err(self.refuse(range, message, "keep the index in a variable"));
+                }
+                StmtKind::Assign { targets: vec![self.target(&update.target)?], value: self.quotient(operands, range) }
+            }
             S::AugAssign(update) => StmtKind::Update {
                 op: self.operator(update.op, update.target.range(), update.value.range())?,
                 target: self.target(&update.target)?,
@@ -114,7 +123,7 @@ impl Lowering<'_> {
                 };
                 return refuse(
                     &format!("a function cannot change the global `{name}`"),
-                    "positions are solved in any order: keep state in the position, or pass it as an argument",
+                    "rows are solved in any order: pass it as an argument, or move both into a function and write `nonlocal`",
                 );
             }
             S::ClassDef(_) => return refuse("classes are not available", "use tuples and plain functions"),

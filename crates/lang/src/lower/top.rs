@@ -23,7 +23,7 @@ pub(crate) fn game(
     settings: &[Setting],
     limits: &Limits,
 ) -> Result<Program> {
-    let mut this = Lowering::new(Program::default(), limits);
+    let mut this = Lowering { has_fractions: function.is_some(), ..Lowering::new(Program::default(), limits) };
     this.program.docstring = this.file(name, text, settings)?;
     let (genre, main) = function.map_or_else(|| genre_of(&this.program), |name| Ok((Genre::Function, name)))?;
     (this.program.genre, this.program.main) = (genre, main.to_owned());
@@ -48,9 +48,14 @@ fn genre_of<'a>(program: &Program) -> Result<(Genre, &'a str)> {
             return Err(error.with_note("help: keep `moves` if both players have the same moves, and else remove it"));
         }
         _ if !sides.is_empty() => (Genre::Partisan, "left_moves"),
-        _ if program.global("answer").is_some() => (Genre::Function, "answer"),
+        _ if is_brute_force(program) => (Genre::Function, "answer"),
         _ => (Genre::Impartial, "moves"),
     })
+}
+
+fn is_brute_force(program: &Program) -> bool {
+    let has = |name: &str| program.global(name).is_some();
+    has("answer") && !has("moves") && !has("left_moves") && !has("right_moves")
 }
 
 pub(crate) fn claim(
@@ -61,7 +66,13 @@ pub(crate) fn claim(
     callable: &[&str],
     limits: &Limits,
 ) -> Result<Claim> {
-    let mut this = Lowering { columns, callable, imports_implied: true, ..Lowering::new(game.clone(), limits) };
+    let mut this = Lowering {
+        columns,
+        callable,
+        imports_implied: true,
+        has_fractions: true,
+        ..Lowering::new(Program { has_claim: true, ..game.clone() }, limits)
+    };
     this.open(name, text.trim());
     if text.trim().is_empty() {
         return Err(Error::input(format!("{name} is empty: it should be a Python expression")));
@@ -97,7 +108,13 @@ pub(crate) fn claim_file(
     callable: &[&str],
     limits: &Limits,
 ) -> Result<Claim> {
-    let mut this = Lowering { columns, callable, imports_implied: true, ..Lowering::new(game.clone(), limits) };
+    let mut this = Lowering {
+        columns,
+        callable,
+        imports_implied: true,
+        has_fractions: true,
+        ..Lowering::new(Program { has_claim: true, ..game.clone() }, limits)
+    };
     this.scopes.push(Scope::new());
     this.top_scopes = 2;
     this.file(name, text, &[])?;
@@ -167,6 +184,7 @@ impl Lowering<'_> {
             bound.visit_stmt(stmt);
             binds.push(self.declare_all(&bound)?);
         }
+        self.has_fractions |= is_brute_force(&self.program);
         self.check_settings(settings, &statements)?;
         for (stmt, binds) in statements.into_iter().zip(binds) {
             let set: Vec<&Setting> = settings.iter().filter(|setting| binds.contains(&setting.0)).collect();
