@@ -4,15 +4,18 @@ use std::sync::{Arc, OnceLock};
 
 use mexlab_form::Form;
 use mexlab_model::{Budget, Error, Game, Genre, Play, Result, Value};
+use mexlab_partisan::Store;
 
 use crate::fast::Plan;
 use crate::general::Task;
 use crate::halt::{Attempt, Halt};
 use crate::listing::Listing;
 use crate::meter::Meter;
+use crate::partisan::Cells;
 use crate::rows::Rows;
 use crate::storage::{Memory, Nodes, Shape, Valuation};
-use crate::{Method, RowFilter, Settings, Solved, function, start};
+use crate::turn::Turn;
+use crate::{Detail, Method, RowFilter, Settings, Solved, function, start};
 
 /// A box is worth its empty cells up to this many for each row.
 const CELLS_PER_ROW: usize = 32;
@@ -24,8 +27,11 @@ pub(crate) struct Engine {
     pub settings: Settings,
     pub memory: Arc<Memory>,
     pub filter: Option<Arc<dyn RowFilter>>,
+    /// The canonical forms of a partisan game.
+    pub values: Arc<Store>,
     form: Option<Arc<Form>>,
     plan: OnceLock<Option<Plan>>,
+    turn: OnceLock<Option<Turn>>,
 }
 
 impl Engine {
@@ -38,13 +44,15 @@ impl Engine {
             filter: None,
             form,
             plan: OnceLock::new(),
+            values: Arc::default(),
+            turn: OnceLock::new(),
         }
     }
 
     /// The same rules and memory, with only the rows that pass the filter.
     pub fn keeping(&self, filter: Arc<dyn RowFilter>) -> Engine {
         let whole = Engine::new(Arc::clone(&self.game), self.form.clone(), self.settings.clone());
-        Engine { memory: Arc::clone(&self.memory), filter: Some(filter), ..whole }
+        Engine { memory: Arc::clone(&self.memory), values: Arc::clone(&self.values), filter: Some(filter), ..whole }
     }
 
     pub fn is_function(&self) -> bool {
@@ -69,15 +77,33 @@ impl Engine {
     }
 
     pub fn plan(&self) -> Option<&Plan> {
-        self.plan.get_or_init(|| Plan::of(self.form.as_ref()?)).as_ref()
+        self.plan
+            .get_or_init(|| Plan::of(self.form.as_ref().filter(|_| self.turn_if_it_may_split().is_none())?))
+            .as_ref()
+    }
+
+    /// The part of the position that says whose turn it is, if there is one.
+    pub fn turn(&self) -> Option<&Turn> {
+        self.turn.get_or_init(|| Turn::of(&*self.game)).as_ref()
+    }
+
+    /// A form may show that there is no need to look: no move leaves a sum, or the position is one number.
+    fn turn_if_it_may_split(&self) -> Option<&Turn> {
+        let may_be_wrong =
+            |form: &Form| form.parameters.len() > 1 && form.moves.iter().any(|of| of.components.len() > 1);
+        self.form.as_deref().is_none_or(may_be_wrong).then(|| self.turn())?
     }
 
     pub fn valuation(&self) -> Valuation {
-        Valuation::of(self.game.info())
+        match Valuation::of(self.game.info()) {
+            Valuation::Canonical if self.settings.detail == Detail::Outcome => Valuation::Class,
+            valuation => valuation,
+        }
     }
 
     pub fn task<'a>(&'a self, nodes: &'a Nodes, meter: &'a Meter<'a>, booleans: &'a [bool]) -> Task<'a> {
-        Task { game: &*self.game, nodes, known: &[], limits: &self.settings.limits, meter, booleans }
+        let (limits, values, turn) = (&self.settings.limits, &*self.values, self.turn_if_it_may_split());
+        Task { game: &*self.game, nodes, known: &[], limits, meter, booleans, values, turn }
     }
 
     /// What a fast path or a search needs for each row of an all-integer game.
@@ -125,10 +151,16 @@ impl Engine {
                 let cyclic = Nodes::new(Valuation::Distance, Shape::default(), &self.memory)?;
                 self.solve_positions(listing, Some(&cyclic), meter)
             }
+            Err(Halt::Sum) => {
+                drop((nodes, rows));
+                let canonical = Nodes::new(Valuation::Canonical, Shape::default(), &self.memory)?;
+                self.solve_positions(listing, Some(&canonical), meter)
+            }
             searched => {
                 searched?;
                 methods.push(general_method(&nodes));
-                Ok(self.solved(nodes, rows, listing, methods))
+                let partisan = Cells::of(self, &nodes, &rows, meter, &listing.booleans)?;
+                Ok(Solved { partisan, ..self.solved(nodes, rows, listing, methods) })
             }
         }
     }
@@ -166,6 +198,7 @@ pub(crate) fn plain_shape(listing: &Listing) -> Shape {
 fn general_method(nodes: &Nodes) -> &'static str {
     match (nodes.valuation, nodes.shape.volume()) {
         (Valuation::Distance, _) => "general: retrograde analysis, since play can repeat",
+        (Valuation::Canonical, _) => "general: a search for canonical forms",
         (_, 0) => "general: a search over packed positions",
         _ => "general: a search over a dense array",
     }

@@ -11,6 +11,8 @@ pub(crate) enum Halt {
     Failed(Error),
     /// Play can return to this position.
     Cycle(Node),
+    /// A move leaves a sum, which the outcome classes of its components do not settle.
+    Sum,
     /// The caller knows the size that was asked for, and so can say which one would fit.
     OutOfMemory,
 }

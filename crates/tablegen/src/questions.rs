@@ -20,6 +20,7 @@ use crate::storage::{Nodes, Point, Shape, Valuation};
 pub(crate) struct Memo {
     acyclic: OnceLock<Nodes>,
     cyclic: OnceLock<Nodes>,
+    classes: OnceLock<Nodes>,
     /// Retrograde analysis keeps its numbering in the cells.
     in_retrograde: Mutex<()>,
 }
@@ -76,18 +77,34 @@ impl Question<'_> {
         if sum.len() != 1 && (info.play == Play::Scoring || info.has_ending) {
             return Err(Error::input("positions of a game with scores or an ending do not form sums"));
         }
+        if self.engine.valuation().is_partisan() {
+            return Err(Error::input("in a partisan game, who wins depends on who is to move"));
+        }
+        if sum.len() > 1
+            && let Some(turn) = self.engine.turn()
+        {
+            return Err(turn.refusal("it is played as a sum"));
+        }
         if let [position] = sum
-            && let Some((valuation, value)) = self.answers.tables().look_up(position)
+            && let Some((valuation, value)) = self.in_tables(position)
         {
             return Ok(Outcome::of(valuation, value));
         }
-        self.of_keys(sum, booleans).map_err(|halt| match halt {
+        self.of_keys(sum, booleans).map_err(|halt| self.explain(halt))
+    }
+
+    pub fn in_tables(&self, key: &[u8]) -> Option<(Valuation, i64)> {
+        self.answers.tables().look_up(key)
+    }
+
+    pub fn explain(&self, halt: Halt) -> Error {
+        match halt {
             Halt::Failed(error) => error,
             _ => Error::limit(format!(
                 "the search from this position needs more than {} of memory; --max-memory sets the limit",
                 self.engine.memory.limit
             )),
-        })
+        }
     }
 
     fn of_keys(&self, keys: &[Vec<u8>], booleans: &[bool]) -> Attempt<Outcome> {
@@ -109,10 +126,14 @@ impl Question<'_> {
         }
     }
 
-    fn value(&self, valuation: Valuation, key: &[u8], meter: &Meter, booleans: &[bool]) -> Attempt<i64> {
-        let store = if valuation == Valuation::Distance { &self.memo.cyclic } else { &self.memo.acyclic };
+    pub fn value(&self, valuation: Valuation, key: &[u8], meter: &Meter, booleans: &[bool]) -> Attempt<i64> {
+        let store = match valuation {
+            Valuation::Distance => &self.memo.cyclic,
+            Valuation::Class => &self.memo.classes,
+            _ => &self.memo.acyclic,
+        };
         let recall = || {
-            let in_table = self.answers.tables().look_up(key).filter(|found| found.0 == valuation);
+            let in_table = self.in_tables(key).filter(|found| found.0 == valuation);
             in_table.map(|found| found.1).or_else(|| store.get()?.look_up(key))
         };
         if let Some(value) = recall().or_else(|| self.extend(valuation, key).and_then(|()| recall())) {

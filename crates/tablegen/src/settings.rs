@@ -5,6 +5,8 @@ use std::time::Instant;
 
 use mexlab_model::{Int, Limits};
 
+use crate::Detail;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Method {
     /// A fast path where the form of the rules allows one.
@@ -23,6 +25,8 @@ pub struct Settings {
     pub limits: Limits,
     /// Results are taken modulo this positive number.
     pub modulus: Option<Int>,
+    /// The columns of a partisan game.
+    pub detail: Detail,
     pub progress: Option<Progress>,
     /// Work past this moment fails with [`mexlab_model::ErrorKind::Budget`].
     pub deadline: Option<Instant>,

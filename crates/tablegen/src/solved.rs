@@ -8,6 +8,7 @@ use mexlab_model::{Booleans, Column, ColumnData, GameInfo, Int, Role, Table, Val
 use rayon::prelude::*;
 
 use crate::engine::Engine;
+use crate::partisan::Cells;
 use crate::rows::Rows;
 use crate::storage::{Node, Nodes, Point, Valuation};
 
@@ -23,6 +24,8 @@ pub struct Solved {
     pub(crate) rows: Rows,
     /// A function's answer for each row, which a cell could not hold.
     pub(crate) answers: Option<Vec<Value>>,
+    /// What the values of a partisan game stand for.
+    pub(crate) partisan: Option<Cells>,
     pub(crate) booleans: Booleans,
     pub(crate) modulus: Option<i64>,
     pub(crate) method: String,
@@ -38,7 +41,17 @@ impl Solved {
     ) -> Solved {
         let (info, nodes) = (engine.game.info().clone(), nodes.into());
         let modulus = engine.settings.modulus.as_ref().and_then(Int::to_i64);
-        Solved { info, positions: Arc::clone(&nodes), nodes, rows, answers: None, booleans, modulus, method }
+        Solved {
+            info,
+            positions: Arc::clone(&nodes),
+            nodes,
+            rows,
+            answers: None,
+            partisan: None,
+            booleans,
+            modulus,
+            method,
+        }
     }
 
     pub(crate) fn with_answers(self, answers: Vec<Value>) -> Solved {
@@ -56,6 +69,7 @@ impl Solved {
     pub fn result_names(&self) -> &'static [&'static str] {
         match self.nodes.valuation {
             _ if self.answers.is_some() => &[ANSWER],
+            Valuation::Canonical | Valuation::Class => self.partisan.as_ref().map_or(&[], |cells| cells.names),
             Valuation::Nimber => &[SG, WIN],
             Valuation::Score => &[SCORE, WIN, DRAW],
             Valuation::Sign if !self.info.has_ending => &[WIN],
@@ -66,7 +80,7 @@ impl Solved {
     /// The total of each result column, in the order of [`Solved::result_names`].
     /// `None` where they must be taken from the table, as for the answers of a function.
     pub fn sums(&self) -> Option<Vec<i128>> {
-        (self.answers.is_none() && self.modulus.is_none()).then_some(())?;
+        (self.answers.is_none() && self.partisan.is_none() && self.modulus.is_none()).then_some(())?;
         let add = |(total, wins, draws): (i128, u64, u64), value: i64| {
             (total + i128::from(value), wins + u64::from(value > 0), draws + u64::from(value == 0))
         };
@@ -93,6 +107,7 @@ impl Solved {
             let values = self.values(rows.clone());
             let data = match name {
                 _ if let Some(answers) = &self.answers => answers[rows.clone()].to_vec().into(),
+                _ if let Some(cells) = &self.partisan => cells.column(name, values),
                 WIN => ColumnData::Bool(gather(rows.len(), values.map(|value| value > 0))),
                 DRAW => ColumnData::Bool(gather(rows.len(), values.map(|value| value == 0))),
                 _ if let Some(modulus) = self.modulus => {

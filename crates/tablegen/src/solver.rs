@@ -16,7 +16,7 @@ use crate::listing::{Listing, default_count, default_low};
 use crate::meter::Meter;
 use crate::questions::{Answers, Memo, Question};
 use crate::storage::Nodes;
-use crate::{Outcome, RowFilter, Settings, Solved, function, growth};
+use crate::{Detail, Outcome, RowFilter, Settings, Solved, function, growth};
 
 /// How far the table has grown. Rules use one of the two ways, and the other stays empty.
 #[derive(Default)]
@@ -54,6 +54,11 @@ impl Solver {
     pub fn keeping(&self, filter: Arc<dyn RowFilter>) -> Solver {
         let (growth, memo) = Default::default();
         Solver { engine: self.engine.keeping(filter), growth, answers: Arc::clone(&self.answers), memo }
+    }
+
+    /// A solver of the same partisan game whose tables have other columns.
+    pub fn with_detail(&self, detail: Detail) -> Solver {
+        Solver::new(Arc::clone(&self.engine.game), None, Settings { detail, ..self.engine.settings.clone() })
     }
 
     /// The rows of one size. A size with none is an error.
@@ -122,7 +127,25 @@ impl Solver {
 
     /// Like [`Solver::outcome`], for a sum of packed positions, such as a move leaves.
     pub fn outcome_of_positions(&self, sum: &[Vec<u8>], budget: Budget) -> Result<Outcome> {
-        Question { engine: &self.engine, answers: &self.answers, memo: &self.memo, budget }.outcome(sum, &[])
+        self.question(&self.memo, budget).outcome(sum, &[])
+    }
+
+    /// The value of a sum of packed positions of a partisan game, as a form in [`Solver::values`].
+    pub fn partisan_value(&self, sum: &[Vec<u8>], budget: Budget) -> Result<mexlab_partisan::Game> {
+        self.question(&self.memo, budget).game(sum)
+    }
+
+    /// Who wins such a sum. For one position that can be far cheaper than its value.
+    pub fn partisan_outcome(&self, sum: &[Vec<u8>], budget: Budget) -> Result<mexlab_partisan::Outcome> {
+        self.question(&self.memo, budget).class(sum)
+    }
+
+    pub fn values(&self) -> &mexlab_partisan::Store {
+        &self.engine.values
+    }
+
+    fn question<'a>(&'a self, memo: &'a Memo, budget: Budget) -> Question<'a> {
+        Question { engine: &self.engine, answers: &self.answers, memo, budget }
     }
 
     /// The packed position that is played for a row.
@@ -148,6 +171,9 @@ impl Solver {
         if self.engine.is_function() && column == ANSWER {
             return function::answer(&self.engine, &self.position(row)?, budget);
         }
+        if self.engine.valuation().is_partisan() {
+            return self.question(memo, budget).cell(column, self.position(row)?);
+        }
         let value = self.outcome_with(memo, &[row], budget)?.column(column).ok_or_else(|| {
             let row = describe_position(self.engine.game.info().inputs(), row);
             Error::input(format!("there is no {column} at {row}, since play from there repeats"))
@@ -159,7 +185,7 @@ impl Solver {
         let positions = sum.iter().map(|row| self.position(row.as_ref())).collect::<Result<Vec<_>>>()?;
         let parts = sum.first().filter(|_| self.engine.game.info().start.is_none()).into_iter().flat_map(AsRef::as_ref);
         let booleans: Vec<bool> = parts.map(|part| matches!(part, Value::Bool(_))).collect();
-        Question { engine: &self.engine, answers: &self.answers, memo, budget }.outcome(&positions, &booleans)
+        self.question(memo, budget).outcome(&positions, &booleans)
     }
 }
 

@@ -40,7 +40,7 @@ pub(super) fn solve(task: Task, rows: &Rows) -> Attempt<()> {
         None => Ok(()),
         Some(halt) if layered.is_none() && rayon::current_num_threads() == 1 => Err(halt),
         Some(Halt::Failed(error)) if error.kind() == ErrorKind::Budget => Err(error.into()),
-        Some(Halt::OutOfMemory) => Err(Halt::OutOfMemory),
+        Some(halt @ (Halt::OutOfMemory | Halt::Sum)) => Err(halt),
         Some(Halt::Cycle(node)) if task.game.info().play != Play::Scoring => Err(Halt::Cycle(node)),
         // Which mistake a thread met first is chance. One thread, taking the rows in order, always meets the same.
         Some(_) => Member::new(&Crew::new(task, rows), 0).run(u64::MAX).map(drop),

@@ -8,6 +8,7 @@ mod search;
 mod sums;
 
 use mexlab_model::{Error, Game, Limits, describe_position, grouped, packed};
+use mexlab_partisan::Store;
 
 pub(crate) use sums::sum_key;
 
@@ -15,6 +16,7 @@ use crate::halt::Attempt;
 use crate::meter::Meter;
 use crate::rows::Rows;
 use crate::storage::{Node, Nodes, Valuation};
+use crate::turn::Turn;
 
 /// Units of work. Nothing that depends on the order of solving may be counted.
 pub(crate) mod cost {
@@ -38,6 +40,10 @@ pub(crate) struct Task<'a> {
     pub limits: &'a Limits,
     pub meter: &'a Meter<'a>,
     pub booleans: &'a [bool],
+    /// The canonical forms of a partisan game.
+    pub values: &'a Store,
+    /// If the position holds the turn, no move may leave a sum.
+    pub turn: Option<&'a Turn>,
 }
 
 impl Task<'_> {

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use super::sums::{self, Summer};
 use super::{Task, cost};
 use crate::halt::Attempt;
+use crate::partisan::Appraiser;
 use crate::storage::{Finder, Node, Nodes, Point, Valuation};
 
 /// What is known of a position beside the moves that were left in the mover.
@@ -26,7 +27,9 @@ pub(super) struct Mover<'a> {
     key: Vec<u8>,
     point: Point,
     folds_densely: bool,
-    /// The moves that remain to be looked up. Except with nimbers, each has one component.
+    /// Right's options in a partisan game, before they join Left's.
+    spare: Options,
+    /// The moves that remain to be looked up. Except with nimbers or in a partisan game, each has one component.
     pub options: Options,
     /// The node of each component of `options`.
     pub children: Vec<Node>,
@@ -46,7 +49,8 @@ impl<'a> Mover<'a> {
             summer: Summer::default(),
             key: Vec::new(),
             point: Point::from_elem(0, task.nodes.shape.axes().len()),
-            folds_densely: true,
+            folds_densely: task.turn.is_none() && !task.nodes.valuation.is_partisan(),
+            spare: Options::default(),
             options: Options::default(),
             children: Vec::new(),
         }
@@ -97,14 +101,17 @@ impl<'a> Mover<'a> {
     pub fn expand(&mut self, node: Node) -> Attempt<Expansion> {
         let key = self.task.nodes.key(node, &mut self.key);
         let mut parts = SmallVec::<[&[u8]; 16]>::new();
-        if self.task.nodes.valuation != Valuation::Nimber && may_split(self.info) {
+        if !adds_values(self.task.nodes.valuation) && may_split(self.info) {
             parts.extend(sums::components(key, self.info.parameters.len()));
         } else {
             parts.push(key);
         }
         let steps = if parts.len() == 1 {
             let before = self.worker.steps();
-            self.worker.options(key, &mut self.options)?;
+            match self.task.nodes.valuation.is_partisan() {
+                true => Appraiser::options(&mut *self.worker, key, &mut self.options, &mut self.spare)?,
+                false => self.worker.options(key, &mut self.options)?,
+            }
             self.worker.steps() - before
         } else {
             let steps = self.summer.options(&mut *self.worker, &parts, &mut self.options)?;
@@ -120,7 +127,10 @@ impl<'a> Mover<'a> {
     /// Gives the work for the components outside the box.
     fn find_children(&mut self, node: Node) -> Attempt<u64> {
         let nodes = self.task.nodes;
-        if nodes.valuation != Valuation::Nimber && self.options.iter().any(|(_, left)| left.len() != 1) {
+        if let Some(turn) = self.task.turn.filter(|_| self.options.iter().any(|(_, left)| left.len() > 1)) {
+            return Err(turn.refusal(&format!("a move from {} leaves a sum", self.task.describe(node))).into());
+        }
+        if !adds_values(nodes.valuation) && self.options.iter().any(|(_, left)| left.len() != 1) {
             if !may_split(self.info) {
                 let game = if self.info.play == Play::Scoring { "a scoring game" } else { "a game with an ending" };
                 let place = self.task.describe(node);
@@ -135,6 +145,11 @@ impl<'a> Mover<'a> {
         nodes.intern_all(&mut self.finder, components, |i| options.component(i), &mut self.children)?;
         Ok(self.children.iter().filter(|&&child| !Nodes::in_box(child)).count() as u64 * cost::INDEXED_COMPONENT)
     }
+}
+
+/// Whether the components of a sum are solved one by one. Otherwise the whole sum is a node.
+fn adds_values(valuation: Valuation) -> bool {
+    valuation == Valuation::Nimber || valuation.is_partisan()
 }
 
 fn may_split(info: &GameInfo) -> bool {

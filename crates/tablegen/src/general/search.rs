@@ -14,6 +14,7 @@ use super::Task;
 use super::mover::Mover;
 use crate::halt::{Attempt, Halt};
 use crate::meter::Meter;
+use crate::partisan::Appraiser;
 use crate::storage::{Cell, Node, Nodes, Valuation};
 
 /// A position counts once towards the depth for each this many bytes that its waiting moves hold.
@@ -44,6 +45,8 @@ struct Frame {
 pub(super) struct Searcher<'a> {
     task: Task<'a>,
     mover: Mover<'a>,
+    /// In a partisan game, all moves wait, and this gives the value.
+    appraiser: Option<Appraiser<'a>>,
     mark: i32,
     stop: &'a AtomicBool,
     frames: Vec<Frame>,
@@ -68,6 +71,7 @@ impl<'a> Searcher<'a> {
         Searcher {
             task,
             mover: Mover::new(task),
+            appraiser: Appraiser::new(task),
             mark: Cell::mark(SEARCHERS.fetch_add(1, Relaxed) % (1 << 29)),
             stop,
             frames: Vec::new(),
@@ -150,7 +154,7 @@ impl<'a> Searcher<'a> {
             match self.claim(child) {
                 Ok(()) => return self.enter(child, true),
                 Err(cell) if Cell::is_solved(cell) => {}
-                Err(cell) if cell == self.mark => return Err(Halt::Cycle(child)),
+                Err(cell) if cell == self.mark => return Err(self.cycle(child)),
                 Err(_) if self.frames[top].second_pass => return self.help(child),
                 Err(_) => {
                     self.frames[top].skipped = true;
@@ -158,6 +162,14 @@ impl<'a> Searcher<'a> {
                 }
             }
         }
+    }
+
+    /// Play has come back to this node of the stack.
+    #[cold]
+    fn cycle(&self, node: Node) -> Halt {
+        let Some(appraiser) = &self.appraiser else { return Halt::Cycle(node) };
+        let later = self.frames.iter().map(|frame| frame.node).skip_while(|&earlier| earlier != node).skip(1);
+        appraiser.cycle(&[node].into_iter().chain(later).collect::<Vec<_>>()).into()
     }
 
     /// Waits about as long as it would take to run the rules on the node, and then does so.
@@ -170,7 +182,7 @@ impl<'a> Searcher<'a> {
             std::hint::spin_loop();
         }
         if !self.helping.insert(node) {
-            return Err(Halt::Cycle(node));
+            return Err(self.cycle(node));
         }
         self.report()?;
         self.enter(node, false)
@@ -205,6 +217,11 @@ impl<'a> Searcher<'a> {
             self.positions += 1;
         }
         let (start, moves_before) = (self.waiting.len(), self.moves.len());
+        if self.appraiser.is_some() {
+            self.waiting.extend_from_slice(&self.mover.children);
+            self.moves.extend(Appraiser::moves(&self.mover.options));
+            return self.suspend(node, start, expansion.moves, 0);
+        }
         let mut best = expansion.best;
         let last = self.seen.len() - 1;
         for (gain, left) in self.mover.options.iter() {
@@ -243,7 +260,7 @@ impl<'a> Searcher<'a> {
         self.waiting[start..].rotate_right(candidates);
         let mut depth = self.frames.last().map_or(0, |frame| frame.depth);
         if !nodes.is_bounded(node) {
-            let bytes = self.mover.options.bytes.len() * moves / self.mover.options.moves.len();
+            let bytes = self.mover.options.bytes.len() * moves / self.mover.options.moves.len().max(1);
             depth += ((bytes + moves * BYTES_PER_WAITING_MOVE) / BYTES_PER_DEPTH).max(1) as u64;
         }
         if depth > self.task.limits.depth {
@@ -269,7 +286,11 @@ impl<'a> Searcher<'a> {
         let mut values = components.iter().map(|&child| nodes.value(child).expect("every component was seen to"));
         let moves_before = self.moves.len() - frame.moves as usize;
         let moves = &self.moves[moves_before..];
-        let value = if nodes.valuation == Valuation::Nimber {
+        let value = if let Some(appraiser) = &mut self.appraiser {
+            let (value, work) = appraiser.appraise(moves, values)?;
+            self.work += if self.helping.contains(&frame.node) { 0 } else { work };
+            value
+        } else if nodes.valuation == Valuation::Nimber {
             let last = self.seen.len() - 1;
             for &count in moves {
                 let value = values.by_ref().take(count as usize).fold(0, |sum, value| sum ^ value);
@@ -288,7 +309,7 @@ impl<'a> Searcher<'a> {
         if self.frames.is_empty() && !self.helping.is_empty() {
             self.helping.clear();
         }
-        Ok(())
+        if self.work - self.reported >= Meter::BATCH { self.report() } else { Ok(()) }
     }
 
     #[inline]

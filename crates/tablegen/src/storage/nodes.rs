@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicI32, AtomicI64};
 
-use mexlab_model::{GameInfo, Play, packed};
+use mexlab_model::{GameInfo, Genre, Play, packed};
 
 use super::index::{Finder, Index};
 use super::memory::{Block, Memory};
@@ -16,7 +16,7 @@ use crate::halt::Attempt;
 pub(crate) type Node = u32;
 const INDEXED: Node = 1 << 31;
 
-/// What the values mean. All but nimbers are positive where the mover wins and 0 for a draw.
+/// What the values mean. In an impartial game, all but nimbers are positive where the mover wins and 0 for a draw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Valuation {
     Nimber,
@@ -25,16 +25,25 @@ pub(crate) enum Valuation {
     Sign,
     /// The size is one more than the number of moves left: for games with cycles.
     Distance,
+    /// The handle of a partisan game's canonical form.
+    Canonical,
+    /// The number of a partisan game's outcome class.
+    Class,
 }
 
 impl Valuation {
     /// The valuation until a cycle turns up.
     pub fn of(info: &GameInfo) -> Valuation {
         match info.play {
+            _ if info.genre == Genre::Partisan => Valuation::Canonical,
             Play::Scoring => Valuation::Score,
             Play::Normal if !info.has_ending => Valuation::Nimber,
             Play::Normal | Play::Misere => Valuation::Sign,
         }
+    }
+
+    pub fn is_partisan(self) -> bool {
+        matches!(self, Valuation::Canonical | Valuation::Class)
     }
 
     pub fn bytes_per_cell(self) -> u64 {
