@@ -48,7 +48,7 @@ impl Law {
         self.law.text()
     }
 
-    /// Whether it is proved for every position, and not only tested.
+    /// Whether it is proved for every row of every size, and not only tested.
     pub fn is_proved(&self) -> bool {
         self.entry.proof.is_some()
     }

@@ -40,7 +40,7 @@ pub enum Command {
     /// Test a claim on ever larger tables
     #[command(after_help = "Example:\n  mexlab check box 'win == (n & (n + 1) != 0)'")]
     Check(CheckArgs),
-    /// Decide a claim for every position
+    /// Decide a claim for every row of every size
     #[command(after_help = "Example:\n  mexlab prove kayles 'n < 71 or sg(n + 12) == sg(n)'")]
     Prove(ProveArgs),
     /// Write charts, tables, a summary and a web page
@@ -134,6 +134,9 @@ pub struct ProveArgs {
     /// A Python expression over a row's columns, or a .py file that defines claim(...)
     #[arg(allow_hyphen_values = true)]
     pub claim: String,
+    /// Add a derived column
+    #[arg(long = "column", value_name = "NAME=EXPR", value_parser = assignment)]
+    pub columns: Vec<(String, String)>,
     /// Claim it only of the rows for which this holds
     #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true)]
     pub filter: Option<String>,

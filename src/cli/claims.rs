@@ -1,6 +1,6 @@
 //! `mexlab check` and `prove`
 
-use mexlab_model::{Error, Result, counted, describe_position};
+use mexlab_model::{Result, counted, describe_position};
 use serde_json::{Map, json};
 
 use super::args::{CheckArgs, ProveArgs};
@@ -9,6 +9,8 @@ use super::{Console, Status, open};
 use crate::engine::check::{self, Row};
 use crate::engine::prove::{self, Decision};
 use crate::engine::{Effort, View};
+
+const OUT_OF_TIME: &str = "the time ran out in the middle of one evaluation; --time allows more";
 
 fn row_json(row: &Row) -> serde_json::Value {
     json!(row.iter().map(|(name, value)| (name.clone(), json!(value))).collect::<Map<_, _>>())
@@ -22,6 +24,7 @@ fn refuted(row: &Row) -> String {
 pub fn check(args: &CheckArgs, console: &Console) -> Result<Status> {
     let subject = open::source(&args.source, &[&args.claim], None, console)?;
     console.searching("checking", args.time.seconds);
+    console.last_resort(args.time.seconds, OUT_OF_TIME.into(), Status::Failed);
     let checked = check::check(&subject, &args.claim, Effort::of(args.time.seconds))?;
     open::note_growth(&subject, console);
     if checked.skipped > 0 {
@@ -40,14 +43,8 @@ pub fn check(args: &CheckArgs, console: &Console) -> Result<Status> {
 }
 
 pub fn prove(args: &ProveArgs, console: &Console) -> Result<Status> {
-    let claim = match &args.filter {
-        None => args.claim.clone(),
-        Some(_) if args.claim.ends_with(".py") => {
-            return Err(Error::input("with a claim file, put the condition of --where in the file"));
-        }
-        Some(filter) => format!("not ({filter}) or ({})", args.claim),
-    };
-    let subject = open::game(&args.game, "prove", View::default())?;
+    let view = View { columns: args.columns.clone(), filter: args.filter.clone() };
+    let subject = open::game(&args.game, "prove", view)?;
     console.searching("proving", args.time.seconds);
     let reason = "the time ran out; try a larger --time";
     let object = json!({ "status": "undecided", "rows": 0, "reason": reason });
@@ -56,13 +53,13 @@ pub fn prove(args: &ProveArgs, console: &Console) -> Result<Status> {
         if args.json { object.to_string() } else { format!("Undecided: {reason}") },
         Status::Undecided,
     );
-    let decided = prove::prove(&subject, &claim, Effort::of(args.time.seconds))?;
+    let decided = prove::prove(&subject, &args.claim, Effort::of(args.time.seconds))?;
     let rows = decided.rows;
     let (status, object, headline, argument) = match decided.decision {
         Decision::Proved(proof) => {
             let object =
                 json!({ "status": "proved", "rows": rows, "method": proof.method(), "argument": proof.argument() });
-            (Status::Done, object, format!("Proved for every position, by {}.", proof.method()), proof.argument())
+            (Status::Done, object, proof.headline(), proof.argument())
         }
         Decision::Refuted(row, argument) => {
             let object =

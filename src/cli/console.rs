@@ -36,11 +36,14 @@ impl Console {
         }
     }
 
-    /// Prints a result and a line break.
+    /// Prints a result and a line break. If the reader has gone away, the exit status still tells the result.
     pub fn print(&self, text: impl Display) -> Result<()> {
         *self.has_answered.lock().unwrap_or_else(PoisonError::into_inner) = true;
         self.clear();
-        writeln!(io::stdout().lock(), "{text}").map_err(stdout_failed)
+        match writeln!(io::stdout().lock(), "{text}") {
+            Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            written => written.map_err(stdout_failed),
+        }
     }
 
     /// Ends the process with this answer if none is printed well after `seconds`.
@@ -52,7 +55,10 @@ impl Console {
             let has_answered = console.has_answered.lock().unwrap_or_else(PoisonError::into_inner);
             if !*has_answered {
                 console.clear();
-                writeln!(io::stdout(), "{answer}").ok();
+                match status {
+                    Status::Failed => writeln!(io::stderr(), "error: {answer}").ok(),
+                    _ => writeln!(io::stdout(), "{answer}").ok(),
+                };
                 std::process::exit(status as i32);
             }
         });

@@ -26,10 +26,9 @@ enum Status {
     Done = 0,
     /// No law was found, or the claim is refuted.
     Negative = 1,
+    Failed = 2,
     Undecided = 3,
 }
-
-const FAILED: u8 = 2;
 
 pub fn main() -> ExitCode {
     let command = Cli::parse().command;
@@ -47,7 +46,7 @@ pub fn main() -> ExitCode {
         Err(cause) => format!("cannot start a thread: {cause}"),
     };
     writeln!(std::io::stderr(), "error: {message}").ok();
-    ExitCode::from(FAILED)
+    ExitCode::from(Status::Failed as u8)
 }
 
 fn run(command: Command, console: &Console) -> Result<Status> {

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use mexlab_jit::Formula;
 use mexlab_model::{Budget, Error, ErrorKind, Evidence, Result, Table, Value, packed};
 
-use super::lookup::{Lookup, Running};
+use super::lookup::{Lookup, Running, is_past};
 use super::subject::Seen;
 use super::view::compile_claim;
 use super::{Effort, Playable, Subject};
@@ -31,10 +31,33 @@ pub struct Tested {
     /// In the table's order, except that the smallest counterexample is first.
     pub failing: Vec<usize>,
     pub skipped: usize,
+    /// The rows for which no time was left.
+    pub unreached: usize,
+}
+
+impl Tested {
+    /// Whether the claim was evaluated on every row, and is true on each.
+    pub fn is_whole_and_true(&self) -> bool {
+        self.failing.is_empty() && self.skipped + self.unreached == 0
+    }
 }
 
 pub fn check(subject: &Subject, claim: &str, effort: Effort) -> Result<Checked> {
-    let mut checked = None;
+    match test_growing(subject, claim, effort)? {
+        Checked { rows: 0, .. } if effort.is_over() => {
+            Err(Error::limit("the time ran out before the claim was evaluated on any row; --time allows more"))
+        }
+        Checked { rows: 0, skipped: 0, .. } => Err(Error::input("no row is left to check the claim on; see --where")),
+        Checked { rows: 0, .. } => {
+            Err(Error::limit("on every row, the claim calls for a position that is out of reach"))
+        }
+        checked => Ok(checked),
+    }
+}
+
+/// Like [`check`], where it is no error if no row tests the claim.
+pub fn test_growing(subject: &Subject, claim: &str, effort: Effort) -> Result<Checked> {
+    let mut checked: Option<Checked> = None;
     let mut largest = None;
     for (stage, &(rows, share)) in STAGES.iter().enumerate() {
         let seen = match subject.see(effort.budget(share, rows)) {
@@ -48,10 +71,14 @@ pub fn check(subject: &Subject, claim: &str, effort: Effort) -> Result<Checked> 
             formula => formula?,
         };
         if largest.replace(seen.whole.len()) != Some(seen.whole.len()) {
-            let Tested { failing, skipped } = test(subject, &seen, &formula, effort.budget(share / 2.0, rows))?;
+            let Tested { failing, skipped, unreached } =
+                test(subject, &seen, &formula, effort.budget(share / 2.0, rows))?;
             let counterexample = failing.first().map(|&row| named_row(&seen.viewed, row));
-            checked = Some(Checked { rows: seen.viewed.len() - skipped, skipped, counterexample });
-            if !failing.is_empty() {
+            let rows = seen.viewed.len() - skipped - unreached;
+            if counterexample.is_some() || checked.as_ref().is_none_or(|earlier| earlier.rows <= rows) {
+                checked = Some(Checked { rows, skipped, counterexample });
+            }
+            if !failing.is_empty() || unreached > 0 {
                 break;
             }
         }
@@ -59,13 +86,17 @@ pub fn check(subject: &Subject, claim: &str, effort: Effort) -> Result<Checked> 
             break;
         }
     }
-    match checked.unwrap_or_default() {
-        Checked { rows: 0, skipped: 0, .. } => Err(Error::input("no row is left to check the claim on; see --where")),
-        Checked { rows: 0, .. } => {
-            Err(Error::limit("on every row, the claim calls for a position that is out of reach"))
-        }
-        checked => Ok(checked),
-    }
+    Ok(checked.unwrap_or_default())
+}
+
+/// A tuple or a string is true whatever it says, so a stray comma or quotation mark would make any claim hold.
+fn truth(value: &Value) -> Result<bool> {
+    let (sort, slip) = match value {
+        Value::Tuple(_) => ("a tuple", "join conditions with `and`, not with a comma"),
+        Value::Str(_) => ("a string", "look for a stray quotation mark"),
+        _ => return Ok(value.is_true()),
+    };
+    Err(Error::input(format!("the claim gives {sort}, and not True or False")).with_note(format_args!("help: {slip}")))
 }
 
 fn named_row(table: &Table, row: usize) -> Row {
@@ -75,9 +106,9 @@ fn named_row(table: &Table, row: usize) -> Row {
 /// Rows whose calls leave the table are tried in order, until one passes the budget.
 pub fn test(subject: &Subject, seen: &Seen, claim: &Formula, budget: Budget) -> Result<Tested> {
     let (table, lookup) = (&*seen.viewed, Lookup::new(&seen.whole, subject.game()));
-    let unsettled = lookup.map(claim, table, |row, result| match result {
+    let (unsettled, unreached) = lookup.map(claim, table, budget.deadline, |row, result| match result {
         Err(error) if error.kind() == ErrorKind::Budget => Ok(Some((row, false))),
-        other => Ok((!other?.is_true()).then_some((row, true))),
+        other => Ok((!truth(&other?)?).then_some((row, true))),
     })?;
     let (mut failing, mut skipped) = (Vec::new(), 0);
     let mut running = Running::new(claim);
@@ -87,13 +118,13 @@ pub fn test(subject: &Subject, seen: &Seen, claim: &Formula, budget: Budget) -> 
     for (row, fails) in unsettled {
         if fails {
             failing.push(row);
-        } else if calls_left == 0 {
+        } else if calls_left == 0 || is_past(budget.deadline) {
             skipped += 1;
         } else {
             calls_left -= 1;
             match lookup.eval(&mut running, table, row, Some(each)) {
                 Err(error) if error.kind() == ErrorKind::Budget => (skipped, calls_left) = (skipped + 1, 0),
-                result => failing.extend((!result?.is_true()).then_some(row)),
+                result => failing.extend((!truth(&result?)?).then_some(row)),
             }
         }
     }
@@ -103,7 +134,7 @@ pub fn test(subject: &Subject, seen: &Seen, claim: &Formula, budget: Budget) -> 
         failing.retain(|&row| row != first);
         failing.insert(0, first);
     }
-    Ok(Tested { failing, skipped })
+    Ok(Tested { failing, skipped, unreached })
 }
 
 /// The first of these rows at the smallest size that has one. Tables keep only some of their sizes.

@@ -1,16 +1,14 @@
 //! Finding each column's law, and then trying to prove it.
 
-use mexlab_analysis::{Finding, Found, periodic_law};
+use mexlab_analysis::Finding;
 use mexlab_model::law::Law;
-use mexlab_model::{Result, Table, Value, counted, describe_position};
-use mexlab_prove::{Proof, Verdict, find_period, prove_law};
+use mexlab_model::{Result, Table, Value, counted};
+use mexlab_prove::Proof;
 
 use super::hints::{ForMiner, inline_hints};
 use super::subject::Seen;
+use super::theorems::{may_have_a_period, periodic_laws, prove_laws};
 use super::{Effort, Subject};
-
-/// Heaps that the search for a provable period may solve in the default time.
-const PERIOD_ROWS: usize = 6_000_000;
 
 pub struct Discovery {
     /// The largest table that was solved.
@@ -36,17 +34,11 @@ pub struct Request<'a> {
 }
 
 pub fn discover(subject: &Subject, request: Request, effort: Effort) -> Result<Discovery> {
-    let mut mining_share = 0.9;
-    if subject
-        .game()
-        .and_then(|game| game.form.as_ref())
-        .is_some_and(|form| form.octal().is_some() || form.subtraction().is_some())
-    {
-        match by_periodicity(subject, request, effort)? {
-            Some(discovery) if !request.runners_up => return Ok(discovery),
-            _ => mining_share = 0.5,
-        }
+    let theorems = periodic_laws(subject, request.target, effort)?.unwrap_or_default();
+    if !theorems.is_empty() && !request.runners_up {
+        return Ok(Discovery { seen: subject.see(effort.budget(0.001, 0))?, entries: theorems });
     }
+    let mining_share = if may_have_a_period(subject) { 0.5 } else { 0.9 };
     let mining = effort.part(mining_share);
     let settings = mexlab_analysis::Settings {
         modulus: subject.modulus.clone(),
@@ -61,44 +53,8 @@ pub fn discover(subject: &Subject, request: Request, effort: Effort) -> Result<D
     for entry in &mut entries {
         entry.inlined = entry.law().and_then(|law| inline_hints(law, &seen));
     }
-    prove_all(subject, &mut entries, effort);
+    prove_laws(subject, &seen, &mut entries, theorems, effort);
     Ok(Discovery { seen, entries })
-}
-
-/// The laws of an octal or a subtraction game, if a period can be proved for every column asked for.
-fn by_periodicity(subject: &Subject, request: Request, effort: Effort) -> Result<Option<Discovery>> {
-    let Some((game, form)) = subject.game().and_then(|game| Some((game, game.form.as_ref()?))) else { return Ok(None) };
-    let first = subject.see(effort.budget(0.001, 0))?;
-    let columns = first.whole.results().map(|column| column.name.as_str());
-    let targets: Vec<&str> = columns.filter(|name| request.target.is_none_or(|target| target == *name)).collect();
-    let mut entries = Vec::new();
-    for &target in &targets {
-        let Some(found) = find_period(form, &game.solver, target, effort.budget(0.4, PERIOD_ROWS)) else {
-            return Ok(None);
-        };
-        let is_boolean = matches!(target, "win" | "draw");
-        let values: Vec<Value> =
-            found.values.iter().map(|&v| if is_boolean { (v != 0).into() } else { v.into() }).collect();
-        let law = periodic_law(target, &game.info().parameters[0], 0, &values, found.preperiod as i64, found.period);
-        let law = Some(Found { law, fitted_rows: values.len(), unseen_rows: 0, probes: 0 });
-        let finding = Finding { target: target.into(), law, ..Finding::default() };
-        entries.push(Entry {
-            finding,
-            proof: Some(found.proof),
-            period: Some((found.preperiod, found.period)),
-            inlined: None,
-        });
-    }
-    // The proof is of the period. That the law spells that period is tested like any other law.
-    let seen = subject.see(effort.budget(0.001, 0))?;
-    for entry in &mut entries {
-        let Some(found) = entry.finding.law.as_mut().filter(|found| first_mistake(&found.law, &seen.viewed).is_none())
-        else {
-            return Ok(None);
-        };
-        found.unseen_rows = seen.viewed.len().saturating_sub(found.fitted_rows);
-    }
-    Ok((!entries.is_empty()).then_some(Discovery { seen, entries }))
 }
 
 /// The first row of the table on which the law is wrong.
@@ -113,28 +69,6 @@ pub fn first_mistake(law: &Law, table: &Table) -> Option<usize> {
     })
 }
 
-fn prove_all(subject: &Subject, entries: &mut [Entry], effort: Effort) {
-    let Some((game, code)) =
-        subject.game().filter(|game| game.beyond_proof().is_none()).and_then(|game| Some((game, game.code()?)))
-    else {
-        return;
-    };
-    let is_provable = |entry: &Entry| entry.inlined.is_none() && mexlab_model::RESULT_COLUMNS.contains(&entry.target());
-    let laws: Vec<Law> = entries.iter().filter(|entry| is_provable(entry)).filter_map(Entry::law).cloned().collect();
-    for (index, law) in laws.iter().enumerate() {
-        let others = [&laws[..index], &laws[index + 1..]].concat();
-        let verdict = prove_law(code.program(), &game.solver, law, &others, effort.budget(0.05, 1 << 16));
-        let Some(entry) = entries.iter_mut().find(|entry| entry.target() == law.target) else { continue };
-        match verdict {
-            Verdict::Proved(proof) => entry.proof = Some(proof),
-            Verdict::Refuted { position, .. } if subject.is_unfiltered() => {
-                entry.withdraw(&describe_position(&game.info().parameters, &position));
-            }
-            Verdict::Refuted { .. } | Verdict::Undecided { .. } => {}
-        }
-    }
-}
-
 impl From<Finding> for Entry {
     fn from(finding: Finding) -> Entry {
         Entry { finding, ..Entry::default() }
@@ -146,8 +80,15 @@ impl Entry {
         &self.finding.target
     }
 
+    /// A proved law comes from its proof, so the two cannot differ.
     pub fn law(&self) -> Option<&Law> {
-        self.finding.law.as_ref().map(|found| &found.law)
+        self.proof.as_ref().map_or(self.finding.law.as_ref().map(|found| &found.law), Proof::law)
+    }
+
+    /// Takes the proof's law for the column's.
+    pub(super) fn adopt(&mut self, proof: Proof, seen: &Seen) {
+        self.inlined = proof.law().and_then(|law| inline_hints(law, seen));
+        self.proof = Some(proof);
     }
 
     /// Gives up a law that turned out to be false, and keeps it as a near miss.

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::OnceLock;
+use std::time::Instant;
 
 use mexlab_jit::{Evaluator, Formula};
 use mexlab_model::{Budget, Error, ErrorKind, Evidence, Result, Role, Table, Value, describe_position};
@@ -11,6 +12,13 @@ use super::Playable;
 
 /// Rows handed to a thread at a time. A table of one chunk starts no threads.
 const CHUNK: usize = 4096;
+
+/// Reading the clock costs about as much as evaluating a simple claim once.
+const ROWS_BETWEEN_LOOKS: usize = 8;
+
+pub fn is_past(deadline: Option<Instant>) -> bool {
+    deadline.is_some_and(|deadline| Instant::now() >= deadline)
+}
 
 /// Answers calls of a column: from the table where it has the position, or else from the game.
 pub struct Lookup<'a> {
@@ -61,41 +69,55 @@ impl<'a> Lookup<'a> {
         )
     }
 
-    /// Evaluates every row from the table alone, and keeps what `keep` makes of each result, in order.
-    /// The first row's error wins.
+    /// Evaluates the rows from the table alone, and keeps what `keep` makes of each result, in order.
+    /// The first row's error wins. Also gives the number of rows that the deadline left out.
     pub fn map<T: Send>(
         &self,
         formula: &Formula,
         rows: &Table,
+        deadline: Option<Instant>,
         keep: impl Fn(usize, Result<Value>) -> Result<Option<T>> + Sync,
-    ) -> Result<Vec<T>> {
-        let chunk = |number: usize| -> Result<Vec<T>> {
-            let mut running = Running::new(formula);
-            let range = number * CHUNK..rows.len().min((number + 1) * CHUNK);
-            range.filter_map(|row| keep(row, self.eval(&mut running, rows, row, None)).transpose()).collect()
+    ) -> Result<(Vec<T>, usize)> {
+        let chunk = |number: usize| -> Result<(Vec<T>, usize)> {
+            let (mut running, mut kept) = (Running::new(formula), Vec::new());
+            let end = rows.len().min((number + 1) * CHUNK);
+            for row in number * CHUNK..end {
+                if row > 0 && row.is_multiple_of(ROWS_BETWEEN_LOOKS) && is_past(deadline) {
+                    return Ok((kept, end - row));
+                }
+                kept.extend(keep(row, self.eval(&mut running, rows, row, None))?);
+            }
+            Ok((kept, 0))
         };
-        let mut kept = chunk(0)?;
+        let (mut kept, mut unreached) = chunk(0)?;
         // In waves, so that an error ends the work soon.
         let later: Vec<usize> = (1..rows.len().div_ceil(CHUNK)).collect();
         for wave in later.chunks(64) {
             for part in wave.par_iter().map(|&number| chunk(number)).collect::<Vec<_>>() {
-                kept.extend(part?);
+                let (part, left_out) = part?;
+                kept.extend(part);
+                unreached += left_out;
             }
         }
-        Ok(kept)
+        Ok((kept, unreached))
     }
 
     /// The formula's value on every row. Calls that leave the table go to the game, within the budget.
-    pub fn column(&self, formula: &Formula, rows: &Table, budget: Budget) -> Result<Vec<Value>> {
-        let first = self.map(formula, rows, |_, result| match result {
+    /// Without a game, a row that makes such a call has no value.
+    pub fn column(&self, formula: &Formula, rows: &Table, budget: Budget) -> Result<Vec<Option<Value>>> {
+        let (mut cells, _) = self.map(formula, rows, None, |_, result| match result {
             Err(error) if error.kind() == ErrorKind::Budget => Ok(Some(None)),
             other => other.map(|value| Some(Some(value))),
         })?;
         let mut running = Running::new(formula);
-        let finish = |(row, value): (usize, Option<Value>)| {
-            value.map_or_else(|| self.eval(&mut running, rows, row, Some(budget)), Ok)
-        };
-        first.into_iter().enumerate().map(finish).collect()
+        let has_none = cells.iter().all(Option::is_none);
+        // With no value at all, the error says which row is missing.
+        for (row, cell) in cells.iter_mut().enumerate().filter(|_| self.game.is_some() || has_none) {
+            if cell.is_none() {
+                *cell = Some(self.eval(&mut running, rows, row, Some(budget))?);
+            }
+        }
+        Ok(cells)
     }
 
     /// A table with the columns of `like` and the one row of this position.

@@ -15,6 +15,7 @@ pub mod prove;
 pub mod publish;
 mod steering;
 mod subject;
+mod theorems;
 mod view;
 mod wording;
 

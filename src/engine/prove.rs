@@ -1,13 +1,17 @@
 //! Deciding a claim for every size: a table first, then the prover, then the prover with discovered laws.
 
+use mexlab_model::Result;
 use mexlab_model::law::Law;
-use mexlab_model::{Result, Role};
-use mexlab_prove::{Proof, Verdict, prove_claim};
+use mexlab_prove::{Proof, Prover, Verdict};
 
-use super::check::{Row, check};
+use super::check::{Row, test, test_growing};
 use super::discover::{Request, discover};
+use super::theorems::{beyond_proof, with_prover};
 use super::view::compile_claim;
 use super::{Effort, Subject};
+
+/// Rows that a proof may ask of the solver. A period can take millions.
+const PROOF_ROWS: usize = 6_000_000;
 
 pub struct Decided {
     /// The rows of the table on which the claim was tested first.
@@ -22,37 +26,47 @@ pub enum Decision {
     Undecided(String),
 }
 
+/// The claim is about the rows that pass the subject's filter, and it reads the same columns as in `check`.
 pub fn prove(subject: &Subject, claim: &str, effort: Effort) -> Result<Decided> {
-    let game = subject.rules("prove")?;
-    let quick = check(subject, claim, effort.part(0.01))?;
+    subject.rules("prove")?;
+    let quick = test_growing(subject, claim, effort.part(0.01))?;
     let decided = |rows, decision| Ok(Decided { rows, decision });
     if let Some(row) = quick.counterexample {
         return decided(quick.rows, Decision::Refuted(row, Vec::new()));
     }
-    let mut columns = subject.see(effort.budget(0.0, 0))?.whole.select(&[]);
-    columns.columns.retain(|column| column.role != Role::Derived);
-    let attempt = |lemmas: &[Law], share: f64| match compile_claim(claim, &columns, Some(game), &subject.limits) {
-        _ if let Some(reason) = game.beyond_proof() => Decision::Undecided(reason.into()),
-        Err(_) => Decision::Undecided("the claim uses a derived column; call its helper instead".into()),
-        Ok(formula) => match prove_claim(formula.claim(), &game.solver, lemmas, effort.budget(share, 6_000_000)) {
-            Verdict::Proved(proof) => Decision::Proved(proof),
-            Verdict::Undecided { reason } => Decision::Undecided(reason),
-            Verdict::Refuted { position, results, argument } => {
-                let inputs = game.info().parameters.iter().cloned().zip(position);
-                Decision::Refuted(inputs.chain(results).collect(), argument)
-            }
-        },
-    };
-    let mut decision = attempt(&[], 0.25);
-    if matches!(decision, Decision::Undecided(_)) && game.form.is_some() {
-        let lemmas: Vec<Law> = discover(subject, Request::default(), effort.part(0.35))?.laws().cloned().collect();
+    let mut decision = attempt(subject, claim, &[], effort)?;
+    if matches!(decision, Decision::Undecided(_)) && beyond_proof(subject).is_none() {
+        let mut unfiltered = subject.growing();
+        unfiltered.view.filter = None;
+        let lemmas: Vec<Law> = discover(&unfiltered, Request::default(), effort.part(0.35))?.laws().cloned().collect();
         if !lemmas.is_empty() {
-            decision = attempt(&lemmas, 0.25);
+            decision = attempt(subject, claim, &lemmas, effort)?;
         }
     }
     if !matches!(decision, Decision::Undecided(_)) || effort.is_over() {
         return decided(quick.rows, decision);
     }
-    let long = check(subject, claim, effort.part(0.3))?;
+    let long = test_growing(subject, claim, effort.part(0.3))?;
     decided(long.rows, long.counterexample.map_or(decision, |row| Decision::Refuted(row, Vec::new())))
+}
+
+fn attempt(subject: &Subject, claim: &str, lemmas: &[Law], effort: Effort) -> Result<Decision> {
+    let (seen, budget) = (subject.see(effort.budget(0.0, 0))?, effort.budget(0.25, PROOF_ROWS));
+    let formula = compile_claim(claim, &seen.viewed, subject.game(), &subject.limits)?;
+    let filter = seen.formulas.filter.as_ref().map(|filter| filter.claim());
+    let holds = || test(subject, &seen, &formula, budget).is_ok_and(|tested| tested.is_whole_and_true());
+    let decide = |prover: Prover| match prover.claim_by_table(formula.claim(), filter, &seen.whole, holds, budget) {
+        Some(proof) => Verdict::Proved(proof),
+        None if let Some(reason) = beyond_proof(subject) => Verdict::Undecided { reason },
+        None => prover.claim(formula.claim(), filter, lemmas, budget),
+    };
+    Ok(match with_prover(subject, &seen, decide) {
+        None => Decision::Undecided(beyond_proof(subject).unwrap_or_default()),
+        Some(Verdict::Proved(proof)) => Decision::Proved(proof),
+        Some(Verdict::Undecided { reason }) => Decision::Undecided(reason),
+        Some(Verdict::Refuted { position, results, argument }) => {
+            let inputs = seen.whole.inputs().map(|column| column.name.clone());
+            Decision::Refuted(inputs.zip(position).chain(results).collect(), argument)
+        }
+    })
 }

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use mexlab_jit::Formula;
-use mexlab_model::{Budget, Column, Error, Limits, Result, Role, Table};
+use mexlab_lang::{Claim, ExprKind, Stmt, StmtKind};
+use mexlab_model::{Budget, Column, Error, Limits, Result, Role, Table, Value};
 
 use super::lookup::Lookup;
 use super::{Playable, catalogue};
@@ -21,7 +22,7 @@ pub struct View {
 /// A view's formulas, compiled for tables with given columns.
 pub struct Compiled {
     pub columns: Vec<Derived>,
-    filter: Option<Formula>,
+    pub filter: Option<Formula>,
 }
 
 pub struct Derived {
@@ -63,12 +64,17 @@ impl View {
             table.columns.push(Column::new(name, Role::Derived, Vec::new()));
         }
         let filter = self.filter.as_ref().map(|text| compile("--where", text, &table, game, limits)).transpose()?;
+        if filter.as_ref().is_some_and(|filter| is_always_true(filter.claim())) {
+            return Err(Error::input("--where is a tuple or a string, and so keeps every row")
+                .with_note("help: join conditions with `and`, not with a comma, and look for a stray quotation mark"));
+        }
         Ok(Compiled { columns, filter })
     }
 }
 
 impl Compiled {
-    /// The rows that pass the filter, with the derived columns. Calls are answered by `whole`.
+    /// The rows that pass the filter, with the derived columns. Calls are answered by `whole`, and a row is
+    /// left out if it calls for one that a table without rules does not have.
     pub fn apply(&self, mut table: Table, whole: &Lookup) -> Result<Table> {
         // A filter that needs no derived column goes first, so that it can guard them.
         let own = table.columns.len();
@@ -76,11 +82,16 @@ impl Compiled {
         let keep = |table: Table, filter: Option<&Formula>| -> Result<Table> {
             let Some(filter) = filter else { return Ok(table) };
             let passes = whole.column(filter, &table, CALL_BUDGET)?;
-            Ok(table.select(&(0..table.len()).filter(|&row| passes[row].is_true()).collect::<Vec<_>>()))
+            let is_kept = |&row: &usize| passes[row].as_ref().is_some_and(Value::is_true);
+            Ok(table.select(&(0..table.len()).filter(is_kept).collect::<Vec<_>>()))
         };
         table = keep(table, self.filter.as_ref().filter(is_early))?;
         for derived in &self.columns {
             let cells = whole.column(&derived.formula, &table, CALL_BUDGET)?;
+            if cells.iter().any(Option::is_none) {
+                table = table.select(&(0..table.len()).filter(|&row| cells[row].is_some()).collect::<Vec<_>>());
+            }
+            let cells: Vec<Value> = cells.into_iter().flatten().collect();
             table.columns.push(Column::new(&derived.name, Role::Derived, cells));
         }
         keep(table, self.filter.as_ref().filter(|filter| !is_early(filter)))
@@ -89,6 +100,12 @@ impl Compiled {
     pub fn calls_columns(&self) -> bool {
         self.columns.iter().map(|derived| &derived.formula).chain(&self.filter).any(Formula::calls_columns)
     }
+}
+
+/// Whether the expression is a tuple or a string that is written out.
+fn is_always_true(expression: &Claim) -> bool {
+    let body = &expression.program.function(expression.function).body;
+    matches!(&body[..], [Stmt { kind: StmtKind::Return(value), .. }] if matches!(value.kind, ExprKind::Tuple(_) | ExprKind::Str(_)))
 }
 
 /// The names of a table's columns, and of those that can be called with a position.

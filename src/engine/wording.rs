@@ -7,20 +7,20 @@ use super::discover::Entry;
 impl Entry {
     pub fn status(&self) -> &'static str {
         match (&self.finding.law, &self.proof) {
-            (None, _) => "none",
+            (_, Some(_)) => "proved",
             (Some(_), None) => "checked",
-            (Some(_), Some(_)) => "proved",
+            (None, None) => "none",
         }
     }
 
     /// How far the law can be trusted, or how hard one was looked for.
     pub fn evidence(&self, rows: usize) -> String {
+        if let Some(proof) = &self.proof {
+            return proof.headline();
+        }
         let Some(found) = &self.finding.law else {
             return format!("No law for {} was found on {}.", self.target(), counted(rows, "row"));
         };
-        if let Some(proof) = &self.proof {
-            return format!("Proved for every position, by {}.", proof.method());
-        }
         let probes =
             if found.probes > 0 { format!(" and at {}", counted(found.probes, "far position")) } else { String::new() };
         let unseen = grouped(found.unseen_rows);
@@ -33,7 +33,7 @@ impl Entry {
     /// What else a reader should know.
     pub fn remarks(&self) -> Vec<String> {
         let mut remarks = self.finding.notes.clone();
-        if self.finding.law.is_none() && !self.finding.tried.is_empty() {
+        if self.law().is_none() && !self.finding.tried.is_empty() {
             remarks.push(format!("Tried: {}.", self.finding.tried.join("; ")));
         }
         if self.finding.hit_deadline {

@@ -60,3 +60,75 @@ fn prove_has_three_answers() {
     assert_eq!(prove("box 'win == (n & (n + 1) != 0 or n == 2**50 - 1)'", 1)["counterexample"]["n"], (1_u64 << 50) - 1);
     assert_eq!(run("prove nim 'sg <= sum(piles)' --time 2 --json").json(3)["status"], "undecided");
 }
+
+const TAKE_ONE_OR_TWO: &str = "def cold(n):\n return n % 3 == 0\nFEATURES = (cold,)\n\
+    def moves(n):\n yield from range(max(n - 2, 0), n)\n";
+
+#[test]
+fn prove_reads_each_column_as_the_table_holds_it() {
+    let place = Place::new();
+    place.write("plain.py", TAKE_ONE_OR_TWO);
+    place.write("twist.py", &format!("{TAKE_ONE_OR_TWO} if n == 3_000_000: yield n - 3\n"));
+    let prove = |arguments: &str, status| place.run(&format!("prove {arguments} --time 60 --json")).json(status);
+    assert_eq!(prove("plain.py 'win != cold'", 0)["status"], "proved");
+    assert_eq!(prove("twist.py 'win == (not cold)'", 1)["counterexample"]["n"], 3_000_000);
+    assert_eq!(prove("plain.py 'win == hot' --column 'r=n % 3' --column 'hot=r > 0'", 0)["status"], "proved");
+    assert_eq!(prove("plain.py 'win' --where 'n > 10**12 and not cold'", 0)["status"], "proved");
+    // This column only has the name of a result.
+    assert_eq!(prove("plain.py 'score < 10**9' --column score=n", 1)["counterexample"]["n"], 1_000_000_000);
+}
+
+#[test]
+fn a_claim_that_is_a_tuple_or_a_string_is_refused() {
+    for command in ["check", "prove"] {
+        run(&format!("{command} box 'win == (n % 2 == 0), sg > 5'")).refuses("a tuple");
+        run(&format!("{command} box '\"win == (n % 2 == 0)\"'")).refuses("a string");
+        run(&format!("{command} box 'win' --where 'n > 2, n % 2 == 0'")).refuses("keeps every row");
+    }
+    run("prove box 'n < 10**15 or (False, False)' --time 1").exits(3);
+}
+
+#[test]
+fn a_claim_that_may_never_end_is_not_proved() {
+    let place = Place::new();
+    for (function, status) in [
+        ("def f(n):\n return 0 if n < 10**7 else f(n)", 3),
+        ("def f(n):\n return 0 if n < 10**7 else f(n + 1) - f(n + 1)", 3),
+        ("def f(n):\n while n > 10**7:\n  n = n * n % 10**9 + 10**8\n return n", 3),
+        ("def f(n):\n return 0 if n < 2 else f(n // 2)", 0),
+    ] {
+        place.write("claim.py", &format!("{function}\ndef claim(n):\n return f(n) * 0 == 0\n"));
+        place.run("prove subtraction claim.py --time 1").exits(status);
+    }
+}
+
+#[test]
+fn a_finite_game_is_proved_by_its_table() {
+    let place = Place::new();
+    let moves = "def moves(s):\n return [s.replace(c, '') for c in set(s)]\ndef positions(size):\n ";
+    for (rows, status) in
+        [("yield 'abab'", 0), ("yield 'ab' * min(size + 1, 3)", 3), ("yield 'a' + 'b' * min(3, size)", 1)]
+    {
+        place.write("g.py", &format!("{moves}{rows}\n"));
+        place.run("prove g.py 'not win' --time 1").exits(status);
+    }
+    place.write("g.py", &format!("{moves}yield 'abb' + 'b' * min(3, size)\n"));
+    assert!(place.run("prove g.py 'not win'").ok().starts_with("Proved for the game's 4 rows"));
+}
+
+#[test]
+fn a_refutation_keeps_its_exit_status_when_nobody_reads_it() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let status = Place::new().command("check box 'win == (n % 2 == 0)'").stdout(writer).status().unwrap();
+    assert_eq!(status.code(), Some(1));
+}
+
+#[test]
+fn a_column_leaves_out_the_rows_whose_calls_leave_the_table() {
+    let place = Place::new();
+    place.write("f.csv", "n,f\n0,0\n1,1\n2,4\n");
+    let rows = place.run("table f.csv --column 'd=f - f(n - 1)' --format jsonl").lines();
+    assert_eq!(rows, [json!({ "n": 1, "f": 1, "d": 1 }), json!({ "n": 2, "f": 4, "d": 3 })]);
+    place.run("table f.csv --column 'd=f(n + 9)'").refuses("no row n=9");
+}

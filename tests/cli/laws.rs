@@ -94,6 +94,6 @@ fn a_report_has_every_file_and_repeats_exactly() {
         "{names}"
     );
     let page = place.read("a/index.html");
-    assert!(page.contains("Proved for every position") && page.contains("Refuted on"));
+    assert!(page.contains("Proved for every row of every size") && page.contains("Refuted on"));
     assert_eq!(place.read("a/table.csv").lines().count(), 201);
 }

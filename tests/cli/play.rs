@@ -58,3 +58,21 @@ fn a_position_with_too_many_moves_stops_at_the_budget() {
     place.write("g.py", "def moves(n):\n    for k in range(n):\n        if k * k % 1009 == 5 and k % 997 == n % 991:\n            yield k\n");
     place.run("move g.py 10**9 --time 0.5 --max-steps 10**18").refuses("more work than its budget");
 }
+
+#[test]
+fn a_proved_law_is_not_used_off_its_rows() {
+    let place = Place::new();
+    let moves = "def moves(n):\n return [n - k for k in (1, 2, 3) if k <= n and (k < 3 or n >= 10**6)]\n";
+    place.write("g.py", &format!("{moves}def positions(size):\n return range(min(size, 1000) + 1)\n"));
+    place.run("move g.py '3 * 10**12' --time 2").refuses("beyond the search");
+}
+
+#[test]
+fn one_move_to_a_lost_position_wins_where_play_may_never_end() {
+    let place = Place::new();
+    let moves = "def moves(n):\n if n:\n  yield n + isqrt(n) ** 2\n  yield n - isqrt(n) ** 2\n";
+    place.write("g.py", &format!("from math import isqrt\n{moves}"));
+    let advice = |n: u32| place.run(&format!("move g.py {n} --time 2 --json")).json(0);
+    assert_eq!((&advice(9)["win"], &advice(9)["best_moves"][0]["to"]), (&json!(true), &json!([{ "n": 0 }])));
+    assert_eq!(advice(5)["win"], false);
+}

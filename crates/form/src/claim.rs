@@ -1,14 +1,14 @@
-//! A claim, or a helper of the game, as a formula.
+//! A claim, with the columns that it reads, as a formula.
 
 use std::sync::Arc;
 
-use mexlab_lang::{Claim, Program};
+use mexlab_lang::Claim;
 use mexlab_model::RESULT_COLUMNS;
 
 use crate::counting::Counter;
 use crate::read::symbols;
 use crate::run::{Machine, Run, Sym};
-use crate::{Binder, Cond, Fault, Layout, Term, Untranslatable, Var};
+use crate::{Binder, Cond, Fault, Rows, Term, Untranslatable, Var};
 
 /// A term over the parts of a position. In it, a result column is a function applied to a position,
 /// and `win` and `draw` are 1 or 0.
@@ -94,44 +94,89 @@ fn call(name: &Arc<str>, parameters: &[Var], counters: &[Counter], value: fn(&Co
     Term::apply(name.clone(), parameters.iter().map(argument).collect())
 }
 
+/// The derived columns of a table, each with the very expression that fills it.
+pub type Derived<'a> = &'a [(&'a str, &'a Claim)];
+
 impl Formula {
-    /// The truth of a claim, as 1 or 0. Columns other than the position and the results are helpers of the game.
-    pub fn of_claim(claim: &Claim, layout: &Layout) -> Result<Formula, Untranslatable> {
-        let (program, parts) = (&claim.program, layout.parts().len());
-        Formula::read(program, layout, |machine| {
-            let mut cells = Vec::new();
-            for parameter in &program.function(claim.function).parameters {
-                let name = program.variable(parameter.variable).name.as_str();
-                cells.push(match layout.0.iter().position(|(parameter, _)| parameter == name) {
-                    Some(at) => symbols(layout).swap_remove(at),
-                    None if RESULT_COLUMNS.contains(&name) => {
-                        machine.result(name, (0..parts as u32).map(|part| Var(part).into()).collect())
-                    }
-                    None => feature(machine, name, layout)?,
-                });
-            }
-            let value = machine.closure(claim.function).and_then(|claim| machine.apply(&claim, cells))?;
-            if machine.calls().iter().any(|call| call.position.len() != parts) {
-                return machine.refuse("a result column is called with something other than a position");
-            }
-            Ok(machine.truth(&value)?.indicator())
-        })
+    /// 1 where the claim holds or the filter drops the row, and otherwise 0.
+    pub fn of_claim(claim: &Claim, filter: Option<&Claim>, derived: Derived, rows: &Rows) -> Run<Formula> {
+        let mut reader = Reader::new(derived, rows);
+        let passes = filter.map_or(Ok(true.into()), |filter| reader.truth(filter, &true.into()))?;
+        let holds = reader.truth(claim, &passes)?;
+        Ok(Formula { value: passes.implies(&holds).indicator(), ..reader.formula })
     }
 
-    /// A helper that takes the position.
-    pub fn of_feature(program: &Program, name: &str, layout: &Layout) -> Result<Formula, Untranslatable> {
-        Formula::read(program, layout, |machine| feature(machine, name, layout).and_then(|value| machine.term(&value)))
-    }
-
-    fn read(program: &Program, layout: &Layout, value: impl FnOnce(&mut Machine) -> Run<Term>) -> Run<Formula> {
-        let mut machine = Machine::start(program, layout.parts().len(), &[]);
-        let (value, faults) = machine.enter(value)?;
-        Ok(Formula { value, faults, calls: machine.calls().to_vec(), definitions: machine.definitions().to_vec() })
+    /// Some columns, of which the formula gathers the faults, calls and definitions. Its own value is 0.
+    pub fn of_columns(names: &[&str], derived: Derived, rows: &Rows) -> Run<(Vec<Term>, Formula)> {
+        let mut reader = Reader::new(derived, rows);
+        let mut term = |name: &&str| {
+            let no_number = || Untranslatable { reason: format!("the column {name} is no number"), line: 0 };
+            reader.column(name, &true.into())?.as_term().ok_or_else(no_number)
+        };
+        Ok((names.iter().map(&mut term).collect::<Run<_>>()?, reader.formula))
     }
 }
 
-fn feature(machine: &mut Machine, name: &str, layout: &Layout) -> Run<Sym> {
-    let missing = || Untranslatable { reason: format!("the column {name} is not a helper of the game"), line: 0 };
-    let helper = machine.global(name).ok_or_else(missing)??;
-    machine.apply(&helper, symbols(layout))
+/// Runs expressions over one row. Each has a program of its own, and so a machine of its own.
+struct Reader<'a> {
+    derived: Derived<'a>,
+    rows: &'a Rows,
+    /// Keeps the bound variables of the machines apart.
+    next_var: usize,
+    blurs_booleans: bool,
+    formula: Formula,
+}
+
+impl<'a> Reader<'a> {
+    fn new(derived: Derived<'a>, rows: &'a Rows) -> Reader<'a> {
+        let formula = Formula { value: 0.into(), faults: Vec::new(), calls: Vec::new(), definitions: Vec::new() };
+        Reader { derived, rows, next_var: rows.layout.parts().len(), blurs_booleans: rows.has_booleans, formula }
+    }
+
+    /// A name means what the table holds under it.
+    fn column(&mut self, name: &str, reached: &Cond) -> Run<Sym> {
+        let layout = &self.rows.layout;
+        if let Some(at) = layout.0.iter().position(|(parameter, _)| parameter == name) {
+            Ok(symbols(layout).swap_remove(at))
+        } else if let Some((_, expression)) = self.derived.iter().find(|(column, _)| *column == name) {
+            self.value(expression, reached)
+        } else if RESULT_COLUMNS.contains(&name) {
+            Ok(Sym::result(name, (0..layout.parts().len() as u32).map(|part| Var(part).into()).collect()))
+        } else {
+            Err(Untranslatable { reason: format!("nothing says what the column {name} holds"), line: 0 })
+        }
+    }
+
+    fn truth(&mut self, claim: &Claim, reached: &Cond) -> Run<Cond> {
+        let value = self.value(claim, reached)?;
+        Ok(value.as_term().expect("only numbers and booleans are let through").differs(0))
+    }
+
+    /// The number or boolean that the expression gives on the rows where it is `reached`.
+    fn value(&mut self, claim: &Claim, reached: &Cond) -> Run<Sym> {
+        let (program, parts) = (&claim.program, self.rows.layout.parts().len());
+        let parameters = &program.function(claim.function).parameters[..claim.columns.len()];
+        let cells = parameters.iter().map(|parameter| self.column(&program.variable(parameter.variable).name, reached));
+        let cells = cells.collect::<Run<Vec<_>>>()?;
+        let mut machine = Machine::start(program, self.next_var, &[]);
+        machine.blurs_booleans |= self.blurs_booleans;
+        let (value, faults) = machine.enter(|machine| {
+            let function = machine.function(claim.function)?;
+            machine.apply(&function, cells)
+        })?;
+        machine.blame(program.function(claim.function).span);
+        if value.as_term().is_none() {
+            return machine.refuse("this may give something other than a number, True or False");
+        }
+        if machine.calls().iter().any(|call| call.position.len() != parts) {
+            return machine.refuse("a result column is called with something other than a position");
+        }
+        machine.check_printing()?;
+        let formula = &mut self.formula;
+        formula.faults.extend(faults.into_iter().map(|fault| Fault { guard: reached & &fault.guard, ..fault }));
+        formula.calls.extend(machine.calls().iter().map(|call| Call { guard: reached & &call.guard, ..call.clone() }));
+        formula.definitions.extend_from_slice(machine.definitions());
+        (self.next_var, self.blurs_booleans) = (machine.fresh().0 as usize, machine.blurs_booleans);
+        Ok(value)
+    }
 }

@@ -26,6 +26,11 @@ impl Binder {
         self.high.as_ref().filter(|_| self.proceeds.is_true()).map(|high| (&self.low, high))
     }
 
+    /// Whether nothing at all stops it.
+    pub fn is_endless(&self) -> bool {
+        self.high.is_none() && self.proceeds.is_true()
+    }
+
     /// Whether `test` holds for any term in it.
     pub fn any(&self, test: &mut dyn FnMut(&Term) -> bool) -> bool {
         self.low.any(test) || self.high.as_ref().is_some_and(|high| high.any(test)) || self.proceeds.any(test)
@@ -136,6 +141,8 @@ pub struct Rows {
     pub faults: Vec<Fault>,
     /// For each parameter, whether it is a boolean in every row.
     pub booleans: Vec<bool>,
+    /// Whether a part of some row, or of what some move leaves, may be a boolean.
+    pub has_booleans: bool,
     pub layout: Layout,
 }
 

@@ -13,7 +13,7 @@ mod show;
 mod term;
 
 pub use bounds::{Bounds, Known};
-pub use claim::{Body, Call, Definition, Formula};
+pub use claim::{Body, Call, Definition, Derived, Formula};
 pub use cond::{Cond, CondNode};
 pub use counting::{Counter, closed_forms};
 pub use eval::Values;

@@ -1,7 +1,7 @@
 //! From a program to its form: runs `moves`, `ending` and `positions`, and reads what they yield.
 
 use mexlab_lang::{Constant, Program, VariableId};
-use mexlab_model::Play;
+use mexlab_model::{Genre, Play};
 
 use crate::run::{Kind, Machine, Order, Piece, Run, Seq, Sym};
 use crate::{Binary, Binder, Body, Cond, Family, Fault, Form, Layout, Node, Rows, Term, Untranslatable, Var};
@@ -32,7 +32,7 @@ impl Form {
         let form = Reader::start(program, constants, false)?.form()?;
         let is_doubtful = |binder: &Binder| {
             let holds_moves = || form.moves.iter().any(|family| family.binders.contains(binder));
-            binder.high.is_none() && (binder.proceeds.is_true() || !holds_moves())
+            binder.is_endless() || (binder.high.is_none() && !holds_moves())
         };
         let faults = form.faults.iter().chain(&form.ending_faults).map(|fault| (&fault.binders, fault.line));
         let mut loops = faults.chain(form.moves.iter().map(|family| (&family.binders, family.line)));
@@ -82,6 +82,9 @@ impl<'p> Reader<'p> {
     fn start(program: &'p Program, constants: &[(VariableId, Constant)], cancels_pairs: bool) -> Run<Reader<'p>> {
         let missing = || Untranslatable { reason: "`moves` is not one plain function".into(), line: 0 };
         let moves = program.function_named("moves").ok_or_else(missing)?;
+        if program.genre != Genre::Impartial {
+            return Err(Untranslatable { reason: "only an impartial game has a form".into(), line: 0 });
+        }
         let parameters: Vec<String> =
             moves.parameters.iter().map(|p| program.variable(p.variable).name.clone()).collect();
         let mut machine = Machine::start(program, MOST_IN_TUPLE * parameters.len(), constants);
@@ -131,23 +134,33 @@ impl<'p> Reader<'p> {
             (ending, ending_faults) = (Some(term), faults);
         }
         let rows = self.rows();
+        self.machine.blurs_booleans |= rows.is_err();
+        self.machine.check_printing()?;
         Ok(Form { parameters: self.parameters, play: self.play, moves, faults, ending, ending_faults, rows })
     }
 
     fn rows(&mut self) -> Run<Rows> {
+        if self.machine.global("start").is_some() {
+            return self.machine.refuse("the rows are not positions, since `start` makes positions of them");
+        }
         let size = self.machine.fresh();
         self.booleans.fill(true);
         let row = |reader: &mut Self, item: &Sym| Ok(vec![(true.into(), 0.into(), vec![reader.position(item)?])]);
         if let Some((families, faults)) = self.families("positions", vec![Sym::int(size)], row)? {
-            return Ok(Rows { size, families, faults, booleans: self.booleans.clone(), layout: self.layout.clone() });
+            return Ok(self.finished_rows(size, families, faults));
         }
         let up_to_size =
             |_| Binder { var: self.machine.fresh(), low: 0.into(), high: Some(size.into()), proceeds: true.into() };
         let binders: Vec<Binder> = self.parameters.iter().map(up_to_size).collect();
         let components = vec![binders.iter().map(|binder| binder.var.into()).collect()];
         let families = vec![Family { binders, guard: true.into(), gain: 0.into(), components, line: 0 }];
-        let booleans = vec![false; self.parameters.len()];
-        Ok(Rows { size, families, faults: Vec::new(), booleans, layout: self.layout.clone() })
+        self.booleans.fill(false);
+        Ok(self.finished_rows(size, families, Vec::new()))
+    }
+
+    fn finished_rows(&self, size: Var, families: Vec<Family>, faults: Vec<Fault>) -> Rows {
+        let (booleans, has_booleans) = (self.booleans.clone(), self.machine.blurs_booleans);
+        Rows { size, families, faults, booleans, has_booleans, layout: self.layout.clone() }
     }
 
     /// Refuses what only a quantifier or a recursion can say. `any` searches the terms that were read.
@@ -195,10 +208,12 @@ impl<'p> Reader<'p> {
 
     fn moves(&mut self, item: &Sym) -> Run<Moves> {
         let (gain, after) = match (self.play, item) {
-            (Play::Scoring, Sym::Seq(pair)) => match &self.machine.fixed(pair)?[..] {
-                [gain, after] => (self.machine.term(gain)?, after.clone()),
-                _ => return self.machine.refuse("a scoring move is not a gain and a position"),
-            },
+            (Play::Scoring, Sym::Seq(pair)) if matches!(pair.kind, Kind::Tuple | Kind::List) => {
+                match &self.machine.fixed(pair)?[..] {
+                    [gain, after] => (self.machine.term(gain)?, after.clone()),
+                    _ => return self.machine.refuse("a scoring move is not a gain and a position"),
+                }
+            }
             (Play::Scoring, _) => return self.machine.refuse("a scoring move is not a gain and a position"),
             _ => (0.into(), item.clone()),
         };
@@ -266,7 +281,9 @@ impl<'p> Reader<'p> {
             return Ok(then.into_iter().zip(otherwise).map(|(a, b)| choice.0.choose(a, b)).collect());
         }
         let given = match value {
-            Sym::Seq(seq) if self.layout.0.len() > 1 => self.machine.fixed(seq)?,
+            Sym::Seq(seq) if self.layout.0.len() > 1 && matches!(seq.kind, Kind::Tuple | Kind::List) => {
+                self.machine.fixed(seq)?
+            }
             _ => vec![value.clone()],
         };
         let mut parts = Vec::new();
@@ -284,6 +301,7 @@ impl<'p> Reader<'p> {
             }
         }
         self.booleans.iter_mut().zip(&parts).for_each(|(boolean, part)| *boolean &= matches!(part, Sym::Bool(_)));
+        self.machine.blurs_booleans |= parts.iter().any(Sym::may_be_boolean);
         match parts.iter().map(Sym::as_term).collect::<Option<Vec<Term>>>() {
             Some(terms) if terms.len() == self.parameters.len() => Ok(terms),
             _ => self.machine.refuse("a position is not made of integers"),

@@ -1,25 +1,24 @@
 //! Which methods are tried on a statement, and in what order.
 
-use mexlab_form::{Form, Formula, Layout};
+use std::sync::Arc;
+
+use mexlab_form::{Derived, Form, Formula};
 use mexlab_lang::{Claim, Program};
 use mexlab_model::law::Law;
-use mexlab_model::{Budget, Evidence};
+use mexlab_model::{Budget, Evidence, Table};
 
 use crate::statement::Statement;
+use crate::verdict::{Argument, Conclusion, Domain};
 use crate::work::{Attempt, Stop, Work};
-use crate::{Period, Verdict, induction, law, periods, rows, window};
+use crate::{Assertion, Period, Proof, Verdict, finite, induction, law, periods, rows, window};
 
-/// Decides a claim for every row of every size. `lemmas` are laws that may help; none is trusted.
-pub fn prove_claim(claim: &Claim, solver: &dyn Evidence, lemmas: &[Law], budget: Budget) -> Verdict {
-    decide(&claim.program, solver, lemmas, budget, |layout| match Formula::of_claim(claim, layout) {
-        Ok(formula) => Ok(Statement::of_claim(formula)),
-        Err(why) => Stop::because(format!("the claim cannot be read as arithmetic: {why}")),
-    })
-}
-
-/// Decides whether a law gives its column on every row of every size. `lemmas` are the game's other laws.
-pub fn prove_law(game: &Program, solver: &dyn Evidence, law: &Law, lemmas: &[Law], budget: Budget) -> Verdict {
-    decide(game, solver, lemmas, budget, |layout| law::statement(law, game, layout, 0, "the law".into()))
+/// A game, and what the names in statements about it mean.
+#[derive(Clone, Copy)]
+pub struct Prover<'a> {
+    pub rules: &'a Program,
+    /// Solves those same rules.
+    pub solver: &'a dyn Evidence,
+    pub derived: Derived<'a>,
 }
 
 /// The period of a result column of an octal or a finite subtraction game, if `budget.rows` heaps prove one.
@@ -27,24 +26,86 @@ pub fn find_period(form: &Form, solver: &dyn Evidence, target: &str, budget: Bud
     periods::find(form, solver, target, &Work::new(budget))
 }
 
-fn decide(
-    game: &Program,
-    solver: &dyn Evidence,
-    lemmas: &[Law],
-    budget: Budget,
-    goal: impl FnOnce(&Layout) -> Attempt<Statement>,
-) -> Verdict {
-    let attempt = || {
-        let form = Form::for_proofs(game)
-            .map_err(|why| Stop::Because(format!("the rules cannot be read as arithmetic: {why}")))?;
-        let layout = &rows::given(&form)?.layout;
-        let goal = goal(layout)?;
-        let lemma = |(law, tag): (&Law, usize)| {
-            law::statement(law, game, layout, tag, format!("the law \"{}\"", law.summary())).ok()
+impl Prover<'_> {
+    /// Decides a claim for each row of every size that passes the filter. `lemmas` are laws that may help; none is
+    /// trusted.
+    pub fn claim(&self, claim: &Claim, filter: Option<&Claim>, lemmas: &[Law], budget: Budget) -> Verdict {
+        let read = |form: &Form, filter| match Formula::of_claim(claim, filter, self.derived, rows::given(form)?) {
+            Ok(formula) => Ok(Statement::of_claim(formula)),
+            Err(why) => Stop::because(format!("the claim cannot be read as arithmetic: {why}")),
         };
-        in_turn(&form, solver, &goal, &lemmas.iter().zip(1..).filter_map(lemma).collect::<Vec<_>>(), &Work::new(budget))
+        // The claim may be true without its filter, and it then says more for the induction to lean on.
+        let statements = |form: &Form| Ok((read(form, filter)?, filter.and_then(|_| read(form, None).ok())));
+        self.decide(assertion(claim, filter), statements, lemmas, budget)
+    }
+
+    /// Decides whether a law gives its column on every row of every size. `lemmas` are the game's other laws.
+    pub fn law(&self, law: &Law, lemmas: &[Law], budget: Budget) -> Verdict {
+        let statements = |form: &Form| Ok((law::statement(law, self.derived, form, 0, "the law".into())?, None));
+        self.decide(Assertion::Law(law.clone()), statements, lemmas, budget)
+    }
+
+    /// Proves a claim if the table has every row that any size has, and `holds` says so of each one.
+    pub fn claim_by_table(
+        &self,
+        claim: &Claim,
+        filter: Option<&Claim>,
+        table: &Table,
+        holds: impl FnOnce() -> bool,
+        budget: Budget,
+    ) -> Option<Proof> {
+        let (domain, argument) = finite::exhaust(self.rules, self.solver, table, budget)?;
+        holds().then(|| self.sealed(domain, assertion(claim, filter), argument))
+    }
+
+    /// Proves a law if the table has every row that any size has, and the law gives each one.
+    pub fn law_by_table(&self, law: &Law, table: &Table, budget: Budget) -> Option<Proof> {
+        let (domain, argument) = finite::exhaust(self.rules, self.solver, table, budget)?;
+        finite::obeys(law, table).then(|| self.sealed(domain, Assertion::Law(law.clone()), argument))
+    }
+
+    fn sealed(&self, domain: Domain, assertion: Assertion, argument: Argument) -> Proof {
+        let texts: Vec<&str> = self.rules.sources.iter().map(|source| source.text.as_str()).collect();
+        Proof { rules: texts.join("\n").into(), domain, assertion, argument }
+    }
+
+    /// `statements` gives the goal, and perhaps a stronger statement to try as a hint.
+    fn decide(
+        &self,
+        assertion: Assertion,
+        statements: impl Fn(&Form) -> Attempt<(Statement, Option<Statement>)>,
+        lemmas: &[Law],
+        budget: Budget,
+    ) -> Verdict {
+        let attempt = || {
+            let form = Form::for_proofs(self.rules)
+                .map_err(|why| Stop::Because(format!("the rules cannot be read as arithmetic: {why}")))?;
+            let (goal, stronger) = statements(&form)?;
+            let lemma = |(law, tag): (&Law, usize)| {
+                law::statement(law, self.derived, &form, tag, format!("the law \"{}\"", law.summary())).ok()
+            };
+            let hints: Vec<Statement> = stronger.into_iter().chain(lemmas.iter().zip(1..).filter_map(lemma)).collect();
+            Ok((in_turn(&form, self.solver, &goal, &hints, &Work::new(budget))?, form))
+        };
+        match attempt() {
+            Ok((Verdict::Proved(argument), form)) => {
+                Verdict::Proved(self.sealed(Domain::Rows(Arc::new(form)), assertion, argument))
+            }
+            Ok((Verdict::Refuted { position, results, argument }, _)) => {
+                Verdict::Refuted { position, results, argument }
+            }
+            Ok((Verdict::Undecided { reason }, _)) => Verdict::Undecided { reason },
+            Err::<_, Stop>(stop) => Verdict::Undecided { reason: stop.to_string() },
+        }
+    }
+}
+
+fn assertion(claim: &Claim, filter: Option<&Claim>) -> Assertion {
+    let text = |claim: &Claim| {
+        let span = claim.program.function(claim.function).span;
+        claim.program.sources[span.source as usize].text.clone()
     };
-    attempt().unwrap_or_else(|stop| Verdict::Undecided { reason: stop.to_string() })
+    Assertion::Claim { text: text(claim), filter: filter.map(text) }
 }
 
 /// The first verdict that a method reaches, or else the first method's reason.
@@ -54,7 +115,7 @@ fn in_turn(
     goal: &Statement,
     lemmas: &[Statement],
     work: &Work,
-) -> Attempt<Verdict> {
+) -> Attempt<Conclusion> {
     let mut first_stop = None;
     let mut hints: Vec<&Statement> = [goal].into_iter().chain(lemmas).collect();
     match work.within(2, || periods::decide(form, solver, goal, work)) {
@@ -62,8 +123,8 @@ fn in_turn(
         Some(verdict) => return verdict,
         None => {}
     }
-    if let Ok(Some(proof)) = work.within(8, || window::prove(form, goal, work)) {
-        return Ok(Verdict::Proved(proof));
+    if let Ok(Some(argument)) = work.within(8, || window::prove(form, goal, work)) {
+        return Ok(Verdict::Proved(argument));
     }
     while !hints.is_empty() {
         let hint = hints.remove(0);

@@ -1,6 +1,7 @@
 //! Holds a statement against values that are known to be true.
 
 use mexlab_form::{Binary, Bounds, Cond, Term};
+use mexlab_model::column::{DRAW, WIN};
 use mexlab_model::{Int, Value};
 
 use crate::automata::Dfa;
@@ -87,7 +88,7 @@ impl Judge<'_, '_> {
     /// Large members of the set. Losing positions are often rare, so they are looked for apart.
     fn far_rows(&mut self, set: &Dfa) -> Attempt<Vec<Vec<Int>>> {
         let position: Vec<Term> = self.rows.parts.iter().map(|&part| part.into()).collect();
-        let loses = (self.columns)("win", &position).map_or(true.into(), |win| win.equals(0));
+        let loses = (self.columns)(WIN, &position).map_or(true.into(), |win| win.equals(0));
         let (losing, tracks) = (self.logic.must(&loses)?, self.logic.tracks(&self.rows.parts));
         let (losing, mut rows) = (self.logic.machine.and(set, &losing)?, Vec::new());
         for digits in FAR {
@@ -113,7 +114,7 @@ impl Judge<'_, '_> {
             let value = self.logic.fresh(Bounds::default());
             let possible = self.logic.may(&term.equals(value))?;
             if let [only] = &self.logic.machine.members(&possible, &[self.logic.track(value)], 2)?.points[..] {
-                let is_boolean = matches!(name, "win" | "draw");
+                let is_boolean = matches!(name, WIN | DRAW);
                 results.push((
                     name.to_owned(),
                     if is_boolean { (!only[0].is_zero()).into() } else { only[0].clone().into() },

@@ -2,10 +2,12 @@
 
 mod automata;
 mod decide;
+mod finite;
 mod induction;
 mod judge;
 mod law;
 mod logic;
+mod membership;
 mod periods;
 mod rows;
 mod statement;
@@ -14,6 +16,7 @@ mod window;
 mod witness;
 mod work;
 
-pub use decide::{find_period, prove_claim, prove_law};
-pub use verdict::{Period, Proof, Verdict};
+pub use decide::{Prover, find_period};
+pub use membership::RowSet;
+pub use verdict::{Assertion, Period, Proof, Verdict};
 pub use witness::{Move, find_move};

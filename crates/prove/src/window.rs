@@ -7,12 +7,13 @@
 
 use mexlab_form::{Binary, Body, Bounds, Cond, CondNode, Form, Node, Term, Var};
 use mexlab_model::Play;
+use mexlab_model::column::{SG, WIN};
 
-use crate::Proof;
 use crate::automata::{Machine, Numeration};
 use crate::logic::{Graph, Logic, unknown};
 use crate::rows::{Rows, hazards};
 use crate::statement::Statement;
+use crate::verdict::Argument;
 use crate::work::{Attempt, Work};
 
 const HEAP: Var = Var(0);
@@ -20,19 +21,19 @@ const HEAP: Var = Var(0);
 const MOST_OPAQUE: usize = 8;
 
 fn sg(heap: &Term) -> Term {
-    Term::apply("sg", vec![heap.clone()])
+    Term::apply(SG, vec![heap.clone()])
 }
 
 /// `None` if the game is of another sort, or the recurrence does not give the statement.
-pub(crate) fn prove(form: &Form, goal: &Statement, work: &Work) -> Attempt<Option<Proof>> {
+pub(crate) fn prove(form: &Form, goal: &Statement, work: &Work) -> Attempt<Option<Argument>> {
     let is_plain = form.play == Play::Normal && form.ending.is_none() && form.parameters.len() == 1;
-    if !is_plain || !goal.reads("sg") || form.moves.iter().any(|family| family.components.len() != 1) {
+    if !is_plain || !goal.reads(SG) || form.moves.iter().any(|family| family.components.len() != 1) {
         return Ok(None);
     }
     let mut logic = Logic::new(Machine { numeration: Numeration::Base(2), work }, &[Bounds::upwards(0)]);
     let Some(low) = lowest_move(&mut logic, form)? else { return Ok(None) };
     let rows = Rows::new(&mut logic, form)?;
-    let goal = goal.with(&|name, position| (name == "win").then(|| sg(&position[0]).differs(0).indicator()), 0);
+    let goal = goal.with(&|name, position| (name == WIN).then(|| sg(&position[0]).differs(0).indicator()), 0);
     logic.define(&goal.definitions);
     let runs = !&Cond::any_of(hazards(&mut logic, &goal.faults, &[]).into_iter().map(|(when, _)| when));
     let Some(first) = logic.least(&rows.may, &HEAP.into())?.filter(|_| rows.outside.is_empty()) else {
@@ -108,7 +109,7 @@ fn opaque_terms(logic: &Logic, cond: &Cond) -> Vec<Term> {
     let mut found: Vec<Term> = Vec::new();
     cond.any(&mut |term| {
         let is_opaque = match term.node() {
-            Node::Apply(name, _) => &**name == "sg",
+            Node::Apply(name, _) => &**name == SG,
             Node::Binary(Binary::FloorDiv, _, by) => by.as_const().is_none() && logic.is_place(by),
             _ => false,
         };
@@ -162,7 +163,7 @@ fn follows(logic: &mut Logic, wanted: &Cond, hypothesis: &Cond, low: &dyn Fn(&Te
     Ok(logic.may(&Cond::all(premises).replace(&mut named))?.is_empty())
 }
 
-fn proof(n: &str, goal: &str) -> Proof {
+fn proof(n: &str, goal: &str) -> Argument {
     let argument = vec![
         format!("Play ends: each move lowers {n}, and that is bounded below."),
         format!(
@@ -173,5 +174,5 @@ fn proof(n: &str, goal: &str) -> Proof {
         format!("So sg({n}) = {n} - low({n}) where low stays, and sg({n}) = sg(low({n} - 1)) where it rises."),
         format!("Automata show that {goal} follows from that recurrence on every row."),
     ];
-    Proof::new("induction on a sliding window of moves", argument)
+    Argument::new("induction on a sliding window of moves", argument)
 }

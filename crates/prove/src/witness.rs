@@ -1,6 +1,7 @@
 //! Finding a good move by a law, where there are too many moves to list.
 
 use mexlab_form::{Binary, Binder, Cond, Family, Form, Layout, Term, Values, Var};
+use mexlab_model::column::{SCORE, SG, WIN};
 use mexlab_model::law::{Evaluator, Law};
 use mexlab_model::{Budget, Int, Play, Value};
 
@@ -22,7 +23,7 @@ const MOST_WITNESSES: usize = 200;
 /// `gain - score(next)` for `score`, and otherwise the law's value at the one position that it leaves.
 pub fn find_move(form: &Form, law: &Law, position: &[i64], wanted: i64, budget: Budget) -> Option<Move> {
     let numbers: Vec<(Var, Term)> = (0..).map(Var).zip(position.iter().map(|&part| part.into())).collect();
-    let families = form.moves.iter().filter(|family| law.target == "sg" || family.components.len() <= 1);
+    let families = form.moves.iter().filter(|family| law.target == SG || family.components.len() <= 1);
     let families: Vec<Family> = families.map(|family| family.substitute(&numbers)).collect();
     let mut search = Search { form, law, evaluator: law.evaluator(), wanted, work: &Work::new(budget) };
     (families.iter().find_map(|family| search.near_ends(family, NEAR)))
@@ -41,8 +42,8 @@ struct Search<'a> {
 impl Search<'_> {
     fn worth(&self, gain: &Term, values: Vec<Term>) -> Term {
         match (self.law.target.as_str(), &values[..]) {
-            ("score", [next]) => gain - next,
-            ("win", []) => i64::from(self.form.play == Play::Misere).into(),
+            (SCORE, [next]) => gain - next,
+            (WIN, []) => i64::from(self.form.play == Play::Misere).into(),
             _ => values.iter().fold(0.into(), |total, value| total.binary(Binary::BitXor, value)),
         }
     }

@@ -1,8 +1,6 @@
 //! Counted work, and the ways in which an attempt can stop short.
 
-use std::cell::Cell;
 use std::fmt;
-use std::time::Instant;
 
 use mexlab_form::Untranslatable;
 use mexlab_model::Budget;
@@ -39,49 +37,33 @@ impl fmt::Display for Stop {
     }
 }
 
-/// What is left of a [`Budget`].
+/// What is left of a [`Budget`]. Running out is a [`Stop`], so that `?` ends the attempt.
 pub(crate) struct Work {
-    left: Cell<u64>,
-    /// The clock is read when `left` falls below this.
-    next_look: Cell<u64>,
-    budget: Budget,
+    meter: mexlab_model::Work,
+    rows: usize,
 }
-
-const BETWEEN_LOOKS: u64 = 2_000_000;
 
 impl Work {
     pub fn new(budget: Budget) -> Work {
-        Work { left: Cell::new(budget.work), next_look: Cell::new(u64::MAX), budget }
+        Work { meter: budget.into(), rows: budget.rows }
     }
 
     #[cfg(test)]
     pub fn unlimited() -> Work {
-        Work::new(Budget { rows: 0, work: u64::MAX, deadline: None })
+        Work { meter: mexlab_model::Work::unlimited(), rows: 0 }
     }
 
     pub fn spend(&self, units: usize) -> Attempt<()> {
-        self.left.set(self.left.get().saturating_sub(units as u64));
-        if self.left.get() < self.next_look.get() {
-            self.next_look.set(self.left.get().saturating_sub(BETWEEN_LOOKS));
-            if self.budget.deadline.is_some_and(|deadline| Instant::now() > deadline) {
-                self.left.set(0);
-            }
-        }
-        if self.left.get() == 0 { Err(Stop::Work) } else { Ok(()) }
+        if self.meter.charge(units as u64) { Ok(()) } else { Err(Stop::Work) }
     }
 
     /// One part in `parts` of what is left.
     pub fn share(&self, parts: u64) -> Budget {
-        Budget { work: self.left.get() / parts, ..self.budget }
+        self.meter.budget(1.0 / parts as f64, self.rows)
     }
 
     /// Runs `attempt` on one part in `parts` of what is left, so that others get their turn.
     pub fn within<T>(&self, parts: u64, attempt: impl FnOnce() -> T) -> T {
-        let held_back = self.left.get() - self.left.get() / parts;
-        self.left.set(self.left.get() - held_back);
-        let result = attempt();
-        self.left.set(self.left.get() + held_back);
-        self.next_look.set(u64::MAX);
-        result
+        self.meter.within(1.0 / parts as f64, attempt)
     }
 }

@@ -4,7 +4,7 @@ use mexlab_lang::{BinaryOp, Builtin, CompareOp};
 use mexlab_model::Int;
 
 use super::calls::Arguments;
-use super::value::Numeral;
+use super::value::{Closure, Numeral};
 use super::{Kind, Machine, Order, Run, Seq, Sym};
 use crate::{Binary, Term, Unary};
 
@@ -54,10 +54,11 @@ impl Machine<'_> {
                 self.binary(BinaryOp::Pow, a, b).and_then(|power| self.binary(BinaryOp::Mod, &power, modulus))?
             }
             (Str, [text @ (Sym::Str(_) | Sym::Digit(_) | Sym::Numeral(_))]) => text.clone(),
-            (Str | Repr | Format, [Sym::Int(n)]) => numeral(n, 10, false),
+            (Str | Repr | Format, [Sym::Int(n)]) => self.printed(n),
+            (Format, [Sym::Int(n), Sym::Str(style)]) if style.is_empty() => self.printed(n),
             (Bin, [n]) => numeral(&self.term(n)?, 2, true),
             (Format, [text @ Sym::Str(_)]) => text.clone(),
-            (Format, [Sym::Int(n), Sym::Str(style)]) if matches!(&**style, "" | "d" | "b") => {
+            (Format, [Sym::Int(n), Sym::Str(style)]) if matches!(&**style, "d" | "b") => {
                 numeral(n, if &**style == "b" { 2 } else { 10 }, false)
             }
             (Ord, [Sym::Str(text)]) if text.chars().count() == 1 => {
@@ -75,15 +76,24 @@ impl Machine<'_> {
                     Kind::Set
                 };
                 let seq = given.first().map(|value| self.items(value)).transpose()?;
-                self.collected(kind, seq.unwrap_or(Seq::new(kind, Order::Exact, Vec::new())))?
+                let made = self.collected(kind, seq.unwrap_or(Seq::new(kind, Order::Exact, Vec::new())))?;
+                if builtin == Frozenset { self.frozen(&made)? } else { made }
             }
-            (Cache, [function]) if self.state.stack.is_empty() => function.clone(),
+            (Cache, [Sym::Function(closure)]) if self.state.stack.is_empty() => {
+                Sym::Function(Closure { cached: true, ..Closure::clone(closure) }.into())
+            }
             (SetRecursionLimit, [_]) => Sym::None,
             (_, [a, b]) if let Some(op) = arithmetic(builtin) => self.binary(op, a, b)?,
             (_, [a, b]) if let Some(op) = comparison(builtin) => Sym::Bool(self.compare(op, a, b)?),
             (Len | Sum | Prod | Any | All | Reduce, _) => self.fold(builtin, given)?,
             _ => self.iterator(builtin, given)?,
         })
+    }
+
+    /// The number as `str` gives it, which is right only if it is no boolean in disguise.
+    fn printed(&mut self, n: &Term) -> Sym {
+        self.printed_at = Some(self.span);
+        numeral(n, 10, false)
     }
 
     fn integer(&mut self, value: &Sym, base: i64) -> Run<Sym> {

@@ -3,14 +3,15 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use mexlab_lang::{Function, FunctionId};
+use mexlab_lang::{Function, FunctionId, VariableId};
 use rustc_hash::FxHashMap;
 
 use super::value::Closure;
 use super::{Frame, Jump, Machine, Run, Sym};
 use crate::counting::Counter;
-use crate::{Binder, Body, Call, Cond, Definition, Term, Var};
+use crate::{Binder, Body, Call, Cond, Definition, Fault, Node, Term, Var};
 
+const ENDLESS_RECURSION: &str = "a recursion that never ends";
 const MOST_DEPTH: usize = 100;
 /// A generator that calls itself in a loop nests loops without end, and their bounds take time exponential in the depth.
 const MOST_LOOPS_AROUND_RECURSION: usize = 5;
@@ -28,13 +29,32 @@ impl Arguments {
     }
 }
 
+/// The name of a function that makes the same calls as this one, and is 0 wherever they end.
+/// A fault asks for its value, so the call must end even where its own value cancels out.
+fn endless(name: &str) -> Arc<str> {
+    format!("{name}#endless").into()
+}
+
 impl Machine<'_> {
-    pub fn closure(&mut self, function: FunctionId) -> Run<Sym> {
+    /// The function as the top level left it, with its defaults. An expression's function is made here.
+    pub fn function(&mut self, function: FunctionId) -> Run<Sym> {
+        match self.program.variables.iter().position(|variable| variable.function == Some(function)) {
+            Some(variable) => self.read(VariableId(variable)),
+            None => self.closure(function),
+        }
+    }
+
+    pub(super) fn closure(&mut self, function: FunctionId) -> Run<Sym> {
         let parameters = &self.program.function(function).parameters;
         let defaults = parameters.iter().map(|parameter| parameter.default.as_ref().map(|e| self.eval(e)).transpose());
         let (defaults, frame) = (defaults.collect::<Run<_>>()?, self.state.frame);
         self.state.frames[frame].captured = true;
-        Ok(Sym::Function(Rc::new(Closure { function, frame, defaults })))
+        Ok(Sym::Function(Rc::new(Closure {
+            function,
+            frame,
+            defaults,
+            cached: self.program.function(function).cached,
+        })))
     }
 
     pub fn apply(&mut self, callee: &Sym, positional: Vec<Sym>) -> Run<Sym> {
@@ -56,6 +76,9 @@ impl Machine<'_> {
             return self.beyond();
         }
         let values = self.bind(function, closure, arguments)?;
+        if closure.cached && !values.iter().all(Sym::is_hashable) {
+            return self.beyond();
+        }
         // Recursion that constants decide is followed; otherwise the function becomes a definition.
         let entry = self.state.stack.iter().rfind(|(running, ..)| *running == closure.function);
         let is_recursive = entry.is_some_and(|(_, path, _)| *path != self.state.path);
@@ -71,7 +94,7 @@ impl Machine<'_> {
             false => self.run_function(closure, values, None)?,
         };
         self.span = span;
-        if function.cached { self.frozen(&result) } else { Ok(result) }
+        if closure.cached { self.frozen(&result) } else { Ok(result) }
     }
 
     /// A value for each parameter, and last for `*rest`.
@@ -126,7 +149,7 @@ impl Machine<'_> {
     fn recursion(&mut self, closure: &Closure, values: &[Sym]) -> Run<Sym> {
         let function = self.program.function(closure.function);
         let name: Arc<str> = format!("{}#{}", function.name, closure.function.0).into();
-        let arguments = values.iter().map(|value| self.term(value)).collect::<Run<Vec<_>>>()?;
+        let arguments = values.iter().map(|value| self.blurred(value)).collect::<Run<Vec<_>>>()?;
         if closure.frame != 0 {
             return self.refuse(format!("`{}` is a nested function that calls itself", function.name));
         }
@@ -134,21 +157,29 @@ impl Machine<'_> {
             let parameters: Vec<Var> = values.iter().map(|_| self.fresh()).collect();
             let (slot, line) = (self.state.definitions.len(), self.line(function.span));
             let symbols = parameters.iter().map(|&var| Sym::int(var)).collect();
-            self.state.definitions.push(Definition {
-                name: name.clone(),
-                parameters,
-                body: Body::Value(0.into()),
-                line,
-            });
+            let blank = Definition { name: name.clone(), parameters, body: Body::Value(0.into()), line };
+            self.state.definitions.extend([blank.clone(), Definition { name: endless(&name), ..blank }]);
             let outside = self.saved()?;
             (self.state.path, self.state.scopes) = (true.into(), Vec::new());
             let value = self.run_function(closure, symbols, None)?;
-            if self.state.faults.len() > outside.faults.len() || self.state.calls.len() > outside.calls.len() {
+            let faults = self.state.faults.split_off(outside.faults.len());
+            let is_call = |fault: &Fault| fault.reason == ENDLESS_RECURSION && fault.binders.is_empty();
+            if !faults.iter().all(is_call) || self.state.calls.len() > outside.calls.len() {
                 return self.refuse(format!("`{}` calls itself, and may fail or read a result column", function.name));
             }
+            // A call counts as made whatever the function's own values are, since those are not known yet.
+            let uses_values =
+                |test: &Cond| test.any(&mut |term| matches!(term.node(), Node::Apply(own, _) if *own == name));
+            let hangs = |call: &Fault| {
+                let (last, path) = call.guard.conjuncts().split_last()?;
+                Some(Cond::all(path.iter().filter(|test| !uses_values(test)).chain([last]).cloned()))
+            };
+            let hangs = Cond::any_of(faults.iter().map(|call| hangs(call).unwrap_or(true.into())));
             self.state.definitions = std::mem::replace(&mut self.state, outside).definitions;
-            self.state.definitions[slot].body = Body::Value(self.term(&value)?);
+            self.state.definitions[slot].body = Body::Value(self.blurred(&value)?);
+            self.state.definitions[slot + 1].body = Body::Value(hangs.indicator());
         }
+        self.fault(Term::apply(endless(&name), arguments.clone()).differs(0), ENDLESS_RECURSION);
         Ok(Sym::Int(Term::apply(name, arguments)))
     }
 
@@ -160,7 +191,9 @@ impl Machine<'_> {
         };
         let definitions: Vec<Definition> = counters.iter().map(define).collect();
         let calls = definitions.iter().map(|definition| definition.first_call(counters)).collect();
-        self.state.definitions.extend(definitions);
+        let hangs = Definition::of_loop(endless(&format!("while#{id}")), counters, test, &0.into(), line);
+        self.fault(hangs.first_call(counters).differs(0), "a loop that never ends");
+        self.state.definitions.extend(definitions.into_iter().chain([hangs]));
         Ok(calls)
     }
 
@@ -185,12 +218,6 @@ impl Machine<'_> {
     pub(super) fn column(&mut self, name: &str, position: Vec<Term>) -> Sym {
         let (binders, guard) = (self.binders().cloned().collect(), self.state.path.clone());
         self.state.calls.push(Call { binders, guard, position: position.clone() });
-        self.result(name, position)
-    }
-
-    /// Like [`Machine::column`], for the row itself, which needs no note.
-    pub fn result(&self, name: &str, position: Vec<Term>) -> Sym {
-        let value = Term::apply(name, position);
-        if matches!(name, "win" | "draw") { Sym::Bool(value.differs(0)) } else { Sym::Int(value) }
+        Sym::result(name, position)
     }
 }

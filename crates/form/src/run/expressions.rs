@@ -177,6 +177,9 @@ impl Machine<'_> {
 
     /// The items as a new collection of this kind.
     pub(super) fn collected(&mut self, kind: Kind, seq: Seq) -> Run<Sym> {
+        if seq.is_endless() || (kind == Kind::Set && !seq.pieces.iter().all(|piece| piece.item.is_hashable())) {
+            return self.beyond();
+        }
         if kind != Kind::Set {
             return Ok(self.made(Seq { kind, ..seq }));
         }

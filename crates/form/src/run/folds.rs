@@ -63,12 +63,13 @@ impl Machine<'_> {
         let default = arguments.keyword("default");
         let pieces = match &arguments.positional[..] {
             _ if !arguments.keywords.is_empty() => return self.beyond(),
+            [_, _, ..] if default.is_some() => return self.beyond(),
             [collection] => self.items(collection).and_then(|seq| self.spelt_out(&seq))?,
             values => values.iter().map(|value| Piece::single(value.clone(), self.span)).collect(),
         };
         let (mut found, mut best) = (Cond::from(false), default.clone().unwrap_or(Sym::int(0)));
         for Piece { guard, item, .. } in pieces {
-            let (a, b) = (self.term(&best)?, self.term(&item)?);
+            let (a, b) = (self.blurred(&best)?, self.blurred(&item)?);
             let better = found.choose(a.binary(if greatest { Binary::Max } else { Binary::Min }, &b), b);
             best = self.sized(Sym::Int(guard.choose(better, a)))?;
             found = &found | &guard;
@@ -91,6 +92,10 @@ impl Machine<'_> {
             _ => None,
         });
         let Some(mut numbers) = numbers.collect::<Option<Vec<Term>>>() else {
+            self.spend(seq.pieces.len().pow(2) / 16)?;
+            if !seq.pieces.iter().all(|a| seq.pieces.iter().all(|b| a.item.is_comparable(&b.item))) {
+                return self.beyond();
+            }
             // Only the order is lost, and that does not matter among moves.
             return self.collected(Kind::List, Seq { order: seq.order.max(Order::Shuffled), ..seq });
         };

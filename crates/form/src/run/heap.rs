@@ -72,6 +72,11 @@ impl Machine<'_> {
         }
     }
 
+    /// Whether it is certainly a list or a set, and no frozenset.
+    pub(super) fn can_change(&self, value: &Sym) -> bool {
+        matches!(value, Sym::Mutable(_)) || self.kind_of(value) == Some(Kind::List)
+    }
+
     fn scope_since(&self, list: usize) -> Option<u32> {
         self.state.scopes.get(self.state.heap[list].depth).map(|scope| scope.id)
     }
@@ -111,6 +116,9 @@ impl Machine<'_> {
     pub(super) fn append(&mut self, list: usize, item: &Sym) -> Run<()> {
         self.changeable(list)?;
         let (scope, item) = (self.scope_since(list), self.frozen(item)?);
+        if self.state.heap[list].seq.kind == Kind::Set && !item.is_hashable() {
+            return self.beyond();
+        }
         let (span, state) = (self.span, &mut self.state);
         let list = &mut state.heap[list];
         if scope.is_some() && scope == list.read_in {
@@ -134,6 +142,12 @@ impl Machine<'_> {
             return self.beyond();
         }
         self.each(items, &mut |machine, item| machine.append(list, &item))
+    }
+
+    /// Like [`Machine::extend`], where Python goes through all of the items at once.
+    pub(super) fn extend_whole(&mut self, list: usize, items: &Sym) -> Run<()> {
+        self.extend(list, items)?;
+        if self.state.heap[list].seq.is_endless() { self.beyond() } else { Ok(()) }
     }
 
     /// Changes the items of a list whose length is fixed. If the statement is not always reached,

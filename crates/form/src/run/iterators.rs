@@ -10,7 +10,12 @@ impl Machine<'_> {
     pub(super) fn iterator(&mut self, builtin: Builtin, given: &[Sym]) -> Run<Sym> {
         use Builtin::*;
         if let (Reversed, [value]) = (builtin, given) {
-            return self.lazily(|machine| machine.items(value).map(|seq| reversed(&seq)));
+            let mut reverse = |machine: &mut Self, value: &Sym| match value {
+                Sym::Iterator(..) => machine.beyond(),
+                _ if machine.kind_of(value) == Some(Kind::Set) => machine.beyond(),
+                _ => machine.lazily(|machine| machine.items(value).map(|seq| reversed(&seq))),
+            };
+            return self.cases(value, &mut reverse);
         }
         if let (Count, [] | [_] | [_, _]) = (builtin, given) {
             let start = given.first().map_or(Ok(0.into()), |start| self.term(start))?;
@@ -155,6 +160,9 @@ impl Machine<'_> {
             return self.beyond();
         }
         let factors = arguments.positional.iter().map(|value| self.items(value)).collect::<Run<Vec<_>>>()?;
+        if factors.iter().any(Seq::is_endless) {
+            return self.beyond();
+        }
         let factors: Vec<&Seq> = (0..repeat).flat_map(|_| &factors).collect();
         self.generated(|machine, out| machine.crossed(out, &factors, &[]))
     }

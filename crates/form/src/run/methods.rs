@@ -45,7 +45,7 @@ impl Machine<'_> {
             (Sym::Mutable(list), Method::Extend | Method::Update, [items])
                 if (kind == Some(Kind::Set)) == (method == Method::Update) =>
             {
-                self.extend(*list, items).map(|()| Sym::None)?
+                self.extend_whole(*list, items).map(|()| Sym::None)?
             }
             (Sym::Mutable(list), Method::Reverse, []) => self
                 .rearrange(*list, |_, items| {
@@ -53,11 +53,13 @@ impl Machine<'_> {
                     Ok(())
                 })
                 .map(|()| Sym::None)?,
-            (Sym::Mutable(_) | Sym::Seq(_), Method::Copy, []) => self.items(receiver).map(|seq| self.made(seq))?,
-            (Sym::Mutable(_) | Sym::Seq(_), Method::Count, [wanted]) => {
+            (_, Method::Copy, []) if matches!(kind, Some(Kind::List | Kind::Set)) && self.can_change(receiver) => {
+                self.items(receiver).map(|seq| self.made(seq))?
+            }
+            (_, Method::Count, [wanted]) if kind.is_some_and(Kind::is_indexed) => {
                 Sym::Int(self.total(receiver, &mut |machine, item| Ok(machine.equal(item, wanted)?.indicator()))?)
             }
-            (Sym::Mutable(_) | Sym::Seq(_), Method::Index, [wanted]) => {
+            (_, Method::Index, [wanted]) if kind.is_some_and(Kind::is_indexed) => {
                 let places = self.fixed_items(receiver)?.into_iter().zip(0..).map(|(item, at)| (item, Sym::int(at)));
                 self.look_up(&places.collect::<Vec<_>>(), wanted, None)?
             }
@@ -71,8 +73,7 @@ impl Machine<'_> {
                     _ => self.tuple(vec![key.clone(), value.clone()]),
                 });
                 let view = view.collect::<Run<_>>()?;
-                // A view is no list, so only going through it is allowed.
-                self.lazily(|machine| machine.sequence(Kind::List, view))?
+                Sym::Seq(self.sequence(Kind::View, view)?)
             }
             _ => return self.beyond(),
         })

@@ -93,6 +93,10 @@ pub(crate) struct Machine<'p> {
     span: Span,
     fuel: usize,
     next_var: u32,
+    /// Whether a boolean may have been taken for the number 0 or 1. Only printing tells them apart.
+    pub blurs_booleans: bool,
+    /// Where a number was turned into text.
+    printed_at: Option<Span>,
 }
 
 impl<'p> Machine<'p> {
@@ -114,7 +118,9 @@ impl<'p> Machine<'p> {
             definitions: Vec::new(),
             stack: Vec::new(),
         };
-        let mut machine = Machine { program, state, span: Span::default(), fuel: FUEL, next_var: reserved as u32 };
+        let (span, next_var) = (Span::default(), reserved as u32);
+        let mut machine =
+            Machine { program, state, span, fuel: FUEL, next_var, blurs_booleans: false, printed_at: None };
         machine.top_level(if constants.is_empty() { FUEL } else { FUEL / 30 });
         machine.adopt(constants);
         machine
@@ -132,6 +138,13 @@ impl<'p> Machine<'p> {
         self.fuel = FUEL;
         let result = self.trial(run)?;
         Ok((result, std::mem::take(&mut self.state.faults)))
+    }
+
+    /// Refuses all that was read, if something that was printed as a number may have been a boolean.
+    pub fn check_printing(&mut self) -> Run<()> {
+        let Some(span) = self.printed_at.filter(|_| self.blurs_booleans) else { return Ok(()) };
+        self.span = span;
+        self.refuse("this may print a boolean")
     }
 
     pub fn definitions(&self) -> &[Definition] {
@@ -322,6 +335,12 @@ impl<'p> Machine<'p> {
 
     pub fn term(&self, value: &Sym) -> Run<Term> {
         value.as_term().map_or_else(|| self.beyond(), Ok)
+    }
+
+    /// Like [`Machine::term`], where the number goes on in place of the value itself.
+    pub fn blurred(&mut self, value: &Sym) -> Run<Term> {
+        self.blurs_booleans |= value.may_be_boolean();
+        self.term(value)
     }
 
     fn constant(&self, value: &Sym) -> Run<i64> {

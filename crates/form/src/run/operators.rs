@@ -66,7 +66,7 @@ impl Machine<'_> {
     fn repeated(&mut self, value: &Sym, times: Term) -> Run<Sym> {
         let (kind, items) = (self.kind_of(value), self.fixed_items(value)?);
         let seq = match (times.as_i64(), kind, &items[..]) {
-            (_, Some(Kind::Set | Kind::Range), _) => return self.beyond(),
+            (_, Some(Kind::Set | Kind::Range | Kind::View), _) => return self.beyond(),
             (Some(times), ..) => {
                 let count = items.len().saturating_mul(times.max(0) as usize);
                 self.spend(count)?;
@@ -102,7 +102,11 @@ impl Machine<'_> {
     /// Whether some item passes the test.
     pub(super) fn some_item(&mut self, value: &Sym, test: &mut dyn FnMut(&mut Self, &Sym) -> Run<Cond>) -> Run<Cond> {
         let mut found = Vec::new();
-        for piece in self.items(value)?.pieces.iter() {
+        let seq = self.items(value)?;
+        if seq.is_endless() {
+            return self.refuse("this search is not known to end");
+        }
+        for piece in seq.pieces.iter() {
             self.spend(1)?;
             let turns = if piece.binders.len() == 1 { self.unrolled(piece, 130)? } else { None };
             for piece in turns.unwrap_or_else(|| vec![piece.clone()]) {
@@ -154,6 +158,7 @@ impl Machine<'_> {
                 _ => false.into(),
             },
             _ if !is_plain(left) || !is_plain(right) => return self.beyond(),
+            _ if [left, right].iter().any(|side| self.kind_of(side) == Some(Kind::View)) => return self.beyond(),
             _ if self.kind_of(left).is_none() || self.kind_of(left) != self.kind_of(right) => false.into(),
             _ => {
                 let (a, b) = (self.fixed_items(left)?, self.fixed_items(right)?);
@@ -185,6 +190,10 @@ impl Machine<'_> {
             (Sym::Str(_) | Sym::Numeral(_), Sym::Digit(_)) => {}
             (Sym::Numeral(_), Sym::Str(part)) if part.len() == 1 => {}
             (Sym::Str(_) | Sym::Numeral(_), _) => return self.beyond(),
+            (Sym::Dict(_), _) if !item.is_hashable() => return self.beyond(),
+            _ if !item.is_hashable() && self.kind_of(collection).is_some_and(|kind| !kind.is_indexed()) => {
+                return self.beyond();
+            }
             (Sym::Choice(choice), _) => {
                 return Ok(choice.0.choose_cond(&self.contains(&choice.1, item)?, &self.contains(&choice.2, item)?));
             }

@@ -183,7 +183,14 @@ impl Machine<'_> {
             } else if let Err(refusal) = self.trial(|machine| {
                 let piece = machine.renamed(piece);
                 let scope = Scope { id: machine.fresh().0, binders: piece.binders.clone(), order };
-                machine.in_scope(scope, |inner| inner.when(&piece.guard, &mut |inner| body(inner, piece.item.clone())))
+                let effects = machine.state.effects.len();
+                machine
+                    .in_scope(scope, |inner| inner.when(&piece.guard, &mut |inner| body(inner, piece.item.clone())))?;
+                // Only what an endless loop adds to a list is left to show that it is there.
+                match machine.state.effects.len() == effects && piece.binders.iter().any(Binder::is_endless) {
+                    true => machine.refuse("this loop is not known to end"),
+                    false => Ok(()),
+                }
             }) {
                 let turns = self.unrolled(piece, self.fuel as i64 / 8)?.ok_or(refusal)?;
                 self.each_piece(&turns, order, body)?;
@@ -209,6 +216,7 @@ impl Machine<'_> {
                 return Ok(Sym::Digit(last.digit(&0.into())));
             }
             Sym::Iterator(..) => return self.beyond(),
+            _ if self.kind_of(value).is_some_and(|kind| !kind.is_indexed()) => return self.beyond(),
             _ => {}
         }
         let seq = self.items(value)?;
@@ -243,6 +251,9 @@ impl Machine<'_> {
     }
 
     pub(super) fn look_up(&mut self, entries: &[(Sym, Sym)], key: &Sym, default: Option<Sym>) -> Run<Sym> {
+        if !key.is_hashable() {
+            return self.beyond();
+        }
         let tests = entries.iter().map(|(known, _)| self.equal(known, key)).collect::<Run<Vec<_>>>()?;
         if default.is_none() {
             self.fault(!&Cond::any_of(tests.iter().cloned()), "a key that is not in the dict");
@@ -262,7 +273,8 @@ impl Machine<'_> {
                 self.fault(numeral.value.below(0), "a minus sign among digits");
                 return Ok(Sym::Numeral(Numeral { prefixed: false, ..numeral.clone() }));
             }
-            Sym::Seq(_) | Sym::Mutable(_) | Sym::Str(_) if step != 0 => {}
+            Sym::Str(_) if step != 0 => {}
+            _ if step != 0 && self.kind_of(value).is_some_and(Kind::is_indexed) => {}
             _ => return self.beyond(),
         }
         let items = self.fixed_items(value)?;

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use mexlab_lang::{BinaryOp, ExprKind, Node, Stmt, StmtKind, Target, VariableId};
+use mexlab_lang::{BinaryOp, Expr, ExprKind, Method, Node, Stmt, StmtKind, Target, VariableId};
 
 use super::{FUEL, Jump, Kind, Machine, Run, Sym};
 use crate::Untranslatable;
@@ -25,6 +25,24 @@ pub(super) fn assigned<'a>(nodes: impl IntoIterator<Item = Node<'a>>) -> Vec<Var
     }
     found.sort_unstable();
     found.dedup();
+    found
+}
+
+/// Whether running the expression may bind or change something.
+fn has_effects(expr: &Expr) -> bool {
+    let mut found = false;
+    Node::Expr(expr).walk(&mut |node| {
+        found |= match node {
+            Node::Expr(Expr { kind: ExprKind::Call { callee, .. }, .. }) => {
+                !matches!(callee.kind, ExprKind::Builtin(_))
+            }
+            Node::Expr(Expr { kind: ExprKind::Method { method, .. }, .. }) => {
+                !matches!(method, Method::Index | Method::Count)
+            }
+            Node::Expr(Expr { kind, .. }) => matches!(kind, ExprKind::Named(..)),
+            _ => false,
+        };
+    });
     found
 }
 
@@ -100,13 +118,17 @@ impl Machine<'_> {
             }
             StmtKind::Update { target, op, value } => {
                 let old = match target {
+                    // The target is run twice here, and only once by Python.
+                    Target::Item(item) if has_effects(item) => return self.beyond(),
                     Target::Variable(id) => self.read(*id)?,
                     Target::Item(item) => self.eval(item)?,
                     Target::Unpack { .. } => return self.beyond(),
                 };
                 let change = self.eval(value)?;
                 match old {
-                    Sym::Mutable(list) if *op == BinaryOp::Add => self.extend(list, &change),
+                    Sym::Mutable(list) if *op == BinaryOp::Add && self.kind_of(&old) == Some(Kind::List) => {
+                        self.extend_whole(list, &change)
+                    }
                     _ if may_change(&old) && old.as_term().is_none() => self.beyond(),
                     _ => self.binary(*op, &old, &change).and_then(|new| self.assign(target, new)),
                 }

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use mexlab_lang::{Builtin, FunctionId, Span};
+use mexlab_model::column::{DRAW, WIN};
 
 use crate::{Binder, Cond, Term, Untranslatable, Var};
 
@@ -39,11 +40,13 @@ pub(crate) struct Numeral {
     pub prefixed: bool,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Closure {
     pub function: FunctionId,
     pub frame: usize,
     pub defaults: Vec<Option<Sym>>,
+    /// It was passed through `functools.cache`.
+    pub cached: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +55,14 @@ pub(crate) enum Kind {
     List,
     Set,
     Range,
+    /// The keys, values or items of a dict. It can be measured, searched and gone through, but not indexed or compared.
+    View,
+}
+
+impl Kind {
+    pub fn is_indexed(self) -> bool {
+        !matches!(self, Kind::Set | Kind::View)
+    }
 }
 
 /// How much the pieces of a sequence say beyond which items it has.
@@ -108,6 +119,16 @@ impl Seq {
         Seq::new(kind, Order::Exact, items.into_iter().map(|item| Piece::single(item, span)).collect())
     }
 
+    /// Whether each piece is exactly one item, in its place.
+    pub fn is_fixed(&self) -> bool {
+        self.order == Order::Exact && self.pieces.iter().all(Piece::is_single)
+    }
+
+    /// Whether a loop with no test and no end is in it, so that going through all of it never ends.
+    pub fn is_endless(&self) -> bool {
+        self.pieces.iter().flat_map(|piece| &piece.binders).any(Binder::is_endless)
+    }
+
     /// The length, or less if that is 0, where the items are those of one plain loop in their order.
     pub fn counted_length(&self) -> Option<Term> {
         let [Piece { binders, guard, .. }] = &self.pieces[..] else { return None };
@@ -128,6 +149,12 @@ impl Sym {
 
     pub fn text(text: impl AsRef<str>) -> Sym {
         Sym::Str(text.as_ref().into())
+    }
+
+    /// A result column at a position.
+    pub fn result(name: &str, position: Vec<Term>) -> Sym {
+        let value = Term::apply(name, position);
+        if matches!(name, WIN | DRAW) { Sym::Bool(value.differs(0)) } else { Sym::Int(value) }
     }
 
     /// The number, a boolean being 0 or 1.
@@ -153,13 +180,49 @@ impl Sym {
         }
     }
 
+    /// Whether it can certainly be a member of a set or a key.
+    pub fn is_hashable(&self) -> bool {
+        match self {
+            Sym::Seq(seq) => seq.kind == Kind::Tuple && seq.pieces.iter().all(|piece| piece.item.is_hashable()),
+            Sym::Choice(choice) => choice.1.is_hashable() && choice.2.is_hashable(),
+            Sym::Mutable(_) | Sym::Dict(_) | Sym::Lost(_) => false,
+            _ => true,
+        }
+    }
+
+    /// Whether `<` between the two is certain not to raise.
+    pub fn is_comparable(&self, other: &Sym) -> bool {
+        match (self, other) {
+            (Sym::Choice(choice), other) | (other, Sym::Choice(choice)) => {
+                choice.1.is_comparable(other) && choice.2.is_comparable(other)
+            }
+            (Sym::Int(_) | Sym::Bool(_), Sym::Int(_) | Sym::Bool(_)) => true,
+            (Sym::Str(_) | Sym::Digit(_) | Sym::Numeral(_), Sym::Str(_) | Sym::Digit(_) | Sym::Numeral(_)) => true,
+            (Sym::Seq(a), Sym::Seq(b)) if a.kind == b.kind && matches!(a.kind, Kind::Tuple | Kind::List) => {
+                let agree = |(x, y): (&Piece, &Piece)| x.item.is_comparable(&y.item);
+                match a.is_fixed() && b.is_fixed() {
+                    true => a.pieces.iter().zip(b.pieces.iter()).all(agree),
+                    false => a.pieces.iter().all(|x| b.pieces.iter().all(|y| agree((x, y)))),
+                }
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether a boolean may stand here, which [`Sym::as_term`] would turn into a number.
+    pub fn may_be_boolean(&self) -> bool {
+        match self {
+            Sym::Choice(choice) => choice.1.may_be_boolean() || choice.2.may_be_boolean(),
+            other => matches!(other, Sym::Bool(_)),
+        }
+    }
+
     /// `then if test else otherwise`
     pub fn choose(test: &Cond, then: Sym, otherwise: Sym) -> Sym {
         if let Some(truth) = test.as_const() {
             return if truth { then } else { otherwise };
         }
-        let is_plain =
-            |seq: &Seq| seq.kind == Kind::Tuple && seq.order == Order::Exact && seq.pieces.iter().all(Piece::is_single);
+        let is_plain = |seq: &Seq| seq.kind == Kind::Tuple && seq.is_fixed();
         match (then, otherwise) {
             (a, b) if a == b => a,
             (lost @ Sym::Lost(_), _) | (_, lost @ Sym::Lost(_)) => lost,

@@ -7,16 +7,18 @@ mod settle;
 mod step;
 
 use mexlab_form::{Form, Term, Unary};
+use mexlab_model::column::{DRAW, SCORE, SG, WIN};
 use mexlab_model::{Evidence, Play};
 
 pub(crate) use arena::Arena;
 
+use crate::Verdict;
 use crate::automata::{Dfa, Machine};
 use crate::judge::{Finding, Judge};
 use crate::logic::{Graph, numeration_for};
 use crate::statement::Statement;
+use crate::verdict::{Argument, Conclusion};
 use crate::work::{Attempt, Stop, Work};
-use crate::{Proof, Verdict};
 use argument::Grounds;
 use settle::{Order, Settler, column, grows_slowly};
 use step::{Kind, Scale};
@@ -34,7 +36,7 @@ pub(crate) fn decide(
     goal: &Statement,
     hint: &Statement,
     work: &Work,
-) -> Attempt<Verdict> {
+) -> Attempt<Conclusion> {
     let numeration =
         numeration_for(|test| hint.any(test) || goal.any(test) || form.moves.iter().any(|family| family.any(test)));
     let mut arena = Arena::new(Machine { numeration, work }, form, goal)?;
@@ -58,7 +60,7 @@ fn plans(arena: &mut Arena, goal: &Statement, hint: &Statement) -> Attempt<Vec<(
     if (splits && !has_grundy) || (needs_one_component && arena.moves.iter().any(|moves| moves.components.len() != 1)) {
         return Stop::because("moves split the game, and sums have a theory only under normal play");
     }
-    if (goal.reads("sg") && !has_grundy) || (goal.reads("score") && form.play != Play::Scoring) {
+    if (goal.reads(SG) && !has_grundy) || (goal.reads(SCORE) && form.play != Play::Scoring) {
         return Stop::because("the game has no such result column");
     }
     match arena.descent()? {
@@ -66,7 +68,7 @@ fn plans(arena: &mut Arena, goal: &Statement, hint: &Statement) -> Attempt<Vec<(
             let mut kinds = Vec::new();
             if form.play == Play::Scoring {
                 kinds.push(Kind::Score);
-            } else if has_grundy && hint.reads("sg") {
+            } else if has_grundy && hint.reads(SG) {
                 kinds.push(if grows_slowly(arena, hint) { Kind::SlowGrundy } else { Kind::Grundy });
             }
             kinds.extend((form.play != Play::Scoring && !splits).then_some(Kind::Outcome));
@@ -75,7 +77,7 @@ fn plans(arena: &mut Arena, goal: &Statement, hint: &Statement) -> Attempt<Vec<(
             }
             Ok(kinds.into_iter().map(|kind| (kind, Order::Descent(measures.clone()))).collect())
         }
-        Err(position) if splits || form.play == Play::Scoring || goal.reads("sg") => {
+        Err(position) if splits || form.play == Play::Scoring || goal.reads(SG) => {
             Stop::because(arena.with_doubt(format!("no measure was found that shows that play from {position} ends")))
         }
         Err(_) => {
@@ -92,7 +94,7 @@ fn plans(arena: &mut Arena, goal: &Statement, hint: &Statement) -> Attempt<Vec<(
 }
 
 impl Settler<'_, '_> {
-    fn decide(&mut self, goal: &Statement, hint: &Statement) -> Attempt<Verdict> {
+    fn decide(&mut self, goal: &Statement, hint: &Statement) -> Attempt<Conclusion> {
         let (mut guess, mut reason) = (self.guess(hint)?, None);
         for correction in 0..CORRECTIONS {
             let mended = self.mend(&guess)?;
@@ -165,17 +167,17 @@ impl Settler<'_, '_> {
             )
         };
         let names: &[&str] = match (kind, &self.order, &arena.form.ending) {
-            (Kind::Score, ..) => &["score", "win", "draw"],
-            (_, Order::Descent(_), None) if arena.form.play == Play::Normal => &["sg", "win"],
-            (_, Order::Descent(_), None) => &["win"],
-            _ => &["win", "draw"],
+            (Kind::Score, ..) => &[SCORE, WIN, DRAW],
+            (_, Order::Descent(_), None) if arena.form.play == Play::Normal => &[SG, WIN],
+            (_, Order::Descent(_), None) => &[WIN],
+            _ => &[WIN, DRAW],
         };
 
         Judge { logic: &mut arena.logic, rows: &arena.rows, columns: &columns, names, searches }.judge(goal)
     }
 
-    fn proved(&self, argument: Vec<String>) -> Verdict {
+    fn proved(&self, argument: Vec<String>) -> Conclusion {
         let method = format!("induction, decided by automata in {}", self.arena.machine().numeration);
-        Verdict::Proved(Proof::new(method, argument))
+        Verdict::Proved(Argument::new(method, argument))
     }
 }

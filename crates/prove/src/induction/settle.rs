@@ -4,6 +4,7 @@
 //! Everything else here only makes guesses, so it cannot make a proof unsound.
 
 use mexlab_form::{Cond, Node, Term, Unary};
+use mexlab_model::column::{DRAW, SCORE, SG, WIN};
 use mexlab_model::{Budget, Evidence, Int, Value};
 use rustc_hash::FxHashMap;
 
@@ -49,10 +50,10 @@ pub(super) struct Mended {
 /// A result column in terms of a table's value.
 pub(super) fn column(kind: Kind, name: &str, position: &[Term], value: &Term) -> Option<Term> {
     match (name, kind) {
-        ("win", _) => Some(value.above(0).indicator()),
-        ("draw", Kind::Outcome | Kind::Score) => Some(value.equals(0).indicator()),
-        ("sg", Kind::Outcome) => Some(value.above(0).choose(&unknown(position).unary(Unary::Abs) + 1, 0)),
-        ("sg", Kind::Grundy | Kind::SlowGrundy) | ("score", Kind::Score) => Some(value.clone()),
+        (WIN, _) => Some(value.above(0).indicator()),
+        (DRAW, Kind::Outcome | Kind::Score) => Some(value.equals(0).indicator()),
+        (SG, Kind::Outcome) => Some(value.above(0).choose(&unknown(position).unary(Unary::Abs) + 1, 0)),
+        (SG, Kind::Grundy | Kind::SlowGrundy) | (SCORE, Kind::Score) => Some(value.clone()),
         _ => None,
     }
 }
@@ -165,16 +166,14 @@ impl Settler<'_, '_> {
                     .to_int(),
             };
             let value = match self.scale.kind {
-                Kind::Grundy => ask("sg"),
+                Kind::Grundy => ask(SG),
                 Kind::SlowGrundy => None,
-                Kind::Score => ask("score"),
-                Kind::Outcome => {
-                    ask("win").and_then(|win| match (win.is_zero(), &self.order, &self.arena.form.ending) {
-                        (false, ..) => Some(Int::ONE),
-                        (_, Order::Descent(_), None) => Some(Int::Small(-1)),
-                        _ => Some(&ask("draw").or(row.map(|_| Int::ZERO))? - &Int::ONE),
-                    })
-                }
+                Kind::Score => ask(SCORE),
+                Kind::Outcome => ask(WIN).and_then(|win| match (win.is_zero(), &self.order, &self.arena.form.ending) {
+                    (false, ..) => Some(Int::ONE),
+                    (_, Order::Descent(_), None) => Some(Int::Small(-1)),
+                    _ => Some(&ask(DRAW).or(row.map(|_| Int::ZERO))? - &Int::ONE),
+                }),
             };
             let Some(value) = value else { continue };
             point.push(value);
@@ -244,7 +243,7 @@ impl Settler<'_, '_> {
 /// Whether the statement sets `sg` against something that grows like a count of digits.
 pub(super) fn grows_slowly(arena: &Arena, statement: &Statement) -> bool {
     statement.any(&mut |term| {
-        let is_sg = |atom: &Term| matches!(atom.node(), Node::Apply(name, _) if &**name == "sg");
+        let is_sg = |atom: &Term| matches!(atom.node(), Node::Apply(name, _) if &**name == SG);
         term.linear().terms().iter().any(|(atom, _)| is_sg(atom)) && arena.logic.has_count(term)
     })
 }

@@ -4,8 +4,9 @@ mod operators;
 
 use std::sync::Arc;
 
-use mexlab_form::{Binder, Body, Bounds, Cond, Counter, Definition, Formula, Layout, Term, Var, closed_forms};
-use mexlab_lang::Program;
+use mexlab_form::{
+    Binary, Binder, Body, Bounds, Cond, Counter, Definition, Derived, Form, Formula, Layout, Term, Var, closed_forms,
+};
 use mexlab_model::Int;
 use mexlab_model::law::{Driver, Expr, Function, Law, Loop, Name, Source};
 
@@ -42,21 +43,19 @@ struct Lowering<'a> {
     steps: usize,
 }
 
-/// That the law gives its column. Parameters past the position's are helpers of the game.
-pub(crate) fn statement(law: &Law, program: &Program, layout: &Layout, tag: usize, name: String) -> Attempt<Statement> {
-    let (mut features, mut faults) = (Vec::new(), Vec::new());
-    for (column, _) in law.main.parameters.iter().skip(layout.0.len()) {
-        let feature = Formula::of_feature(program, column, layout)?;
-        if !feature.definitions.is_empty() {
-            return Stop::because(format!("the helper {column} has no closed form"));
-        }
-        features.push(feature.value);
-        faults.extend(feature.faults);
+/// That the law gives its column. Parameters past the position's are derived columns.
+pub(crate) fn statement(law: &Law, derived: Derived, form: &Form, tag: usize, name: String) -> Attempt<Statement> {
+    let rows = crate::rows::given(form)?;
+    let parameters: Vec<&str> = law.main.parameters.iter().map(|(name, _)| &**name).collect();
+    if !parameters.iter().take(rows.layout.0.len()).eq(rows.layout.0.iter().map(|(name, _)| name)) {
+        return Stop::because("the law's parameters are not those of the position");
     }
-    let (value, definitions) = lowered(law, layout, features, tag)?;
-    let position = (0..layout.parts().len() as u32).map(|part| Var(part).into()).collect();
-    let holds = value.equals(Term::apply(law.target.as_str(), position));
-    Ok(Statement { holds, faults, calls: Vec::new(), definitions, name })
+    let columns = [&[law.target.as_str()], &parameters[rows.layout.0.len()..]].concat();
+    let (mut columns, Formula { faults, calls, mut definitions, .. }) = Formula::of_columns(&columns, derived, rows)?;
+    let (value, own) = lowered(law, &rows.layout, columns.split_off(1), tag)?;
+    definitions.extend(own);
+    let wanted = law.modulus.clone().map_or(columns[0].clone(), |modulus| columns[0].binary(Binary::Mod, modulus));
+    Ok(Statement { holds: value.equals(wanted), faults, calls, definitions, name })
 }
 
 /// The law's value at the position, and the functions that it applies.

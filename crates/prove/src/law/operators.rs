@@ -7,10 +7,27 @@ use mexlab_model::law::{Binary, Fold, Unary};
 use super::{MOST_ITEMS, Value, beyond, items, number, numbers, unless};
 use crate::work::{Attempt, Stop};
 
+/// Exceptions whose keys lie within this span may be laid out as a table.
+const MOST_SPAN: i64 = 1 << 23;
+
 pub(super) fn excepted(key: &Term, entries: &[(Int, Int)], otherwise: Term) -> Term {
     match entries {
         [] => otherwise,
         [(listed, value)] => key.equals(listed.clone()).choose(value.clone(), otherwise),
+        // So many entries would make too large a term.
+        [(first, _), .., (last, _)]
+            if entries.len() > MOST_ITEMS
+                && let Some(span @ ..MOST_SPAN) = (last - first).to_i64() =>
+        {
+            let [mut flags, mut values] = [(); 2].map(|()| vec![Int::ZERO; span as usize + 1]);
+            for (listed, value) in entries {
+                let at = (listed - first).to_i64().unwrap_or(0) as usize;
+                (flags[at], values[at]) = (Int::ONE, value.clone());
+            }
+            let at = key - first.clone();
+            let is_listed = Term::lookup(flags.into(), &at).differs(0);
+            at.at_most(span).choose(is_listed.choose(Term::lookup(values.into(), &at), &otherwise), otherwise)
+        }
         _ => {
             // A search by halves, which says first whether the key is listed at all.
             fn search(key: &Term, entries: &[(Int, Int)], leaf: &dyn Fn(&(Int, Int)) -> Term) -> Term {

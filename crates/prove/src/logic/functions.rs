@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use mexlab_form::{Body, Bounds, Definition, Term, Var};
 use mexlab_model::Int;
+use mexlab_model::column::{DRAW, SG, WIN};
 
 use super::roots::TIMES_ALPHA;
 use super::{Logic, Set};
@@ -37,8 +38,8 @@ pub(crate) fn unknown(of: &[Term]) -> Term {
 impl Logic<'_> {
     pub(super) fn function_bounds(&self, name: &str) -> Bounds {
         match (name, self.functions.get(name)) {
-            ("win" | "draw", _) | (_, Some(Function::Quantifier(_))) => Bounds::between(Int::ZERO, Int::ONE),
-            ("sg" | TIMES_ALPHA, _) => Bounds::upwards(0),
+            (WIN | DRAW, _) | (_, Some(Function::Quantifier(_))) => Bounds::between(Int::ZERO, Int::ONE),
+            (SG | TIMES_ALPHA, _) => Bounds::upwards(0),
             (_, Some(Function::Known(_, _, bounds))) => bounds.clone(),
             _ => Bounds::default(),
         }

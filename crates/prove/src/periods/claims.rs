@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use mexlab_form::{Binary, Bounds, Cond, Form, Term, Values};
+use mexlab_model::column::{DRAW, SCORE, SG, WIN};
 use mexlab_model::{Evidence, Int, grouped};
 
 use super::tail::{Horizon, cond_tail};
@@ -14,6 +15,7 @@ use crate::judge::{Finding, Judge};
 use crate::logic::{Logic, numeration_for, unknown};
 use crate::rows::{Rows, part_bounds};
 use crate::statement::Statement;
+use crate::verdict::Conclusion;
 use crate::work::{Attempt, Stop, Work};
 
 const MOST_STRETCHES: usize = 16;
@@ -33,8 +35,8 @@ pub(super) fn natural_rows(form: &Form, work: &Work) -> Attempt<()> {
 }
 
 /// `None` if no periodicity theorem covers the game.
-pub(crate) fn decide(form: &Form, solver: &dyn Evidence, goal: &Statement, work: &Work) -> Option<Attempt<Verdict>> {
-    let column = ["sg", "score"].into_iter().find(|column| goal.reads(column)).unwrap_or("win");
+pub(crate) fn decide(form: &Form, solver: &dyn Evidence, goal: &Statement, work: &Work) -> Option<Attempt<Conclusion>> {
+    let column = [SG, SCORE].into_iter().find(|column| goal.reads(column)).unwrap_or(WIN);
     let heaps = heaps(form, quantity(form, column)?)?;
     Some(heaps.period(solver, work).and_then(|period| {
         let numeration = numeration_for(|test| goal.any(test));
@@ -48,17 +50,17 @@ pub(crate) fn decide(form: &Form, solver: &dyn Evidence, goal: &Statement, work:
             let earlier = heap.at_least(0).choose(Term::lookup(first.clone(), heap), unknown(position));
             let value = heap.at_least(start).choose(later, earlier);
             match (name, heaps.quantity) {
-                ("win", _) => Some(value.above(0).indicator()),
-                ("draw", Quantity::Outcome | Quantity::Score) => Some(value.equals(0).indicator()),
-                ("sg", Quantity::Grundy) | ("score", Quantity::Score) => Some(value),
+                (WIN, _) => Some(value.above(0).indicator()),
+                (DRAW, Quantity::Outcome | Quantity::Score) => Some(value.equals(0).indicator()),
+                (SG, Quantity::Grundy) | (SCORE, Quantity::Score) => Some(value),
                 _ => None,
             }
         };
         let names: &[&str] = match heaps.quantity {
-            Quantity::Grundy => &["sg", "win"],
-            Quantity::Score => &["score", "win", "draw"],
-            Quantity::Outcome if form.ending.is_some() => &["win", "draw"],
-            Quantity::Outcome => &["win"],
+            Quantity::Grundy => &[SG, WIN],
+            Quantity::Score => &[SCORE, WIN, DRAW],
+            Quantity::Outcome if form.ending.is_some() => &[WIN, DRAW],
+            Quantity::Outcome => &[WIN],
         };
         let mut judge = Judge { logic: &mut logic, rows: &rows, columns: &columns, names, searches: true };
         let (finding, how) = match by_trying(&mut judge, &goal.with(&columns, 0), work)? {
@@ -68,9 +70,9 @@ pub(crate) fn decide(form: &Form, solver: &dyn Evidence, goal: &Statement, work:
             }
         };
         match finding {
-            Finding::Holds => Ok(Verdict::Proved(period.proof.clone().followed_by(how))),
+            Finding::Holds => Ok(Verdict::Proved(heaps.argument(&period).followed_by(how))),
             Finding::Fails(position, results) => {
-                Ok(Verdict::Refuted { position, results, argument: period.proof.argument() })
+                Ok(Verdict::Refuted { position, results, argument: heaps.argument(&period).steps })
             }
             Finding::Open(reason) => Stop::because(reason),
         }

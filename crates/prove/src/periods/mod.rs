@@ -5,12 +5,14 @@ mod tail;
 mod values;
 
 use mexlab_form::Form;
-use mexlab_model::{Evidence, Play, grouped};
+use mexlab_model::column::{DRAW, SCORE, SG, WIN};
+use mexlab_model::{Evidence, Play, grouped, periods};
 
 pub(crate) use claims::decide;
 
+use crate::Period;
+use crate::verdict::Argument;
 use crate::work::{Attempt, Stop, Work};
-use crate::{Period, Proof};
 use values::{Heaps, Quantity, Take};
 
 /// The first table that is searched. Each later one is twice as long.
@@ -39,29 +41,11 @@ fn heaps(form: &Form, quantity: Quantity) -> Option<Heaps<'_>> {
 /// The quantity from which a result column follows.
 fn quantity(form: &Form, column: &str) -> Option<Quantity> {
     match (column, form.play) {
-        ("score" | "win" | "draw", Play::Scoring) => Some(Quantity::Score),
-        ("sg", Play::Normal) if form.ending.is_none() => Some(Quantity::Grundy),
-        ("win" | "draw", _) => Some(Quantity::Outcome),
+        (SCORE | WIN | DRAW, Play::Scoring) => Some(Quantity::Score),
+        (SG, Play::Normal) if form.ending.is_none() => Some(Quantity::Grundy),
+        (WIN | DRAW, _) => Some(Quantity::Outcome),
         _ => None,
     }
-}
-
-/// For each shift, on how many of the last places the sequence agrees with itself so shifted.
-fn agreements(values: &[i64]) -> Vec<u32> {
-    let back = |at: usize| values[values.len() - 1 - at];
-    let (mut lengths, mut window) = (vec![0_u32; values.len()], 0..0);
-    for shift in 1..values.len() {
-        let mut length =
-            if window.contains(&shift) { (lengths[shift - window.start] as usize).min(window.end - shift) } else { 0 };
-        while shift + length < values.len() && back(length) == back(shift + length) {
-            length += 1;
-        }
-        if shift + length > window.end {
-            window = shift..shift + length;
-        }
-        lengths[shift] = length as u32;
-    }
-    lengths
 }
 
 impl Heaps<'_> {
@@ -74,18 +58,17 @@ impl Heaps<'_> {
 
     /// The least pre-period and period that these values prove.
     fn proved_by(&self, values: &[i64]) -> Option<(usize, usize)> {
-        let candidates = agreements(values).into_iter().enumerate().skip(1);
-        let mut candidates = candidates.map(|(period, length)| (values.len() - period - length as usize, period));
-        candidates
+        periods(values)
+            .map(|period| (period.start, period.length))
             .find(|&(preperiod, period)| self.compared(preperiod, period).1.saturating_add(period) <= values.len())
     }
 
-    fn proof(&self, preperiod: usize, period: usize) -> Proof {
+    fn argument(&self, &Period { preperiod, period, .. }: &Period) -> Argument {
         let (from, to) = self.compared(preperiod, period);
         let name = match self.quantity {
-            Quantity::Grundy => "sg",
+            Quantity::Grundy => SG,
             Quantity::Outcome => "outcome",
-            Quantity::Score => "score",
+            Quantity::Score => SCORE,
         };
         let (period, most) = (grouped(period), self.takes.last().map_or(0, |take| take.amount));
         let compared = format!(
@@ -113,7 +96,7 @@ impl Heaps<'_> {
             ("a repeated window of values", rules, step)
         };
         let conclusion = format!("By induction, {name} has period {period} from heap {} on.", grouped(preperiod));
-        Proof::new(method, vec![ends, rules, compared, step, conclusion])
+        Argument::new(method, vec![ends, rules, compared, step, conclusion])
     }
 
     fn period(&self, solver: &dyn Evidence, work: &Work) -> Attempt<Period> {
@@ -124,7 +107,7 @@ impl Heaps<'_> {
             work.spend(5 * values.len())?;
             if let Some((preperiod, period)) = self.proved_by(&values) {
                 values.truncate(preperiod + period);
-                return Ok(Period { preperiod, period, values, proof: self.proof(preperiod, period) });
+                return Ok(Period { preperiod, period, values });
             }
             if values.len() == known {
                 return Stop::because(format!("the first {} heaps prove no period", grouped(known)));
@@ -137,8 +120,8 @@ impl Period {
     /// The least period of a column that is a function of these values.
     fn of_column(mut self, column: &str) -> Period {
         match column {
-            "win" => self.values.iter_mut().for_each(|value| *value = (*value > 0).into()),
-            "draw" => self.values.iter_mut().for_each(|value| *value = (*value == 0).into()),
+            WIN => self.values.iter_mut().for_each(|value| *value = (*value > 0).into()),
+            DRAW => self.values.iter_mut().for_each(|value| *value = (*value == 0).into()),
             _ => return self,
         }
         let cycle = &self.values[self.preperiod..];
@@ -148,21 +131,13 @@ impl Period {
         let last_odd = (0..self.preperiod).rfind(|&n| self.values[n] != self.values[n + period]);
         let preperiod = last_odd.map_or(0, |n| n + 1);
         self.values.truncate(preperiod + period);
-        if (preperiod, period) != (self.preperiod, self.period) {
-            let line = format!(
-                "Within that cycle, {column} has period {} from heap {} on.",
-                grouped(period),
-                grouped(preperiod)
-            );
-            self.proof = self.proof.followed_by(line);
-        }
         Period { preperiod, period, ..self }
     }
 }
 
 /// The period of a result column, on all heaps from 0.
 pub(crate) fn find(form: &Form, solver: &dyn Evidence, column: &str, work: &Work) -> Option<Period> {
-    let heaps = heaps(form, quantity(form, column)?).filter(|heaps| column != "draw" || !heaps.splits())?;
+    let heaps = heaps(form, quantity(form, column)?).filter(|heaps| column != DRAW || !heaps.splits())?;
     claims::natural_rows(form, work).ok()?;
     Some(heaps.period(solver, work).ok()?.of_column(column))
 }

@@ -1,6 +1,7 @@
 //! The values of the first heaps.
 
 use mexlab_form::{Form, Values};
+use mexlab_model::column::SG;
 use mexlab_model::{Budget, ColumnData, Evidence, Play};
 
 use crate::work::{Attempt, Stop, Work};
@@ -108,7 +109,7 @@ impl Heaps<'_> {
 /// The solver's Grundy values from heap 0 on, if its rows are 0, 1, 2, ... or 1, 2, 3, ...
 fn solved(solver: &dyn Evidence, budget: Budget) -> Option<Vec<i64>> {
     let table = solver.table(budget).ok()?;
-    let (ColumnData::Int(heaps), ColumnData::Int(values)) = (&table.inputs().next()?.data, &table.find("sg")?.data)
+    let (ColumnData::Int(heaps), ColumnData::Int(values)) = (&table.inputs().next()?.data, &table.find(SG)?.data)
     else {
         return None;
     };

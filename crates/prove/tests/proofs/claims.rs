@@ -7,8 +7,10 @@ use crate::{BOX, BUDGET, KAYLES, LASKER, MARK, NIM, Subject, outcome};
 fn expect(rules: &str, claims: &[(&str, &str)]) {
     let subject = Subject::new(rules);
     let wrong = claims.iter().map(|(claim, expected)| (claim, expected, outcome(&subject.decide(claim, &[], BUDGET))));
-    let is_right =
-        |expected: &str, found: &str| if expected == "proved" { found == expected } else { found.contains(expected) };
+    let is_right = |expected: &str, found: &str| match expected == "proved" || expected.starts_with("refuted at [") {
+        true => found.starts_with(expected),
+        false => found.contains(expected),
+    };
     let wrong: Vec<_> = wrong.filter(|(_, expected, found)| !is_right(expected, found)).collect();
     assert!(wrong.is_empty(), "{rules}\n{wrong:#?}");
 }

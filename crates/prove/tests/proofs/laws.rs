@@ -1,6 +1,6 @@
 use mexlab_form::Form;
 use mexlab_model::law::{Binary, Driver, Expr, Fold, Function, LAW, Law, Loop, Type, Unary};
-use mexlab_prove::{find_move, prove_law};
+use mexlab_prove::find_move;
 
 use crate::{BOX, BUDGET, LASKER, MARK, NIM, Subject, outcome};
 
@@ -11,7 +11,7 @@ fn law(target: &str, parameters: &[&str], body: Expr) -> Law {
 
 fn decide(rules: &str, law: &Law) -> String {
     let subject = Subject::new(rules);
-    outcome(&prove_law(subject.game.program(), &subject.solver, law, &[], BUDGET))
+    outcome(&subject.prover().law(law, &[], BUDGET))
 }
 
 fn n() -> Expr {

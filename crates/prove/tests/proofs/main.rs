@@ -11,7 +11,7 @@ use mexlab_form::Form;
 use mexlab_jit::CompiledGame;
 use mexlab_model::law::Law;
 use mexlab_model::{Budget, Game, Limits, RESULT_COLUMNS};
-use mexlab_prove::{Verdict, prove_claim};
+use mexlab_prove::{Prover, Verdict};
 use mexlab_tablegen::{Settings, Solver};
 
 const BUDGET: Budget = Budget { rows: 1 << 14, work: 3_000_000_000, deadline: None };
@@ -33,7 +33,11 @@ impl Subject {
         let columns: Vec<&str> = self.game.info().parameters.iter().map(String::as_str).chain(RESULT_COLUMNS).collect();
         let read = if claim.contains("def ") { mexlab_lang::Program::claim_file } else { mexlab_lang::Program::claim };
         let claim = read(self.game.program(), "claim", claim, &columns, &RESULT_COLUMNS, &Limits::default()).unwrap();
-        prove_claim(&claim, &self.solver, lemmas, budget)
+        self.prover().claim(&claim, None, lemmas, budget)
+    }
+
+    fn prover(&self) -> Prover<'_> {
+        Prover { rules: self.game.program(), solver: &self.solver, derived: &[] }
     }
 }
 
