@@ -258,6 +258,9 @@ pub struct SourceArgs {
     /// The result column to work on
     #[arg(long, value_name = "COLUMN")]
     pub target: Option<String>,
+    /// Add a result column that costs extra: temperature, for a partisan game
+    #[arg(long = "with", value_name = "COLUMN", value_delimiter = ',')]
+    pub extra: Vec<String>,
     /// Add a derived column
     #[arg(long = "column", value_name = "NAME=EXPR", value_parser = assignment)]
     pub columns: Vec<(String, String)>,

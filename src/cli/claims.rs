@@ -44,7 +44,7 @@ pub fn check(args: &CheckArgs, console: &Console) -> Result<Status> {
 
 pub fn prove(args: &ProveArgs, console: &Console) -> Result<Status> {
     let view = View { columns: args.columns.clone(), filter: args.filter.clone() };
-    let subject = open::game(&args.game, "prove", view)?;
+    let subject = open::game(&args.game, "prove", view)?.with_columns_for(&[], None, &[&args.claim])?;
     console.searching("proving", args.time.seconds);
     let reason = "the time ran out; try a larger --time";
     let object = json!({ "status": "undecided", "rows": 0, "reason": reason });

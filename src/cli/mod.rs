@@ -7,6 +7,7 @@ mod export;
 mod games;
 mod laws;
 mod open;
+mod partisan;
 mod play;
 mod sweep;
 mod table;

@@ -82,6 +82,7 @@ pub fn source(
             )));
         }
         let subject = Subject::of_game(compile(script, &args.running, progress)?, args.size, view, limits);
+        let subject = subject.with_columns_for(&args.extra, args.target.as_deref(), expressions)?;
         return Ok(if expressions.is_empty() { subject.steered() } else { subject });
     }
     if !args.running.settings.is_empty() {
@@ -133,5 +134,5 @@ pub fn source(
     }
     let mut subject = Subject::of_table(reading.table, game, view, limits);
     subject.provenance = reading.provenance;
-    subject.with_modulus(args.running.modulus)
+    subject.with_columns_for(&args.extra, args.target.as_deref(), expressions)?.with_modulus(args.running.modulus)
 }

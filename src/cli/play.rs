@@ -7,13 +7,17 @@ use super::args::MoveArgs;
 use super::console::indented;
 use super::{Console, Status, open};
 use crate::engine::advice::{self, Advice, Move, Position};
+use crate::engine::discover::Entry;
 use crate::engine::{Effort, View, position};
 
 /// The best moves that are printed.
-const MOST_SHOWN: usize = 10;
+pub const MOST_SHOWN: usize = 10;
 
 pub fn advise(args: &MoveArgs, console: &Console) -> Result<Status> {
     let subject = open::game(&args.game, "move", View::default())?;
+    if subject.is_partisan() {
+        return super::partisan::advise(&subject, args, console);
+    }
     let (game, effort) = (subject.rules("move")?, Effort::of(args.time.seconds));
     let rows = subject.see(effort.budget(0.001, 0))?.whole;
     let sum = position::read_sum(&args.position, game, &rows, &subject.limits)?;
@@ -24,13 +28,30 @@ pub fn advise(args: &MoveArgs, console: &Console) -> Result<Status> {
     Ok(Status::Done)
 }
 
-fn to_text(advice: &Advice, sum: &[Position], names: &[String]) -> String {
-    let outcome = advice.outcome;
-    let describe = |sum: &[Position]| match sum {
+pub fn describe_sum(names: &[String], sum: &[Position]) -> String {
+    match sum {
         [] => "nothing".to_owned(),
         [only] => describe_position(names, only),
         _ => sum.iter().map(|part| format!("[{}]", describe_position(names, part))).collect::<Vec<_>>().join(" + "),
-    };
+    }
+}
+
+pub fn describe_law(entry: &Entry) -> String {
+    let law = entry.law().map(|law| law.summary()).unwrap_or_default();
+    format!("This is beyond the table, so it rests on the law: {law}\n  {}", entry.evidence(0))
+}
+
+pub fn sum_json(names: &[String], sum: &[Position]) -> Vec<Map<String, serde_json::Value>> {
+    sum.iter().map(|part| names.iter().cloned().zip(part.iter().map(|value| json!(value))).collect()).collect()
+}
+
+pub fn law_json(entry: &Entry) -> serde_json::Value {
+    json!({ "target": entry.target(), "status": entry.status(), "text": entry.law().map(|law| law.summary()) })
+}
+
+fn to_text(advice: &Advice, sum: &[Position], names: &[String]) -> String {
+    let outcome = advice.outcome;
+    let describe = |sum: &[Position]| describe_sum(names, sum);
     let step = |step: &Move| match outcome.score {
         Some(_) => format!("to {}, gaining {}", describe(&step.after), step.gain),
         None => format!("to {}", describe(&step.after)),
@@ -63,21 +84,15 @@ fn to_text(advice: &Advice, sum: &[Position], names: &[String]) -> String {
         );
         lines.push(if *is_whole { "  No move is left." } else { "  Play goes on." }.into());
     }
-    for entry in &advice.laws {
-        let law = entry.law().map(|law| law.summary()).unwrap_or_default();
-        lines.push(format!("This is beyond the table, so it rests on the law: {law}\n  {}", entry.evidence(0)));
-    }
+    lines.extend(advice.laws.iter().map(describe_law));
     lines.join("\n")
 }
 
 fn to_json(advice: &Advice, sum: &[Position], names: &[String]) -> serde_json::Value {
-    let part =
-        |part: &Position| names.iter().cloned().zip(part.iter().map(|value| json!(value))).collect::<Map<_, _>>();
-    let parts = |sum: &[Position]| sum.iter().map(part).collect::<Vec<_>>();
+    let parts = |sum: &[Position]| sum_json(names, sum);
     let moves = |moves: &[Move]| {
         moves.iter().map(|step| json!({ "to": parts(&step.after), "gain": step.gain })).collect::<Vec<_>>()
     };
-    let law = |entry: &crate::engine::discover::Entry| json!({ "target": entry.target(), "status": entry.status(), "text": entry.law().map(|law| law.summary()) });
     let outcome = advice.outcome;
     json!({
         "position": parts(sum),
@@ -87,6 +102,6 @@ fn to_json(advice: &Advice, sum: &[Position], names: &[String]) -> serde_json::V
         "score": outcome.score,
         "best_moves": advice.best.as_deref().map(moves),
         "line": advice.line.as_ref().map(|(line, _)| moves(line)),
-        "laws": advice.laws.iter().map(law).collect::<Vec<_>>(),
+        "laws": advice.laws.iter().map(law_json).collect::<Vec<_>>(),
     })
 }

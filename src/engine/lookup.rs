@@ -34,6 +34,9 @@ impl<'a> Lookup<'a> {
 
     /// Without a budget, only the table is asked. A position out of reach is [`ErrorKind::Budget`].
     fn get(&self, column: &str, position: &[Value], budget: Option<Budget>) -> Result<Value> {
+        if let Some(result) = super::partisan::operate(column, position) {
+            return result;
+        }
         let inputs = || self.table.inputs().map(|input| input.name.as_str()).collect::<Vec<_>>();
         if position.len() != self.table.inputs().count() {
             let wanted = inputs().join(", ");

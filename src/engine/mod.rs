@@ -10,6 +10,7 @@ pub mod export;
 mod game;
 mod hints;
 mod lookup;
+pub mod partisan;
 pub mod position;
 pub mod prove;
 pub mod publish;

@@ -32,6 +32,10 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
+    fn names(&self) -> Vec<&str> {
+        self.rows.inputs().map(|input| &*input.name).collect()
+    }
+
     fn is_constant(&self, part: usize) -> bool {
         (0..self.rows.len()).all(|row| self.rows.columns[part].data.get(row) == self.like[part])
     }
@@ -42,7 +46,7 @@ impl Reader<'_> {
     }
 
     fn position(&self, text: &str) -> Result<Vec<Value>> {
-        let names = &self.game.info().parameters;
+        let names = self.names();
         let wrong =
             |cause: String| Error::input(format!("the position {text} {cause}; write it as {}", self.example()));
         let pieces = if names.len() == 1 { vec![text] } else { split(inside(text, '(', ')').unwrap_or(text)) };
@@ -52,7 +56,7 @@ impl Reader<'_> {
         for piece in &pieces {
             let named = piece
                 .split_once('=')
-                .and_then(|(name, value)| Some((names.iter().position(|n| n == name.trim())?, value)));
+                .and_then(|(name, value)| Some((names.iter().position(|&n| n == name.trim())?, value)));
             let (part, value) = match named {
                 Some(named) => named,
                 None => {
@@ -88,7 +92,7 @@ impl Reader<'_> {
 
     fn example(&self) -> String {
         let last = self.rows.position(self.rows.len() - 1);
-        mexlab_model::describe_position(&self.game.info().parameters, &last)
+        mexlab_model::describe_position(&self.names(), &last)
     }
 }
 

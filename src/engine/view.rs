@@ -7,6 +7,7 @@ use mexlab_lang::{Claim, ExprKind, Stmt, StmtKind};
 use mexlab_model::{Budget, Column, Error, Limits, Result, Role, Table, Value};
 
 use super::lookup::Lookup;
+use super::partisan::game_columns;
 use super::{Playable, catalogue};
 
 /// Calls such as `sg(n + 1)` in a column or a filter may take this much work for one position.
@@ -115,7 +116,8 @@ fn vocabulary(table: &Table) -> (Vec<&str>, Vec<&str>) {
 
 fn compile(name: &str, text: &str, table: &Table, game: Option<&Playable>, limits: &Limits) -> Result<Formula> {
     let (columns, callable) = vocabulary(table);
-    Formula::compile(name, text, game.and_then(Playable::code), &columns, &callable, limits)
+    let formula = Formula::compile(name, text, game.and_then(Playable::code), &columns, &callable, limits)?;
+    Ok(formula.with_games(game_columns(table, game)))
 }
 
 /// A claim is an expression, or the path of a file that defines `claim`.
@@ -125,5 +127,6 @@ pub fn compile_claim(claim: &str, table: &Table, game: Option<&Playable>, limits
     }
     let (columns, callable) = vocabulary(table);
     let text = catalogue::read_source(Path::new(claim), limits)?;
-    Formula::compile_file(claim, &text, game.and_then(Playable::code), &columns, &callable, limits)
+    let formula = Formula::compile_file(claim, &text, game.and_then(Playable::code), &columns, &callable, limits)?;
+    Ok(formula.with_games(game_columns(table, game)))
 }

@@ -1,8 +1,9 @@
 //! Values as a table holds them: a number as a number, and any other as its text.
 
-use mexlab_model::{Error, Result, Value, grouped};
+use mexlab_model::column::OUTCOME;
+use mexlab_model::{Error, Result, Table, Value, grouped};
 
-use crate::{Calculator, Dyadic, Game, Store};
+use crate::{Calculator, Dyadic, Game, Outcome, Store};
 
 impl Store {
     /// The largest [`Store::size`] that a cell may have: a text of a few megabytes.
@@ -29,6 +30,16 @@ impl Calculator<'_> {
             None => self.parse(&cell_text(cell)),
         }
     }
+}
+
+/// Whether the table is that of a partisan game. Another may have a column of the same name.
+pub fn is_partisan(table: &Table) -> bool {
+    /// Enough to tell these letters from another table's, such as W and L.
+    const ROWS_READ: usize = 256;
+    let outcomes = table.results().find(|column| column.name == OUTCOME);
+    outcomes.is_some_and(|column| {
+        (0..table.len().min(ROWS_READ)).all(|row| Outcome::from_cell(&column.data.get(row)).is_some())
+    })
 }
 
 /// A cell's value without quotation marks.

@@ -29,7 +29,7 @@ mod store;
 mod thermograph;
 
 pub use calculator::Calculator;
-pub use cell::cell_text;
+pub use cell::{cell_text, is_partisan};
 pub use dyadic::Dyadic;
 pub use order::Outcome;
 pub use simple::NumberUpStar;

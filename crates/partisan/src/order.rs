@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use mexlab_model::{Result, Side};
+use mexlab_model::{Result, Side, Value};
 
 use crate::{Calculator, Dyadic, Game, deeper};
 
@@ -41,8 +41,8 @@ impl Outcome {
         ["L", "R", "N", "P"][self as usize]
     }
 
-    pub fn from_letter(letter: &str) -> Option<Outcome> {
-        Outcome::ALL.into_iter().find(|outcome| outcome.letter() == letter)
+    pub fn from_cell(cell: &Value) -> Option<Outcome> {
+        Outcome::ALL.into_iter().find(|outcome| Some(outcome.letter()) == cell.as_str())
     }
 
     /// Who wins, as a clause.

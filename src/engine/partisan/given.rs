@@ -1,0 +1,73 @@
+//! The sum that `move` is asked about. With `start` it may be rows, or positions from the middle of a game.
+
+use mexlab_model::{Column, Result, Role, Table, Value, packed};
+
+use crate::engine::position::read_sum;
+use crate::engine::{Effort, Subject};
+
+/// Packed positions, since a position may hold frozensets.
+pub type Sum = Vec<Vec<u8>>;
+
+pub struct Given {
+    /// Those of the inputs if it was given as rows, and else those of the position's parts.
+    pub names: Vec<String>,
+    pub parts: Vec<Vec<Value>>,
+    pub are_rows: bool,
+    pub sum: Sum,
+}
+
+impl Given {
+    /// A word that names a part which no row has is a position, as `move` prints it.
+    pub fn read(words: &[String], subject: &Subject, effort: Effort) -> Result<Given> {
+        let (game, rows) = (subject.rules("move")?, subject.see(effort.budget(0.001, 0))?.whole);
+        let (inputs, parameters) = (game.info().inputs(), &game.info().parameters);
+        let is_named = |name: &&String| {
+            let mut before_signs = words.iter().flat_map(|word| word.split_terminator('=').rev().skip(1));
+            before_signs.any(|before| before.rsplit(',').next().map(str::trim) == Some(name))
+        };
+        if parameters.iter().filter(is_named).all(|name| inputs.contains(name)) {
+            let parts = read_sum(words, game, &rows, &subject.limits)?;
+            let sum = parts.iter().map(|row| game.solver.position(row)).collect::<Result<_>>()?;
+            return Ok(Given { names: inputs.to_vec(), parts, are_rows: true, sum });
+        }
+        let starts = (0..rows.len()).map(|row| game.solver.position(&rows.position(row))).collect::<Result<Sum>>()?;
+        let unpacked: Vec<_> = starts.iter().map(|start| packed::unpack(start, &[])).collect();
+        let column = |(part, name): (usize, &String)| {
+            Column::new(
+                name,
+                Role::Input,
+                Vec::from_iter(unpacked.iter().map(|start: &Vec<Value>| start[part].clone())),
+            )
+        };
+        let table = Table { columns: parameters.iter().enumerate().map(column).collect(), ..Table::default() };
+        let parts = read_sum(words, game, &table, &subject.limits)?;
+        let like = starts.iter().max_by_key(|start| start.len()).map_or(&[][..], Vec::as_slice);
+        let sum = parts.iter().map(|parts| Ok(pack_like(parts, like)?.concat())).collect::<Result<_>>()?;
+        Ok(Given { names: parameters.clone(), parts, are_rows: false, sum })
+    }
+}
+
+/// Packs each value, with frozensets where the packed values in `like` have them. The last stands for any further.
+fn pack_like(values: &[Value], mut like: &[u8]) -> Result<Vec<Vec<u8>>> {
+    let mut model: &[u8] = &[];
+    let pack = |value: &Value| {
+        let before = like;
+        if packed::take_value(&mut like, false).is_some() {
+            model = &before[..before.len() - like.len()];
+        }
+        let (Some(items), [tag @ (packed::TUPLE | packed::SET), content @ ..]) = (value.as_tuple(), model) else {
+            return packed::pack(std::slice::from_ref(value));
+        };
+        let mut content = content;
+        packed::take_int(&mut content);
+        let mut items = pack_like(items, content)?;
+        if *tag == packed::SET {
+            items.sort_unstable();
+            items.dedup();
+        }
+        let mut bytes = vec![*tag];
+        packed::push_int(&mut bytes, items.len() as i64);
+        Ok([bytes, items.concat()].concat())
+    };
+    values.iter().map(pack).collect()
+}
