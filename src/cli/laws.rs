@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use mexlab_analysis::{Finding, Found};
-use mexlab_model::{Error, Evidence, Result, counted};
+use mexlab_analysis::{Candidate, Checked, Finding};
+use mexlab_model::{Evidence, Result, counted};
 use mexlab_store::Inputs;
 use serde_json::json;
 
@@ -24,7 +24,7 @@ pub fn discover(args: &DiscoverArgs, console: &Console) -> Result<Status> {
     let rows = discovery.rows();
     open::note_growth(&subject, console);
     if args.json {
-        let laws: Vec<_> = discovery.entries.iter().map(|entry| entry_json(entry, rows)).collect();
+        let laws: Vec<_> = discovery.entries.iter().map(|entry| entry_json(entry, Some(&discovery))).collect();
         console.print(json!({ "title": subject.title, "rows": rows, "laws": laws }))?;
     } else {
         let mut blocks = vec![format!(
@@ -46,7 +46,7 @@ fn out_of_time(subject: &Subject, args: &DiscoverArgs) -> String {
     }
     let finding =
         Finding { target: args.source.target.clone().unwrap_or_default(), hit_deadline: true, ..Finding::default() };
-    json!({ "title": subject.title, "rows": 0, "laws": [entry_json(&finding.into(), 0)] }).to_string()
+    json!({ "title": subject.title, "rows": 0, "laws": [entry_json(&finding.into(), None)] }).to_string()
 }
 
 fn found_any(discovery: &Discovery) -> bool {
@@ -60,15 +60,23 @@ fn entry_text(entry: &Entry, rows: usize, said: &mut HashSet<String>) -> String 
         lines.push(if text.contains('\n') { text + "\n" } else { text });
     }
     lines.push(entry.evidence(rows));
+    for Candidate { law, reason } in entry.candidates() {
+        lines.push(indented(&format!("Unconfirmed candidate: {}\n{}", law.summary(), indented(reason))));
+    }
     let steps = entry.proof.iter().flat_map(|proof| proof.argument()).filter(|step| said.insert(step.clone()));
     lines.extend(steps.chain(entry.remarks()).map(|line| indented(&line)));
     lines.extend(entry.finding.runners_up.iter().map(|other| format!("Also fits: {}", other.law.summary())));
     lines.join("\n")
 }
 
-fn entry_json(entry: &Entry, rows: usize) -> serde_json::Value {
+fn entry_json(entry: &Entry, discovery: Option<&Discovery>) -> serde_json::Value {
+    let rows = discovery.map_or(0, Discovery::rows);
+    let candidate = |candidate: &Candidate| {
+        let python = discovery.map(|discovery| discovery.python(candidate));
+        json!({ "text": candidate.law.summary(), "python": python, "reason": candidate.reason })
+    };
     let found = entry.finding.law.as_ref();
-    let other = |other: &Found| json!({ "text": other.law.summary(), "unseen_rows": other.unseen_rows });
+    let other = |other: &Checked| json!({ "text": other.law.summary(), "unseen_rows": other.unseen_rows });
     json!({
         "target": entry.target(),
         "status": entry.status(),
@@ -81,6 +89,7 @@ fn entry_json(entry: &Entry, rows: usize) -> serde_json::Value {
         "preperiod": entry.period.map(|(preperiod, _)| preperiod),
         "period": entry.period.map(|(_, period)| period),
         "notes": entry.remarks(),
+        "candidates": entry.candidates().iter().map(candidate).collect::<Vec<_>>(),
         "runners_up": entry.finding.runners_up.iter().map(other).collect::<Vec<_>>(),
     })
 }

@@ -1,6 +1,6 @@
 //! Finding each column's law, and then trying to prove it.
 
-use mexlab_analysis::Finding;
+use mexlab_analysis::{Candidate, Finding};
 use mexlab_model::law::Law;
 use mexlab_model::{Result, Table, Value, counted};
 use mexlab_prove::Proof;
@@ -46,6 +46,7 @@ pub fn discover(subject: &Subject, request: Request, effort: Effort) -> Result<D
         seconds: mining.seconds / 0.9,
         deadline: mining.deadline,
         runners_up: request.runners_up,
+        shape: None,
     };
     let mined = mexlab_analysis::discover(&ForMiner::new(subject, request.target), &settings)?;
     let seen = subject.see(effort.budget(0.0, 0))?;
@@ -85,6 +86,11 @@ impl Entry {
         self.proof.as_ref().map_or(self.finding.law.as_ref().map(|found| &found.law), Proof::law)
     }
 
+    /// Where there is no law: those that fit every row but are not trusted, shortest first.
+    pub fn candidates(&self) -> &[Candidate] {
+        if self.law().is_some() { &[] } else { &self.finding.candidates }
+    }
+
     /// Takes the proof's law for the column's.
     pub(super) fn adopt(&mut self, proof: Proof, seen: &Seen) {
         self.inlined = proof.law().and_then(|law| inline_hints(law, seen));
@@ -106,6 +112,12 @@ impl Entry {
 impl Discovery {
     pub fn rows(&self) -> usize {
         self.seen.viewed.len()
+    }
+
+    /// Self-contained source that defines a candidate as `law` of the position.
+    pub fn python(&self, candidate: &Candidate) -> String {
+        let inlined = inline_hints(&candidate.law, &self.seen);
+        inlined.map_or_else(|| candidate.law.python(), |(law, hints)| hints + &law.python())
     }
 
     pub fn laws(&self) -> impl Iterator<Item = &Law> {

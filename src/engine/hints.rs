@@ -2,8 +2,9 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use mexlab_jit::Formula;
 use mexlab_model::law::{Expr, Feature, Law};
-use mexlab_model::{Budget, Error, Evidence, Result, Role, Table, Value};
+use mexlab_model::{Budget, Column, Error, Evidence, Game, Result, Role, Table, Value};
 
 use super::Subject;
 use super::subject::Seen;
@@ -67,6 +68,44 @@ impl Evidence for ForMiner<'_> {
     fn probe(&self, column: &str, position: &[Value], budget: Budget) -> Option<Value> {
         self.subject.probe(column, position, budget)
     }
+
+    fn hints(&self, position: &[Value]) -> Option<Vec<(String, Value)>> {
+        let Some(seen) = self.subject.last().filter(|_| !self.subject.view.is_empty()) else { return Some(Vec::new()) };
+        let value = |formula: &Formula, cells: &[Value]| {
+            formula.evaluator().eval(cells, &mut |name, _| Err(Error::input(format!("{name} is not solved")))).ok()
+        };
+        // No hint reads a result, so any value may stand for one.
+        let mut cells = position.to_vec();
+        cells.resize(seen.whole.columns.len(), false.into());
+        let mut hints = Vec::new();
+        for derived in &seen.formulas.columns {
+            cells.push(if derived.is_hint { value(&derived.formula, &cells)? } else { false.into() });
+            hints.extend(derived.is_hint.then(|| (derived.name.clone(), cells[cells.len() - 1].clone())));
+        }
+        let filter = seen.formulas.filter.as_ref().filter(|_| filters_by_position(&seen));
+        filter.is_none_or(|filter| value(filter, &cells).is_some_and(|passes| passes.is_true())).then_some(hints)
+    }
+
+    fn rules(&self) -> Option<&dyn Game> {
+        let is_told =
+            self.subject.is_unfiltered() || self.subject.last().is_some_and(|seen| filters_by_position(&seen));
+        self.subject.game().filter(|_| is_told).map(|playable| &*playable.game)
+    }
+
+    fn outline(&self, budget: Budget) -> Option<Arc<Table>> {
+        self.rules()?;
+        self.subject.growing().table(budget).ok()
+    }
+}
+
+/// Whether there is a filter, and it reads only inputs and hints.
+fn filters_by_position(seen: &Seen) -> bool {
+    let is_known = |column: &Column| {
+        column.role == Role::Input || seen.formulas.columns.iter().any(|c| c.is_hint && c.name == column.name)
+    };
+    seen.formulas.filter.as_ref().is_some_and(|filter| {
+        !filter.calls_columns() && filter.columns_used().iter().all(|&used| is_known(&seen.viewed.columns[used]))
+    })
 }
 
 /// The law with only the position as its parameters, and the Python functions that it now calls

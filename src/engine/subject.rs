@@ -130,7 +130,7 @@ impl Subject {
         }
     }
 
-    fn last(&self) -> Option<Seen> {
+    pub fn last(&self) -> Option<Seen> {
         self.last.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 

@@ -23,11 +23,12 @@ impl Entry {
         };
         let probes =
             if found.probes > 0 { format!(" and at {}", counted(found.probes, "far position")) } else { String::new() };
-        let unseen = grouped(found.unseen_rows);
-        format!(
-            "Fitted on {}; holds on all {unseen} unseen ones{probes}. Not proved.",
-            counted(found.fitted_rows, "row")
-        )
+        let reach = if found.reach.is_empty() { String::new() } else { format!(", up to {}", found.reach) };
+        let rules = found.one_move_deep.as_ref().map_or_else(String::new, |(count, reach)| {
+            format!(" It obeys the rules one move deep at {}, up to {reach}.", counted(*count, "position"))
+        });
+        let (fitted, unseen) = (counted(found.fitted_rows, "row"), grouped(found.unseen_rows));
+        format!("Fitted on {fitted}; holds on all {unseen} unseen ones{probes}{reach}.{rules} Not proved.")
     }
 
     /// What else a reader should know.

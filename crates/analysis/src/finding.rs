@@ -1,40 +1,15 @@
-//! What the miner is asked, and what it answers.
+//! What the miner answers.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
+use mexlab_model::Table;
 use mexlab_model::law::Law;
-use mexlab_model::{Int, Table};
 
-#[derive(Clone, Debug)]
-pub struct Settings {
-    /// The one column to explain. `None` means every result column.
-    pub target: Option<String>,
-    /// Scales every budget of work. At 10, a fruitless search takes about 7 s of two cores.
-    pub seconds: f64,
-    /// Only a backstop: a run that ends before it repeats exactly.
-    pub deadline: Instant,
-    /// Whether to keep the other laws that passed the same tests.
-    pub runners_up: bool,
-    /// The results are residues modulo this, from 0 up.
-    pub modulus: Option<Int>,
-}
-
-impl Default for Settings {
-    fn default() -> Settings {
-        Settings {
-            target: None,
-            seconds: 10.0,
-            deadline: Instant::now() + Duration::from_secs(10),
-            runners_up: false,
-            modulus: None,
-        }
-    }
-}
+use crate::validate::Checked;
 
 #[derive(Clone, Debug)]
 pub struct Discovery {
-    /// The largest table that was used. Every law holds on all of it.
+    /// The largest table that was used. Every law and candidate holds on all of it.
     pub table: Arc<Table>,
     pub findings: Vec<Finding>,
 }
@@ -43,10 +18,12 @@ pub struct Discovery {
 #[derive(Clone, Debug, Default)]
 pub struct Finding {
     pub target: String,
-    pub law: Option<Found>,
+    pub law: Option<Checked>,
     /// Shortest first.
-    pub runners_up: Vec<Found>,
-    /// The families of laws that were searched.
+    pub runners_up: Vec<Checked>,
+    /// Only where there is no law. Shortest first.
+    pub candidates: Vec<Candidate>,
+    /// The methods that were used.
     pub tried: Vec<String>,
     /// With no law, what was found in its place.
     pub notes: Vec<String>,
@@ -54,14 +31,10 @@ pub struct Finding {
     pub hit_deadline: bool,
 }
 
-/// A law that has passed its tests. It is not proved.
+/// A law that fits every row but is not trusted.
 #[derive(Clone, Debug)]
-pub struct Found {
+pub struct Candidate {
     pub law: Law,
-    /// The rows that the search could see.
-    pub fitted_rows: usize,
-    /// The other rows of the table.
-    pub unseen_rows: usize,
-    /// The positions beyond the table at which it was also tested.
-    pub probes: usize,
+    /// Why not, and what would settle it, in full sentences.
+    pub reason: String,
 }

@@ -4,18 +4,24 @@
 //! every family of laws, and keeps the shortest candidate that survives the unseen rows.
 
 mod cost;
-mod domain;
 mod draft;
-mod driver;
 mod families;
 mod finding;
 mod fit;
 mod formula;
+mod oracle;
 mod problem;
+mod schedule;
+mod settings;
 mod simplify;
-mod work;
+mod validate;
+mod work {
+    pub use mexlab_model::Work;
+}
 
-pub use domain::Domain;
-pub use driver::discover;
-pub use finding::{Discovery, Finding, Found, Settings};
+pub use finding::{Candidate, Discovery, Finding};
 pub use fit::periodic_law;
+pub use oracle::Domain;
+pub use schedule::{check, discover};
+pub use settings::Settings;
+pub use validate::{Checked, Found};

@@ -38,7 +38,7 @@ fn mine(rows: &[Vec<i64>], cell: fn(&[i64]) -> Value, truth: impl FnMut(&Vec<i64
     ];
     let table = Arc::new(Table { columns, ..Table::default() });
     let settings = Settings { deadline: Instant::now() + Duration::from_secs(600), ..Settings::default() };
-    discover(&table, &settings).unwrap().findings.remove(0).law.map(|found| found.law)
+    discover(&table, &settings).unwrap().findings.remove(0).law.map(|found| found.law.clone())
 }
 
 fn assert_found<T: Into<Value>>(rows: &[Vec<i64>], cell: fn(&[i64]) -> Value, tops: &[i64], truth: fn(&[i64]) -> T) {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use crate::{Result, Table, Value};
+use crate::{Game, Result, Table, Value};
 
 /// How far a table may grow. Rows and work repeat exactly; the deadline is only a backstop.
 #[derive(Clone, Copy, Debug)]
@@ -33,6 +33,21 @@ pub trait Evidence: Sync {
     /// The value of one column at any position, row or not.
     /// `None` if that passes the budget, or the rules fail there.
     fn probe(&self, _column: &str, _position: &[Value], _budget: Budget) -> Option<Value> {
+        None
+    }
+
+    /// The derived columns at any position, which need no solving. `None` if a filter drops the position.
+    fn hints(&self, _position: &[Value]) -> Option<Vec<(String, Value)>> {
+        Some(Vec::new())
+    }
+
+    /// The rules that give the rows, if a law for the rows is meant for them all.
+    fn rules(&self) -> Option<&dyn Game> {
+        None
+    }
+
+    /// For a table of one fixed size: one that was grown from the same rules, to show how the rows go on.
+    fn outline(&self, _budget: Budget) -> Option<Arc<Table>> {
         None
     }
 }

@@ -182,7 +182,7 @@ fn a_hint_becomes_a_last_parameter() {
     let mut table = Game::new(AB, "sg", |p| Some(p[0] + 2 * noise(p))).rows(2_500);
     let hints = (0..2_500).map(|row| noise(&[0, 1].map(|i| table.columns[i].data.get_i64(row).unwrap()))).collect();
     table.columns.push(Column::new("h", Role::Derived, ColumnData::Int(hints)));
-    let law = mine(&Arc::new(table), 10.0).law.unwrap().law;
+    let law = mine(&Arc::new(table), 10.0).law.unwrap().law.clone();
     assert_eq!(law.main.parameters.iter().map(|(name, _)| &**name).collect::<Vec<_>>(), ["a", "b", "h"]);
     assert_eq!(law.evaluator().eval(&[900, 7, 1].map(Value::from)), Some(902.into()));
 }

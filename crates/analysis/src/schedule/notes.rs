@@ -1,15 +1,15 @@
 //! What to say when no law was found.
 
+use mexlab_model::column::{DRAW, SG, WIN};
 use mexlab_model::law::Law;
 use mexlab_model::{ColumnData, Value, counted, grouped};
 
-use super::Source;
 use super::posing::widen;
-use super::sheet::Sheet;
-use super::trial::Example;
 use crate::cost::law_bits;
 use crate::families;
+use crate::oracle::{Oracle, Position, Ranked};
 use crate::problem::Problem;
+use crate::validate::Example;
 
 const FEWEST_ROWS: usize = 40;
 const MOST_MISSES: usize = 16;
@@ -23,7 +23,7 @@ const LONGEST_LAW: usize = 240;
 pub struct Leads {
     misses: Vec<Law>,
     refuted_far: Option<(Law, Example)>,
-    doubt: Option<(Law, String)>,
+    inconsistent: Option<(Law, Position)>,
 }
 
 impl Leads {
@@ -37,39 +37,37 @@ impl Leads {
 
     /// `beyond` is the counterexample, if it is no row of the table.
     pub fn add_refuted(&mut self, law: &Law, beyond: Option<&Example>) {
-        self.doubt.take_if(|(doubted, _)| doubted == law);
         match beyond {
             Some(example) => self.refuted_far = Some((law.clone(), example.clone())),
             None => self.add_miss(law.clone()),
         }
     }
 
-    pub fn add_doubt(&mut self, law: &Law, reason: String) {
-        if self.doubt.as_ref().is_none_or(|(other, _)| law_bits(law) <= law_bits(other)) {
-            self.doubt = Some((law.clone(), reason));
-        }
+    pub fn add_inconsistent(&mut self, law: &Law, position: Position) {
+        self.inconsistent.get_or_insert((law.clone(), position));
     }
 }
 
-pub fn write(source: &Source, target: &str, leads: &Leads, problem: Option<&Problem>) -> Vec<String> {
-    let sheet = &source.sheet;
+pub fn write(oracle: &Oracle, target: &str, leads: &Leads, problem: Option<&Problem>) -> Vec<String> {
+    let ranked = &oracle.ranked;
     let mut notes = Vec::new();
-    if sheet.len() < FEWEST_ROWS {
+    if ranked.len() < FEWEST_ROWS {
         notes.push(format!(
             "With {}, the table is too short to test any but the simplest law.",
-            counted(sheet.len(), "row")
+            counted(ranked.len(), "row")
         ));
     }
-    if let Some((law, reason)) = leads.doubt.as_ref().filter(|(law, _)| sheet.holds(law)) {
-        notes.push(format!("Not trusted: {}. It holds on every row, but {reason}.", brief(law)));
+    if let Some((law, position)) = leads.inconsistent.as_ref().filter(|(law, _)| ranked.holds(law)) {
+        let (law, position) = (brief(law), ranked.describe(position));
+        notes.push(format!("Refuted: {law}. It holds on every row, but contradicts the rules at {position:.200}."));
     }
-    if let Some((law, example)) = leads.refuted_far.as_ref().filter(|(law, _)| sheet.holds(law)) {
-        let position = sheet.describe(&example.position);
+    if let Some((law, example)) = leads.refuted_far.as_ref().filter(|(law, _)| ranked.holds(law)) {
+        let position = ranked.describe(&example.position);
         notes.push(format!("Refuted: {}. It holds on every row, but fails at {position:.200}.", brief(law)));
     }
-    notes.extend(near_miss(sheet, target, &leads.misses));
-    notes.extend(problem.and_then(|problem| some_cases(source, problem)));
-    notes.extend(losing_positions(sheet, target));
+    notes.extend(near_miss(ranked, target, &leads.misses));
+    notes.extend(problem.and_then(|problem| some_cases(oracle, problem)));
+    notes.extend(losing_positions(ranked, target));
     notes
 }
 
@@ -79,40 +77,40 @@ fn brief(law: &Law) -> String {
 }
 
 /// The law that is wrong least often, if it is right far more often than a guess at the commonest value.
-fn near_miss(sheet: &Sheet, target: &str, misses: &[Law]) -> Option<String> {
-    let column = &sheet.table.find(target)?.data;
-    let sample = (0..sheet.len()).step_by((sheet.len() / SAMPLE) | 1);
-    let mut cells: Vec<Value> = sample.clone().map(|rank| column.get(sheet.row(rank))).collect();
+fn near_miss(ranked: &Ranked, target: &str, misses: &[Law]) -> Option<String> {
+    let column = &ranked.table.find(target)?.data;
+    let sample = (0..ranked.len()).step_by((ranked.len() / SAMPLE) | 1);
+    let mut cells: Vec<Value> = sample.clone().map(|rank| column.get(ranked.row(rank))).collect();
     cells.sort_unstable();
     let commonest = cells.chunk_by(|a, b| a == b).map(<[_]>::len).max()?;
     let allowed = (cells.len() - commonest) / 8;
-    let errors = misses.iter().map(|law| (sheet.mistakes_among(law, sample.clone(), allowed + 1).len(), law));
+    let errors = misses.iter().map(|law| (ranked.mistakes_among(law, sample.clone(), allowed + 1).len(), law));
     let (_, law) = errors.filter(|(count, _)| *count <= allowed && allowed > 0).min_by_key(|(count, _)| *count)?;
     let most = 10_000;
-    let wrong = sheet.mistakes(law, 0..sheet.len(), most);
-    let first: Vec<_> = wrong.iter().take(3).map(|&rank| sheet.describe(&sheet.position(rank))).collect();
+    let wrong = ranked.mistakes(law, 0..ranked.len(), most);
+    let first: Vec<_> = wrong.iter().take(3).map(|&rank| ranked.describe(&ranked.position(rank))).collect();
     let count = format!("{}{}", if wrong.len() == most { "at least " } else { "" }, grouped(wrong.len()));
-    let rows = counted(sheet.len(), "row");
+    let rows = counted(ranked.len(), "row");
     (!wrong.is_empty())
         .then(|| format!("Near miss: {}. It fails on {count} of {rows}, first at {}.", brief(law), first.join("; ")))
 }
 
 /// A rule that holds wherever its condition does, on the whole table.
-fn some_cases(source: &Source, problem: &Problem) -> Option<String> {
-    let sheet = &source.sheet;
-    let column = &sheet.table.find(&problem.target.name)?.data;
-    families::partial_laws(problem, &mut source.work(60.0)).into_iter().find_map(|(condition, value)| {
-        let (condition, value) = (widen(condition, sheet), widen(value, sheet));
+fn some_cases(oracle: &Oracle, problem: &Problem) -> Option<String> {
+    let ranked = &oracle.ranked;
+    let column = &ranked.table.find(&problem.target.name)?.data;
+    families::partial_laws(problem, &mut oracle.work_to_search(60.0)).into_iter().find_map(|(condition, value)| {
+        let (condition, value) = (widen(condition, ranked), widen(value, ranked));
         let (mut applies, mut gives) = (condition.evaluator(), value.evaluator());
         let mut covered = 0;
-        for rank in 0..sheet.len() {
-            if applies.eval(&sheet.arguments(&condition, rank))?.is_true() {
-                (gives.eval(&sheet.arguments(&value, rank))? == column.get(sheet.row(rank))).then_some(())?;
+        for rank in 0..ranked.len() {
+            if applies.eval(&ranked.arguments(&condition, rank))?.is_true() {
+                (gives.eval(&ranked.arguments(&value, rank))? == column.get(ranked.row(rank))).then_some(())?;
                 covered += 1;
             }
         }
         let rows = counted(covered, "row");
-        (covered >= FEWEST_ROWS && covered * 50 >= sheet.len()).then(|| {
+        (covered >= FEWEST_ROWS && covered * 50 >= ranked.len()).then(|| {
             format!(
                 "For some cases: {} where {}. That holds on all {rows} of them.",
                 brief(&value),
@@ -122,12 +120,12 @@ fn some_cases(source: &Source, problem: &Problem) -> Option<String> {
     })
 }
 
-fn losing_positions(sheet: &Sheet, target: &str) -> Option<String> {
-    let ("sg" | "win", ColumnData::Bool(wins)) = (target, &sheet.table.find("win")?.data) else { return None };
-    let draws = sheet.table.find("draw").map(|column| &column.data);
+fn losing_positions(ranked: &Ranked, target: &str) -> Option<String> {
+    let (SG | WIN, ColumnData::Bool(wins)) = (target, &ranked.table.find(WIN)?.data) else { return None };
+    let draws = ranked.table.find(DRAW).map(|column| &column.data);
     let loses = |row: usize| !wins[row] && !draws.is_some_and(|draws| draws.get(row).is_true());
-    let losing: Vec<_> = (0..sheet.len()).filter(|&rank| loses(sheet.row(rank))).collect();
-    let show = |&rank: &usize| match &sheet.position(rank)[..] {
+    let losing: Vec<_> = (0..ranked.len()).filter(|&rank| loses(ranked.row(rank))).collect();
+    let show = |&rank: &usize| match &ranked.position(rank)[..] {
         [only] => only.to_string(),
         parts => parts.iter().cloned().collect::<Value>().to_string(),
     };

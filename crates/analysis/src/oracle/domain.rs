@@ -5,7 +5,7 @@ use num_integer::Integer;
 use rustc_hash::FxHashSet;
 
 /// A table is read at about so many rows.
-const MOST_ROWS: usize = 300_000;
+const MOST_ROWS: usize = 20_000;
 /// An ordering between two measures has at most this offset. A larger one only reflects the table's size.
 const LARGEST_OFFSET: i64 = 2;
 /// Sequences of at most so many different items, all met in the first tenth of the rows, are over an alphabet.

@@ -2,25 +2,29 @@
 
 use std::sync::Arc;
 
-use mexlab_model::Result;
 use mexlab_model::law::{Law, Type};
+use mexlab_model::{Result, Work};
 use rayon::prelude::*;
 
 use super::notes::Leads;
 use super::posing::{consequence, pose, widen};
-use super::sheet::Sheet;
-use super::trial::{Example, Seen, Trial, Verdict};
-use super::{Source, is_numeric, notes};
+use super::{is_numeric, notes};
 use crate::cost::law_bits;
 use crate::families::{ENUMERATED_SEQUENCE, Family, applicable};
-use crate::finding::{Finding, Found};
+use crate::finding::{Candidate, Finding};
 use crate::formula::strain;
+use crate::oracle::{Oracle, Ranked};
 use crate::problem::Problem;
 use crate::simplify::{simplify, with_idioms};
-use crate::work::Work;
+use crate::validate::{Checked, Example, Objection, Seen, Trial};
 
 /// A longer law from the first round waits to see whether the second finds a shorter one.
 const PLAINLY_SHORT_BITS: f64 = 90.0;
+/// A table with fewer rows than this can spare few of them for testing.
+const SHORT_TABLE: usize = 300;
+/// Milliseconds of work for fitting such a table whole.
+const LAST_RESORT: f64 = 150.0;
+const MOST_SHOWN_CANDIDATES: usize = 3;
 const MOST_REFITS: usize = 4;
 const MOST_CANDIDATES: usize = 12;
 const MOST_RUNNERS_UP: usize = 5;
@@ -28,14 +32,16 @@ const MOST_RUNNERS_UP: usize = 5;
 const CORES: f64 = 2.0;
 const SHORT_ROUND: u64 = 400 * Work::MILLISECOND;
 
-pub struct Hunt {
+pub struct Search {
     pub target: String,
     /// If not, the column is mined only because a wanted one follows from it.
     pub is_wanted: bool,
-    /// Shortest first, each with the length of the table on which it holds.
-    laws: Vec<(Found, usize)>,
+    /// Shortest first.
+    laws: Vec<Checked>,
     /// Laws that held, but on too little evidence. A larger table may settle them.
-    doubted: Vec<(Law, Seen)>,
+    doubted: Vec<(Candidate, Seen)>,
+    /// The length of the table when the first of those was doubted.
+    doubted_at: usize,
     counterexamples: Vec<Example>,
     tried: Vec<String>,
     leads: Leads,
@@ -43,13 +49,14 @@ pub struct Hunt {
     last_problem: Option<Problem>,
 }
 
-impl Hunt {
-    pub fn new(target: &str, is_wanted: bool) -> Hunt {
-        Hunt {
+impl Search {
+    pub fn new(target: &str, is_wanted: bool) -> Search {
+        Search {
             target: target.into(),
             is_wanted,
             laws: Vec::new(),
             doubted: Vec::new(),
+            doubted_at: 0,
             counterexamples: Vec::new(),
             tried: Vec::new(),
             leads: Leads::default(),
@@ -63,7 +70,7 @@ impl Hunt {
     }
 
     pub fn is_open(&self, round: usize) -> bool {
-        self.laws.first().is_none_or(|(best, _)| {
+        self.laws.first().is_none_or(|best| {
             let is_sequence = matches!(best.law.main.parameters[..], [(_, Type::Int)]);
             round == 1
                 && self.is_wanted
@@ -72,60 +79,77 @@ impl Hunt {
     }
 
     /// Drops the laws that a table grown since their trial refutes.
-    pub fn retest(&mut self, source: &Source) {
-        let sheet = &source.sheet;
-        if sheet.table.find(&self.target).is_none() {
-            self.laws.clear();
+    pub fn retest(&mut self, oracle: &Oracle) {
+        self.laws = self.laws.drain(..).filter_map(|law| law.retest(&oracle.ranked)).collect();
+    }
+
+    pub fn try_given(&mut self, oracle: &mut Oracle, law: Law, rows: usize) -> Result<bool> {
+        self.try_laws(oracle, vec![law], &Seen { rows, counterexamples: Vec::new() })
+    }
+
+    /// Fits a short table on all its rows but one or two, and then on all. A law that needs so many may only be a candidate.
+    pub fn last_resort(&mut self, oracle: &mut Oracle) -> Result<()> {
+        let ranked = Arc::clone(&oracle.ranked);
+        let Some(fitted) = self.last_problem.as_ref().map(Problem::rows).filter(|_| ranked.len() < SHORT_TABLE) else {
+            return Ok(());
+        };
+        for rows in [ranked.len() - 1, ranked.len()].into_iter().filter(|&rows| rows > fitted) {
+            if self.laws.is_empty() && self.doubted.is_empty() && !oracle.is_late() {
+                let all: Vec<usize> = (0..rows).map(|rank| ranked.row(rank)).collect();
+                let problem = pose(oracle, &self.target, &all, &[]);
+                let found = self.search(&ranked, &problem, None, &mut oracle.work_to_search(LAST_RESORT));
+                let seen = Seen { rows, counterexamples: Vec::new() };
+                self.try_laws(oracle, found.into_iter().map(|(law, _)| law).collect(), &seen)?;
+            }
         }
-        self.laws.retain_mut(|(found, rows)| {
-            found.unseen_rows += sheet.len() - *rows;
-            std::mem::replace(rows, sheet.len()) == sheet.len() || sheet.holds(&found.law)
-        });
+        Ok(())
     }
 
     pub fn round(
         &mut self,
-        source: &mut Source,
-        earlier: &[Hunt],
+        oracle: &mut Oracle,
+        earlier: &[Search],
         round: usize,
         rows: usize,
         work: &Work,
     ) -> Result<()> {
-        self.wants_runners_up = source.settings.runners_up && self.is_wanted;
-        let is_minable = source.sheet.table.find(&self.target).is_some_and(|column| is_numeric(&column.data));
-        if !self.is_open(round) || !is_minable || source.sheet.len() < 2 {
+        self.wants_runners_up = oracle.settings.runners_up && self.is_wanted;
+        let is_minable = oracle.ranked.table.find(&self.target).is_some_and(|column| is_numeric(&column.data));
+        if !self.is_open(round) || !is_minable || oracle.ranked.len() < 2 {
             return Ok(());
         }
-        for (law, seen) in std::mem::take(&mut self.doubted) {
-            self.try_laws(source, vec![law], &seen)?;
+        if self.doubted_at < oracle.ranked.len() {
+            for (candidate, seen) in std::mem::take(&mut self.doubted) {
+                self.try_laws(oracle, vec![candidate.law], &seen)?;
+            }
         }
-        for (found, _) in earlier.iter().filter_map(|hunt| hunt.laws.first()) {
+        for found in earlier.iter().filter_map(|search| search.laws.first()) {
             let seen = Seen { rows: found.fitted_rows, counterexamples: Vec::new() };
-            self.try_laws(source, consequence(&found.law, &self.target).into_iter().collect(), &seen)?;
+            self.try_laws(oracle, consequence(&found.law, &self.target).into_iter().collect(), &seen)?;
         }
         if round > 1 && !self.is_open(round) {
             return Ok(());
         }
 
         // The first table is only for fitting, since a law is tested on the next.
-        let is_first_table = source.stage == 0 && source.evidence.can_grow();
-        let share = match source.sheet.len() {
+        let is_first_table = oracle.stage() == 0 && oracle.evidence.can_grow();
+        let share = match oracle.ranked.len() {
             _ if is_first_table => 0.5,
-            0..300 => [0.6, 0.75, 0.85][round],
-            300..3_000 => [0.3, 0.5, 0.7][round],
+            0..SHORT_TABLE => [0.5, 0.7, 0.85][round],
+            SHORT_TABLE..3_000 => [0.3, 0.5, 0.7][round],
             _ => [0.25, 0.25, 0.33][round],
         };
-        let sheet = Arc::clone(&source.sheet);
-        let rows = sheet.rows_to_fit(rows, share);
-        let reach = sheet.len() as f64 / rows as f64 * if is_first_table { 3.0 } else { 1.0 };
+        let ranked = Arc::clone(&oracle.ranked);
+        let rows = ranked.rows_to_fit(rows, share);
+        let reach = ranked.len() as f64 / rows as f64 * if is_first_table { 3.0 } else { 1.0 };
         let mut again: Option<Vec<&str>> = None;
         let mut left = work.fork(1.0);
         for _ in 0..=MOST_REFITS {
-            let fitted: Vec<_> = (0..rows).map(|rank| sheet.row(rank)).collect();
+            let fitted: Vec<_> = (0..rows).map(|rank| ranked.row(rank)).collect();
             let mut counterexamples = self.counterexamples.clone();
             counterexamples.retain(|example| example.rank.is_none_or(|rank| rank >= rows));
-            let problem = Problem { reach, ..pose(&sheet, &self.target, &fitted, &counterexamples) };
-            let mut candidates = self.search(&sheet, &problem, again.as_deref(), &mut left);
+            let problem = Problem { reach, ..pose(oracle, &self.target, &fitted, &counterexamples) };
+            let mut candidates = self.search(&ranked, &problem, again.as_deref(), &mut left);
             self.last_problem = Some(problem);
 
             let known = self.counterexamples.len();
@@ -135,7 +159,7 @@ impl Hunt {
                 *family != ENUMERATED_SEQUENCE || stated.is_none_or(|bits| 2.5 * rank(law) < bits)
             });
             let laws = candidates.into_iter().map(|(law, _)| law).collect();
-            if self.try_laws(source, laws, &Seen { rows, counterexamples })? || self.counterexamples.len() == known {
+            if self.try_laws(oracle, laws, &Seen { rows, counterexamples })? || self.counterexamples.len() == known {
                 break;
             }
             // A counterexample to a law that took the whole round still deserves a second look.
@@ -149,7 +173,7 @@ impl Hunt {
     /// Runs the families side by side. Gives the laws of the table that fit the problem, shortest first.
     fn search(
         &mut self,
-        sheet: &Sheet,
+        ranked: &Ranked,
         problem: &Problem,
         only: Option<&[&str]>,
         work: &mut Work,
@@ -175,7 +199,7 @@ impl Hunt {
             let judged = laws.into_iter().map(|mut law| {
                 simplify(&mut law);
                 let law = with_idioms(&law).filter(|usual| problem.fits(usual, &mut work)).unwrap_or(law);
-                (problem.fits(&law, &mut work), widen(law, sheet), family.name)
+                (problem.fits(&law, &mut work), widen(law, ranked), family.name)
             });
             (judged.collect::<Vec<_>>(), work.spent())
         };
@@ -197,27 +221,34 @@ impl Hunt {
     }
 
     /// Tries laws, shortest first, and says whether one has passed.
-    fn try_laws(&mut self, source: &mut Source, laws: Vec<Law>, seen: &Seen) -> Result<bool> {
+    fn try_laws(&mut self, oracle: &mut Oracle, laws: Vec<Law>, seen: &Seen) -> Result<bool> {
         let mut passed = false;
         let mut doubts = 0;
         for (index, law) in laws.iter().enumerate() {
-            let is_beaten = self.laws.first().is_some_and(|(best, _)| rank(&best.law) <= rank(law));
+            let is_beaten = self.laws.first().is_some_and(|best| rank(&best.law) <= rank(law));
             if is_beaten && (!self.wants_runners_up || self.laws.len() > MOST_RUNNERS_UP) {
                 return Ok(true);
             }
-            if doubts == 2 || source.is_late() && (passed || index > 0) {
+            if self.doubted.iter().any(|(doubted, earlier)| doubted.law == *law && earlier.rows <= seen.rows) {
+                doubts += 1;
+                continue;
+            }
+            if doubts >= 2 || oracle.is_late() && (passed || index > 0) {
                 break;
             }
-            let trial = Trial { seen, known: &self.counterexamples, rivals: &laws[index + 1..] };
-            match trial.run(source, law)? {
-                Verdict::Passed(found) => {
+            let doubted = self.doubted.iter().map(|(candidate, _)| &candidate.law);
+            let rivals: Vec<Law> =
+                laws[index + 1..].iter().chain(doubted).filter(|&rival| rival != law).cloned().collect();
+            let trial = Trial { seen, known: &self.counterexamples, rivals: &rivals };
+            match trial.run(oracle, law)? {
+                Ok(found) => {
                     passed = true;
-                    if self.laws.iter().all(|(other, _)| other.law != found.law) {
-                        self.laws.push((*found, source.sheet.len()));
-                        self.laws.sort_by(|(a, _), (b, _)| rank(&a.law).total_cmp(&rank(&b.law)));
+                    if self.laws.iter().all(|other| other.law != found.law) {
+                        self.laws.push(found);
+                        self.laws.sort_by(|a, b| rank(&a.law).total_cmp(&rank(&b.law)));
                     }
                 }
-                Verdict::Refuted(examples) => {
+                Err(Objection::Refuted(examples)) => {
                     self.leads.add_refuted(law, examples.first().filter(|example| example.rank.is_none()));
                     for example in examples {
                         if self.counterexamples.iter().all(|known| known.position != example.position) {
@@ -225,25 +256,45 @@ impl Hunt {
                         }
                     }
                 }
-                Verdict::Doubted(reason) => {
+                Err(Objection::Inconsistent(position)) => self.leads.add_inconsistent(law, position),
+                Err(Objection::Doubted(reason)) => {
                     doubts += 1;
-                    self.leads.add_doubt(law, reason);
-                    self.doubted.push((law.clone(), seen.clone()));
+                    if self.doubted.is_empty() {
+                        self.doubted_at = oracle.ranked.len();
+                    }
+                    self.doubted.push((Candidate { law: law.clone(), reason }, seen.clone()));
                 }
             }
         }
         Ok(passed)
     }
 
-    pub fn finish(self, source: &Source) -> Finding {
-        let mut laws = self.laws.into_iter().map(|(found, _)| found);
+    pub fn finish(self, oracle: &Oracle) -> Finding {
+        let mut laws = self.laws.into_iter();
         let law = laws.next();
         let notes = match law {
             Some(_) => Vec::new(),
-            None => notes::write(source, &self.target, &self.leads, self.last_problem.as_ref()),
+            None => notes::write(oracle, &self.target, &self.leads, self.last_problem.as_ref()),
         };
         let runners_up = laws.take(if self.wants_runners_up { MOST_RUNNERS_UP } else { 0 }).collect();
-        Finding { target: self.target, law, runners_up, tried: self.tried, notes, hit_deadline: source.is_late() }
+        let mut candidates: Vec<Candidate> = self.doubted.into_iter().map(|(candidate, _)| candidate).collect();
+        candidates.sort_by(|a, b| rank(&a.law).total_cmp(&rank(&b.law)));
+        candidates.dedup_by(|a, b| a.law == b.law);
+        let stands = |Candidate { law, .. }: &Candidate| {
+            let is_refuted = self.counterexamples.iter().any(|example| example.refutes(law));
+            !is_refuted && oracle.ranked.table.find(&law.target).is_some() && oracle.ranked.holds(law)
+        };
+        let most = if law.is_none() { MOST_SHOWN_CANDIDATES } else { 0 };
+        let candidates = candidates.into_iter().filter(stands).take(most).collect();
+        Finding {
+            target: self.target,
+            law,
+            runners_up,
+            candidates,
+            tried: self.tried,
+            notes,
+            hit_deadline: oracle.is_late(),
+        }
     }
 }
 

@@ -15,18 +15,18 @@ use crate::problem::{evaluation_work, is_too_slow};
 const FEWEST_SIZES: f64 = 6.0;
 const CHUNK: usize = 2048;
 
-pub struct Sheet {
+pub struct Ranked {
     pub table: Arc<Table>,
     /// The row of each rank.
     order: Vec<u32>,
     positions: OnceLock<FxHashSet<u64>>,
 }
 
-impl Sheet {
-    pub fn new(table: Arc<Table>) -> Sheet {
+impl Ranked {
+    pub fn new(table: Arc<Table>) -> Ranked {
         let mut extent = vec![0f32; table.len()];
         for column in table.inputs() {
-            let sizes: Vec<f64> = (0..table.len()).map(|row| magnitude(&column.data, row)).collect();
+            let sizes: Vec<f64> = (0..table.len()).map(|row| magnitude(&column.data.get(row))).collect();
             let (least, most) = sizes.iter().fold((f64::MAX, 0f64), |(a, b), &x| (a.min(x), b.max(x)));
             if most - least >= FEWEST_SIZES - 1.0 {
                 for (extent, size) in extent.iter_mut().zip(sizes) {
@@ -37,7 +37,7 @@ impl Sheet {
         let key = |row: usize| (table.sizes.get(row).copied().unwrap_or(0), extent[row].to_bits(), row as u32);
         let mut keys: Vec<_> = (0..table.len()).map(key).collect();
         keys.par_sort_unstable();
-        Sheet { order: keys.into_iter().map(|(.., row)| row).collect(), table, positions: OnceLock::new() }
+        Ranked { order: keys.into_iter().map(|(.., row)| row).collect(), table, positions: OnceLock::new() }
     }
 
     pub fn len(&self) -> usize {
@@ -140,19 +140,13 @@ pub fn kind(data: &ColumnData) -> Type {
     }
 }
 
-fn magnitude(data: &ColumnData, row: usize) -> f64 {
-    fn of(value: &Value) -> f64 {
-        match value {
-            Value::Int(n) => n.to_f64().abs().min(1e300),
-            Value::Bool(_) | Value::Fraction(_) => 0.0,
-            Value::Str(text) => text.len() as f64,
-            Value::Tuple(items) => items.iter().map(|item| 1.0 + of(item)).sum(),
-        }
-    }
-    match data {
-        ColumnData::Int(cells) => (cells[row] as f64).abs(),
-        ColumnData::Bool(_) => 0.0,
-        ColumnData::Values(cells) => of(&cells[row]),
+/// About how large a part of a position is.
+pub fn magnitude(value: &Value) -> f64 {
+    match value {
+        Value::Int(n) => n.to_f64().abs().min(1e300),
+        Value::Bool(_) | Value::Fraction(_) => 0.0,
+        Value::Str(text) => text.len() as f64,
+        Value::Tuple(items) => items.iter().map(|item| 1.0 + magnitude(item)).sum(),
     }
 }
 

@@ -1,16 +1,18 @@
 //! Between a table and a problem: posing the one from the other, and restating laws for the table.
 
+use mexlab_model::column::{DRAW, SCORE, SG, WIN};
 use mexlab_model::law::{Binary, Expr, Function, LAW, Law, Name, Type};
 use mexlab_model::{Column, ColumnData, Role, Value};
 
-use super::sheet::{Sheet, kind};
-use super::trial::Example;
 use crate::draft::{Draft, calls};
+use crate::oracle::{Oracle, Ranked, kind};
 use crate::problem::{Problem, Variable};
 use crate::simplify::simplify;
+use crate::validate::Example;
 
 /// The problem of these rows and examples, without the columns that are constant there.
-pub fn pose(sheet: &Sheet, target: &str, rows: &[usize], examples: &[Example]) -> Problem {
+pub fn pose(oracle: &Oracle, target: &str, rows: &[usize], examples: &[Example]) -> Problem {
+    let ranked = &oracle.ranked;
     let variable = |column: &Column| {
         let mut data = column.data.select(rows);
         if !examples.is_empty() {
@@ -21,20 +23,27 @@ pub fn pose(sheet: &Sheet, target: &str, rows: &[usize], examples: &[Example]) -
         Some(Variable::from_column(column.name.as_str(), data))
     };
     let varying = |role| {
-        let columns = sheet.table.with_role(role).filter(|column| column.name != target);
+        let columns = ranked.table.with_role(role).filter(|column| column.name != target);
         columns.filter_map(variable).filter(|v| (1..v.rows()).any(|row| v.get(row) != v.get(0))).collect()
     };
-    let target = sheet.table.find(target).and_then(variable).expect("every example has the target");
-    Problem { inputs: varying(Role::Input), hints: varying(Role::Derived), target, depth: 0, reach: 1.0, modulus: None }
+    let target = ranked.table.find(target).and_then(variable).expect("every example has the target");
+    Problem {
+        inputs: varying(Role::Input),
+        hints: varying(Role::Derived),
+        target,
+        depth: 0,
+        reach: 1.0,
+        modulus: oracle.settings.modulus.clone(),
+    }
 }
 
 /// Gives a problem's law the parameters of a table's: every input, and then the hints that it reads.
-pub fn widen(mut law: Law, sheet: &Sheet) -> Law {
+pub fn widen(mut law: Law, ranked: &Ranked) -> Law {
     let reads = |name: &str| law.main.expressions().iter().any(|e| e.mentions(name));
     let is_parameter = |name: &str| law.main.parameters.iter().any(|(own, _)| **own == *name);
-    let hints = sheet.table.with_role(Role::Derived).filter(|hint| is_parameter(&hint.name) && reads(&hint.name));
+    let hints = ranked.table.with_role(Role::Derived).filter(|hint| is_parameter(&hint.name) && reads(&hint.name));
     let own_kind = |name: &str| law.main.parameters.iter().find(|(own, _)| **own == *name).map(|(_, k)| k.clone());
-    let parameters: Vec<(Name, Type)> = (sheet.table.inputs().chain(hints))
+    let parameters: Vec<(Name, Type)> = (ranked.table.inputs().chain(hints))
         .map(|column| (column.name.as_str().into(), own_kind(&column.name).unwrap_or_else(|| kind(&column.data))))
         .collect();
     if parameters == law.main.parameters {
@@ -73,9 +82,10 @@ pub fn widen(mut law: Law, sheet: &Sheet) -> Law {
 /// The law of `win` or `draw` that follows from a law of `sg` or `score`.
 pub fn consequence(law: &Law, target: &str) -> Option<Law> {
     let comparison = match (law.target.as_str(), target) {
-        ("sg", "win") => Binary::Ne,
-        ("score", "win") => Binary::Gt,
-        ("score", "draw") => Binary::Eq,
+        _ if law.modulus.is_some() => return None,
+        (SG, WIN) => Binary::Ne,
+        (SCORE, WIN) => Binary::Gt,
+        (SCORE, DRAW) => Binary::Eq,
         _ => return None,
     };
     let mut outcome = law.clone();
