@@ -1,6 +1,6 @@
 //! Putting a law together from named features, helpers and the laws of sub-problems.
 
-use mexlab_model::law::{Expr, Feature, Function, LAW, Law, Name};
+use mexlab_model::law::{Expr, Feature, Function, LAW, Law, Loop, Name};
 
 use crate::problem::Problem;
 
@@ -128,6 +128,11 @@ impl Draft {
         self.law.main.repeat = law.main.repeat.clone();
         self.law.helpers.extend(law.helpers.iter().cloned());
         self.finish(law.main.body.clone())
+    }
+
+    /// Gives the law its loop, whose state the body may read.
+    pub fn repeat(&mut self, repeat: Loop) {
+        self.law.main.repeat = Some(repeat);
     }
 
     pub fn finish(&self, body: Expr) -> Law {

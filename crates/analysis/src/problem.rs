@@ -1,4 +1,4 @@
-//! What a family is asked to explain: rows of named inputs, and a target.
+//! What a method is asked to explain: rows of named inputs, and a target.
 
 use std::hash::Hash;
 use std::sync::Arc;
@@ -7,9 +7,9 @@ use mexlab_model::law::{Expr, Law, Name, Type};
 use mexlab_model::{ColumnData, Int, Value};
 use rustc_hash::FxHashMap;
 
+use crate::columns::fingerprint;
 use crate::draft::Draft;
-use crate::formula::fingerprint;
-use crate::work::Work;
+use mexlab_model::Work;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cells {
@@ -95,17 +95,19 @@ pub struct Problem {
     pub hints: Vec<Variable>,
     /// Of integers or booleans.
     pub target: Variable,
-    /// How many families have handed this problem down. Use it to stop recursing.
+    /// How many methods have handed this problem down. Use it to stop recursing.
     pub depth: u32,
     /// About how many rows a law will be tested on in all, for each row that is given.
     pub reach: f64,
     /// The target holds residues modulo this, from 0 up, and so do the results of its laws.
     pub modulus: Option<Int>,
+    /// The whole miner, to which sub-problems go back.
+    pub miner: fn(&Problem, &mut Work) -> Option<Law>,
 }
 
 impl Problem {
     pub fn new(inputs: Vec<Variable>, target: Variable) -> Problem {
-        Problem { inputs, hints: Vec::new(), target, depth: 0, reach: 1.0, modulus: None }
+        Problem { inputs, hints: Vec::new(), target, depth: 0, reach: 1.0, modulus: None, miner: |_, _| None }
     }
 
     pub fn rows(&self) -> usize {
@@ -131,6 +133,7 @@ impl Problem {
             depth: self.depth + 1,
             reach: self.reach,
             modulus: self.modulus.clone(),
+            miner: self.miner,
         }
     }
 
@@ -147,7 +150,15 @@ impl Problem {
         // A table that grows in several directions gets less far in any one of them.
         let reach = self.reach.powf((inputs.len() as f64 / self.inputs.len().max(1) as f64).min(1.0));
         let modulus = self.modulus.clone();
-        Some(Problem { depth: self.depth, reach, modulus, ..Problem::new(inputs, target) }.select(&rows))
+        Some(
+            Problem { depth: self.depth, reach, modulus, miner: self.miner, ..Problem::new(inputs, target) }
+                .select(&rows),
+        )
+    }
+
+    /// The shortest law that any method finds, right on all rows. Put it into an outer law with [`Draft::embed`].
+    pub fn solve(&self, work: &mut Work) -> Option<Law> {
+        (self.miner)(self, work)
     }
 
     /// The law with this body, and no features or helpers. See [`Draft`] for those.

@@ -9,7 +9,7 @@ use super::phrase::{either, equals, n};
 use super::search::Search;
 use super::sketch::law;
 use crate::draft::Draft;
-use crate::work::Work;
+use mexlab_model::Work;
 
 const MOST_QUESTIONS_DEEP: usize = 4;
 /// How many of the most telling questions are followed up at each step.

@@ -33,16 +33,8 @@ pub use period::periodic_law;
 
 use self::search::Search;
 use self::terms::{SMALL, Terms, spread};
-use crate::families::Family;
 use crate::problem::Problem;
-use crate::work::Work;
-
-pub const FAMILIES: &[Family] = &[Family {
-    name: "periods, polynomials, recurrences, digits, Beatty sequences and prime factors",
-    weight: 2.0,
-    applies,
-    search: |problem, work| solve(problem, work).into_iter().collect(),
-}];
+use mexlab_model::Work;
 
 /// A fitter hands parts of its table only to lower tiers, so nesting ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -86,7 +78,7 @@ const FITTERS: &[Fitter] = &[
     Fitter { tier: Tier::Whole, fit: triangle::fit },
 ];
 
-fn applies(problem: &Problem) -> bool {
+pub fn applies(problem: &Problem) -> bool {
     matches!(&problem.inputs[..], [only] if only.kind == Type::Int && only.small().is_some())
 }
 

@@ -7,7 +7,7 @@ use super::sketch::{exception_bits, with_exceptions};
 use super::stepper::Stepper;
 use super::terms::Terms;
 use super::{FITTERS, Tier};
-use crate::work::Work;
+use mexlab_model::Work;
 
 /// A law of `n` that gives every term.
 #[derive(Clone, Debug)]

@@ -5,7 +5,7 @@ use mexlab_model::{ColumnData, Int, Value};
 
 use super::{periodic_law, solve};
 use crate::problem::{Problem, Variable};
-use crate::work::Work;
+use mexlab_model::Work;
 
 fn fit(name: &str, keys: &[i64], values: &[Value]) -> Option<Law> {
     let target = Variable::from_column("a", ColumnData::from(values.to_vec()));

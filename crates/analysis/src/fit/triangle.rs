@@ -193,7 +193,8 @@ fn fit_by_other_families(search: &mut Search) {
     };
     let mut problem = Problem::new(vec![Variable::integers("x", xs), Variable::integers("y", ys)], target);
     problem.depth = 1;
-    if let Some(found) = search.work.share(0.7, |work| crate::families::solve(&problem, work)) {
+    problem.miner = crate::methods::solve;
+    if let Some(found) = search.work.share(0.7, |work| crate::methods::solve(&problem, work)) {
         let body = |draft: &mut Draft| {
             let (row, column) = place_expr(draft, terms);
             draft.embed(&found, &[row - column.clone(), column])

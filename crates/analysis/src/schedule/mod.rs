@@ -34,7 +34,7 @@ pub fn discover(evidence: &dyn Evidence, settings: &Settings) -> Result<Discover
         oracle.grow_to(round)?;
         // A cycle that first shows in a larger table changes the columns.
         searches = open_searches(&oracle.ranked.table, settings, searches);
-        // The first round's work grows more slowly than the time, so more rows would only starve its families.
+        // The first round's work grows more slowly than the time, so more rows would only starve its methods.
         let rows = if round == 0 { rows } else { (rows as f64 * (settings.seconds / 10.0).clamp(1.0, 16.0)) as usize };
         for index in 0..searches.len() {
             let open = searches.iter().filter(|search| search.is_open(round)).map(Search::weight).sum::<f64>();

@@ -6,7 +6,7 @@ use mexlab_model::{ColumnData, Value, counted, grouped};
 
 use super::posing::widen;
 use crate::cost::law_bits;
-use crate::families;
+use crate::decision_list;
 use crate::oracle::{Oracle, Position, Ranked};
 use crate::problem::Problem;
 use crate::validate::Example;
@@ -99,7 +99,7 @@ fn near_miss(ranked: &Ranked, target: &str, misses: &[Law]) -> Option<String> {
 fn some_cases(oracle: &Oracle, problem: &Problem) -> Option<String> {
     let ranked = &oracle.ranked;
     let column = &ranked.table.find(&problem.target.name)?.data;
-    families::partial_laws(problem, &mut oracle.work_to_search(60.0)).into_iter().find_map(|(condition, value)| {
+    decision_list::partial_laws(problem, &mut oracle.work_to_search(60.0)).into_iter().find_map(|(condition, value)| {
         let (condition, value) = (widen(condition, ranked), widen(value, ranked));
         let (mut applies, mut gives) = (condition.evaluator(), value.evaluator());
         let mut covered = 0;

@@ -9,11 +9,11 @@ use rayon::prelude::*;
 use super::notes::Leads;
 use super::posing::{consequence, pose, widen};
 use super::{is_numeric, notes};
-use crate::cost::law_bits;
-use crate::families::{ENUMERATED_SEQUENCE, Family, applicable};
+use crate::cost::plain_law_bits as rank;
 use crate::finding::{Candidate, Finding};
-use crate::formula::strain;
-use crate::oracle::{Oracle, Ranked};
+use crate::holes;
+use crate::methods::{Method, applicable, is_last_resort};
+use crate::oracle::Oracle;
 use crate::problem::Problem;
 use crate::simplify::{simplify, with_idioms};
 use crate::validate::{Checked, Example, Objection, Seen, Trial};
@@ -24,11 +24,14 @@ const PLAINLY_SHORT_BITS: f64 = 90.0;
 const SHORT_TABLE: usize = 300;
 /// Milliseconds of work for fitting such a table whole.
 const LAST_RESORT: f64 = 150.0;
+/// An enumerated formula for a sequence must be so many times shorter than a fitted law.
+const LAST_RESORT_FACTOR: f64 = 2.5;
+const SHAPE: &str = "small constants in the given shape";
 const MOST_SHOWN_CANDIDATES: usize = 3;
 const MOST_REFITS: usize = 4;
 const MOST_CANDIDATES: usize = 12;
 const MOST_RUNNERS_UP: usize = 5;
-/// The budgets suit two cores: so many families can each work for the whole length of a round.
+/// The budgets suit two cores: so many methods can each work for the whole length of a round.
 const CORES: f64 = 2.0;
 const SHORT_ROUND: u64 = 400 * Work::MILLISECOND;
 
@@ -97,7 +100,7 @@ impl Search {
             if self.laws.is_empty() && self.doubted.is_empty() && !oracle.is_late() {
                 let all: Vec<usize> = (0..rows).map(|rank| ranked.row(rank)).collect();
                 let problem = pose(oracle, &self.target, &all, &[]);
-                let found = self.search(&ranked, &problem, None, &mut oracle.work_to_search(LAST_RESORT));
+                let found = self.search(oracle, &problem, None, &mut oracle.work_to_search(LAST_RESORT));
                 let seen = Seen { rows, counterexamples: Vec::new() };
                 self.try_laws(oracle, found.into_iter().map(|(law, _)| law).collect(), &seen)?;
             }
@@ -149,15 +152,11 @@ impl Search {
             let mut counterexamples = self.counterexamples.clone();
             counterexamples.retain(|example| example.rank.is_none_or(|rank| rank >= rows));
             let problem = Problem { reach, ..pose(oracle, &self.target, &fitted, &counterexamples) };
-            let mut candidates = self.search(&ranked, &problem, again.as_deref(), &mut left);
+            let candidates = self.search(oracle, &problem, again.as_deref(), &mut left);
             self.last_problem = Some(problem);
 
             let known = self.counterexamples.len();
-            again = Some(candidates.iter().map(|(_, family)| *family).collect());
-            let stated = candidates.iter().find(|(_, family)| *family != ENUMERATED_SEQUENCE).map(|(law, _)| rank(law));
-            candidates.retain(|(law, family)| {
-                *family != ENUMERATED_SEQUENCE || stated.is_none_or(|bits| 2.5 * rank(law) < bits)
-            });
+            again = Some(candidates.iter().map(|(_, method)| *method).collect());
             let laws = candidates.into_iter().map(|(law, _)| law).collect();
             if self.try_laws(oracle, laws, &Seen { rows, counterexamples })? || self.counterexamples.len() == known {
                 break;
@@ -170,36 +169,43 @@ impl Search {
         Ok(())
     }
 
-    /// Runs the families side by side. Gives the laws of the table that fit the problem, shortest first.
+    /// Runs the methods side by side. Gives the laws of the table that fit the problem, shortest first.
     fn search(
         &mut self,
-        ranked: &Ranked,
+        oracle: &Oracle,
         problem: &Problem,
         only: Option<&[&str]>,
         work: &mut Work,
     ) -> Vec<(Law, &'static str)> {
-        let plain = Problem { hints: Vec::new(), ..problem.clone() };
-        let mut jobs: Vec<(&Family, &Problem)> = Vec::new();
-        for problem in [&plain].into_iter().chain([problem].into_iter().filter(|problem| !problem.hints.is_empty())) {
-            let families = applicable(problem).into_iter().filter(|f| only.is_none_or(|only| only.contains(&f.name)));
-            jobs.extend(families.map(|family| (family, problem)));
+        let ranked = &*oracle.ranked;
+        if let Some(shape) = &oracle.settings.shape {
+            self.tried = vec![SHAPE.into()];
+            let law = holes::search(problem, shape, work).map(|mut law| (simplify(&mut law), widen(law, ranked)).1);
+            return Vec::from_iter(law.map(|law| (law, SHAPE)));
         }
-        for (family, _) in &jobs {
-            if !self.tried.iter().any(|name| name == family.name) {
-                self.tried.push(family.name.into());
+        let plain = Problem { hints: Vec::new(), ..problem.clone() };
+        let mut jobs: Vec<(&Method, f64, &Problem)> = Vec::new();
+        for problem in [&plain].into_iter().chain([problem].into_iter().filter(|problem| !problem.hints.is_empty())) {
+            let methods =
+                applicable(problem).into_iter().filter(|(m, _)| only.is_none_or(|only| only.contains(&m.name)));
+            jobs.extend(methods.map(|(method, weight)| (method, weight, problem)));
+        }
+        for (method, ..) in &jobs {
+            if !self.tried.iter().any(|name| name == method.name) {
+                self.tried.push(method.name.into());
             }
         }
-        let weight: f64 = jobs.iter().map(|(family, _)| family.weight).sum();
-        // Most families that apply still give up at once, which a short round can afford to count on.
+        let total: f64 = jobs.iter().map(|(_, weight, _)| weight).sum();
+        // Most methods that apply still give up at once, which a short round can afford to count on.
         let overbooking = if work.left() < SHORT_ROUND { 1.5 } else { 1.0 };
-        let run = |&(family, problem): &(&'static Family, &Problem)| {
-            let mut work = work.fork((CORES * overbooking * family.weight / weight).min(1.0));
-            let mut laws = (family.search)(problem, &mut work);
+        let run = |&(method, weight, problem): &(&'static Method, f64, &Problem)| {
+            let mut work = work.fork((CORES * overbooking * weight / total).min(1.0));
+            let mut laws = (method.search)(problem, &mut work);
             laws.truncate(MOST_CANDIDATES);
             let judged = laws.into_iter().map(|mut law| {
                 simplify(&mut law);
                 let law = with_idioms(&law).filter(|usual| problem.fits(usual, &mut work)).unwrap_or(law);
-                (problem.fits(&law, &mut work), widen(law, ranked), family.name)
+                (problem.fits(&law, &mut work), widen(law, ranked), method)
             });
             (judged.collect::<Vec<_>>(), work.spent())
         };
@@ -207,17 +213,20 @@ impl Search {
         let spent = results.iter().map(|(_, spent)| *spent);
         work.spend(spent.clone().max().unwrap_or(0).max((spent.sum::<u64>() as f64 / CORES) as u64) as usize);
 
-        let mut candidates: Vec<(Law, &str)> = Vec::new();
-        for (fits, law, family) in results.into_iter().flat_map(|(laws, _)| laws) {
+        let mut candidates: Vec<(Law, &Method)> = Vec::new();
+        for (fits, law, method) in results.into_iter().flat_map(|(laws, _)| laws) {
             if !fits {
                 self.leads.add_miss(law);
             } else if candidates.iter().all(|(other, _)| *other != law) {
-                candidates.push((law, family));
+                candidates.push((law, method));
             }
         }
         candidates.sort_by(|(a, _), (b, _)| rank(a).total_cmp(&rank(b)));
-        candidates.truncate(MOST_CANDIDATES);
-        candidates
+        let stated = candidates.iter().find(|(_, method)| !is_last_resort(method, &plain)).map(|(law, _)| rank(law));
+        candidates.retain(|(law, method)| {
+            !is_last_resort(method, &plain) || stated.is_none_or(|bits| LAST_RESORT_FACTOR * rank(law) < bits)
+        });
+        candidates.into_iter().take(MOST_CANDIDATES).map(|(law, method)| (law, method.name)).collect()
     }
 
     /// Tries laws, shortest first, and says whether one has passed.
@@ -296,11 +305,4 @@ impl Search {
             hit_deadline: oracle.is_late(),
         }
     }
-}
-
-/// The description length, with tricks charged for in a law of several numbers.
-fn rank(law: &Law) -> f64 {
-    let parameters = &law.main.parameters;
-    let is_numbers = parameters.len() > 1 && parameters.iter().all(|(_, kind)| matches!(kind, Type::Int | Type::Bool));
-    law_bits(law) + if is_numbers { strain(&law.main.body) } else { 0.0 }
 }

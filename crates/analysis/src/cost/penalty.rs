@@ -1,0 +1,104 @@
+//! How far a formula is from what a person would write. A short trick loses to a plain list of cases.
+
+use mexlab_model::law::{Binary, Driver, Expr, Function, Law, Type, Unary};
+
+use super::{expr_bits, law_bits};
+
+/// A feature of a list that has a meaning in words is read as those words, which take this share of its definition.
+const PHRASE_SHARE: f64 = 0.4;
+/// A known notion costs a reader this much, however long its definition.
+const NOTION_BITS: f64 = 12.0;
+/// A walk along a list is hard to read, and can mimic most plain laws.
+const LOOP_BITS: f64 = 40.0;
+
+/// How hard a law is to read: its length, with known notions made cheap and tricks charged for.
+/// The exact fitters of one integer use no tricks, so there it is just the length.
+pub fn plain_law_bits(law: &Law) -> f64 {
+    if matches!(law.main.parameters[..], [(_, Type::Int)]) {
+        return law_bits(law);
+    }
+    let bits = |function: &Function| {
+        if !function.meaning.is_empty() {
+            return NOTION_BITS;
+        }
+        let phrases = function.features.iter().filter(|feature| !feature.meaning.is_empty());
+        let saved: f64 = phrases.map(|feature| (1.0 - PHRASE_SHARE) * expr_bits(&feature.value)).sum();
+        let walks = function.repeat.as_ref().is_some_and(|repeat| matches!(repeat.driver, Driver::For(_)));
+        let whole: f64 = function.expressions().into_iter().map(expr_bits).sum();
+        whole - saved + penalty(&function.body) + if walks { LOOP_BITS } else { 0.0 }
+    };
+    law.functions().map(bits).sum::<f64>() + super::OPERATOR_BITS * law.helpers.len() as f64
+}
+
+/// The description length, with a charge for each strained use of an operator.
+pub fn plain_bits(expr: &Expr) -> f64 {
+    expr_bits(expr) + penalty(expr)
+}
+
+pub fn penalty(expr: &Expr) -> f64 {
+    own_penalty(expr) + expr.children().into_iter().map(penalty).sum::<f64>()
+}
+
+fn operator(expr: &Expr) -> Option<Binary> {
+    if let Expr::Binary(op, ..) = expr { Some(*op) } else { None }
+}
+
+/// A remainder by a constant names a class of numbers: it is a label more than a quantity.
+fn is_label(expr: &Expr) -> bool {
+    matches!(expr, Expr::Binary(Binary::Mod, _, modulus) if modulus.as_i64().is_some())
+}
+
+fn is_bitwise(expr: &Expr) -> bool {
+    matches!(operator(expr), Some(Binary::BitXor | Binary::BitAnd | Binary::BitOr))
+}
+
+/// Whether the value counts digits or factors, and so is on another scale than its argument.
+fn is_count(expr: &Expr) -> bool {
+    matches!(expr, Expr::Unary(Unary::BitCount | Unary::BitLength, _))
+        || matches!(expr, Expr::Unary(Unary::Len, list) if matches!(**list, Expr::Unary(Unary::PrimeFactors, _)))
+        || operator(expr) == Some(Binary::Valuation)
+}
+
+/// The charge for the outermost operator.
+pub fn own_penalty(expr: &Expr) -> f64 {
+    use Binary as B;
+    let Expr::Binary(op, a, b) = expr else {
+        return if matches!(expr, Expr::Unary(Unary::Isqrt | Unary::BitCount, a) if is_count(a) || is_label(a)) {
+            20.0
+        } else {
+            0.0
+        };
+    };
+    let either = |test: fn(&Expr) -> bool| test(a) || test(b);
+    let is_constant = either(|e| e.as_i64().is_some());
+    let is_mixed = |test: fn(&Expr) -> bool| test(a) != test(b) && !is_constant;
+    let is_extreme = |e: &Expr| matches!(operator(e), Some(B::Min | B::Max));
+    let is_strained = match op {
+        B::Mod => is_label(a) || is_bitwise(b) || operator(a) == Some(B::Mod) && !is_constant || is_count(b),
+        B::FloorDiv => {
+            is_bitwise(b)
+                || is_bitwise(a)
+                || is_count(b)
+                || either(is_label) && !is_constant
+                || matches!(&**a, Expr::Binary(B::Mod, same, _) if same == b)
+        }
+        B::Mul => either(is_label) && !is_constant,
+        B::Min | B::Max => either(is_bitwise) || is_mixed(is_label) || is_mixed(is_count),
+        B::Gcd => either(|e| e.nodes() > 1),
+        B::BitAnd | B::BitOr | B::BitXor => either(is_label) || is_mixed(is_count),
+        B::Add | B::Sub => {
+            is_label(a) && matches!(operator(b), Some(B::Add | B::Sub))
+                || is_extreme(a) && is_extreme(b)
+                || is_extreme(b) && a.nodes() > 3
+        }
+        B::Eq | B::Ne => operator(a) == Some(B::FloorDiv) && is_constant || is_mixed(is_label) || is_mixed(is_count),
+        B::Lt | B::Le | B::Gt | B::Ge => {
+            !is_constant
+                && (either(is_label)
+                    || is_mixed(is_count)
+                    || either(|e| matches!(operator(e), Some(B::BitXor | B::Gcd))))
+        }
+        _ => false,
+    };
+    if is_strained { 24.0 } else { 0.0 }
+}
