@@ -34,7 +34,7 @@ impl Effort {
     }
 
     pub fn is_over(&self) -> bool {
-        Instant::now() >= self.deadline
+        mexlab_model::is_past(self.deadline)
     }
 }
 

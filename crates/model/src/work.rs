@@ -64,7 +64,7 @@ impl Work {
 
     /// Reads the clock, and says whether the deadline has passed.
     pub fn is_late(&self) -> bool {
-        let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        let is_late = crate::is_past(self.deadline);
         if is_late {
             self.is_late.store(true, Relaxed);
         }
