@@ -59,7 +59,10 @@ pub enum Command {
     Sweep(SweepArgs),
     /// List the built-in games, or print the rules of one
     #[command(after_help = "Example:\n  mexlab games wythoff")]
-    Games { name: Option<String> },
+    Games {
+        /// The game whose rules to print
+        name: Option<String>,
+    },
     /// Write a commented game file to start from
     #[command(after_help = "Example:\n  mexlab new my-game.py")]
     New {
@@ -69,14 +72,17 @@ pub enum Command {
     },
     /// Print the completion script for a shell
     #[command(after_help = "Example:\n  mexlab completions bash")]
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        /// The shell that will read the script
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Args)]
 pub struct TableArgs {
     #[command(flatten)]
     pub source: SourceArgs,
-    /// [default: by the ending of --out, or else pretty]
+    /// How to write the rows [default: by the ending of --out, or else pretty]
     #[arg(long)]
     pub format: Option<TableFormat>,
     /// Write to this file, whole or not at all
@@ -151,6 +157,7 @@ pub struct ProveArgs {
 pub struct ReportArgs {
     #[command(flatten)]
     pub source: SourceArgs,
+    /// The folder to write the report in
     #[arg(long, value_name = "FOLDER")]
     pub out: PathBuf,
     /// Also test this claim, and show where it fails
@@ -164,6 +171,7 @@ pub struct ReportArgs {
 pub struct ExportArgs {
     #[command(flatten)]
     pub source: SourceArgs,
+    /// The language to print
     #[arg(long)]
     pub lang: Lang,
     /// Add a loop that reads positions and prints answers
@@ -207,6 +215,7 @@ pub struct SweepArgs {
     /// A constant of the rules and its values; several multiply
     #[arg(long, value_name = "NAME=EXPR", value_parser = assignment, required_unless_present = "status")]
     pub over: Vec<(String, String)>,
+    /// The folder that keeps the results
     #[arg(long, value_name = "FOLDER", required_unless_present = "status")]
     pub out: Option<PathBuf>,
     /// The column to mine [default: the first result]
@@ -285,7 +294,7 @@ pub struct Reading {
     /// How the values are laid out
     #[arg(long, value_parser = layout())]
     pub layout: Option<Layout>,
-    /// Such as gbk or utf-16le
+    /// The encoding of the text, such as gbk or utf-16le
     #[arg(long, value_name = "LABEL")]
     pub encoding: Option<String>,
 }
@@ -308,28 +317,28 @@ pub struct Running {
     /// Take the results modulo this, such as 998244353 or 10**9+7
     #[arg(long = "mod", value_name = "P", value_parser = modulus)]
     pub modulus: Option<u64>,
-    /// [default: one for each core]
+    /// How many threads to work on [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
     /// Whether the solver may use a fast path
     #[arg(long, default_value = "auto")]
     pub method: Method,
-    /// The size of a game file or a claim
+    /// The largest game file or claim
     #[arg(long, value_name = "BYTES", value_parser = bytes, default_value_t = Limits::default().source_bytes, help_heading = "Limits")]
     pub max_source: u64,
-    /// The size of a table file
+    /// The largest table file
     #[arg(long, value_name = "BYTES", value_parser = bytes, default_value_t = Limits::default().input_bytes, help_heading = "Limits")]
     pub max_input: u64,
-    /// The depth of nested expressions, blocks and tuples
+    /// The greatest depth of nested expressions, blocks and tuples
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000), default_value_t = Limits::default().nesting, help_heading = "Limits")]
     pub max_nesting: u32,
-    /// The loop turns and calls for one position
+    /// The most loop turns and calls for one position
     #[arg(long, value_name = "N", value_parser = count, default_value_t = Limits::default().steps, help_heading = "Limits")]
     pub max_steps: u64,
-    /// The moves in a line of play that leaves the rows
+    /// The most moves in a line of play that leaves the rows
     #[arg(long, value_name = "N", value_parser = count, default_value_t = Limits::default().depth, help_heading = "Limits")]
     pub max_depth: u64,
-    /// The memory for one table, such as 500M or 8G [default: what is free]
+    /// The most memory for one table, such as 500M or 8G [default: what is free]
     #[arg(long, value_name = "BYTES", value_parser = bytes, help_heading = "Limits")]
     pub max_memory: Option<u64>,
 }

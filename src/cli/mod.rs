@@ -31,6 +31,11 @@ enum Status {
     Undecided = 3,
 }
 
+/// The commands and their flags, from which the reference in the manual is written.
+pub fn definition() -> clap::Command {
+    Cli::command()
+}
+
 pub fn main() -> ExitCode {
     let command = Cli::parse().command;
     let console = Console::new();
@@ -64,7 +69,7 @@ fn run(command: Command, console: &Console) -> Result<Status> {
         Command::New { file } => games::new(&file, console),
         Command::Completions { shell } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "mexlab", &mut script);
+            clap_complete::generate(shell, &mut definition(), "mexlab", &mut script);
             console.print(String::from_utf8_lossy(&script).trim_end()).map(|()| Status::Done)
         }
     }

@@ -6,6 +6,7 @@ mod manual;
 mod play;
 mod sweeps;
 mod tables;
+mod transcript;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};

@@ -1,50 +1,66 @@
-//! The commands that the documents show do what they show.
+//! The documents show what the program does. `REFRESH=1` rewrites what differs, and `PAGE=name` picks pages.
 
-use crate::{Place, in_project, run};
+use std::fs;
+use std::path::PathBuf;
 
-/// Whether the output has the shown lines in order. `...` stands for any lines, and ends a line early.
-fn matches(shown: &[&str], output: &[&str]) -> bool {
-    match (shown, output) {
-        ([], rest) => rest.is_empty(),
-        ([dots, later @ ..], _) if dots.trim() == "..." => {
-            (0..=output.len()).any(|skipped| matches(later, &output[skipped..]))
-        }
-        ([line, later @ ..], [first, rest @ ..]) => {
-            line.strip_suffix("...").map_or(first.trim_end() == *line, |start| first.starts_with(start))
-                && matches(later, rest)
-        }
-        (_, []) => false,
-    }
+use crate::{Place, in_project, run, transcript};
+
+fn is_refreshing() -> bool {
+    std::env::var_os("REFRESH").is_some()
 }
 
-/// Runs each `console` block. A code block whose first line is a comment that names a file is saved first.
-fn follow(document: &str) {
-    let (place, text) = (Place::new(), std::fs::read_to_string(in_project(document)).unwrap());
-    let mut commands = 0;
-    for (language, code) in text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')) {
-        let comment = code.lines().next().and_then(|line| line.strip_prefix("# ").or(line.strip_prefix("// ")));
-        if let Some(name) = comment.filter(|name| !name.contains(' ')) {
-            place.write(name, code);
-        }
-        for step in format!("\n{code}").split("\n$ ").skip(1).filter(|_| language == "console") {
-            let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
-            let run = place.shell(command);
-            let is_shown = matches(&shown.lines().collect::<Vec<_>>(), &run.out.lines().collect::<Vec<_>>());
-            assert!(is_shown && matches!(run.status, Some(0 | 1)), "{document}: {command}\n{}{}", run.out, run.err);
-            commands += 1;
-        }
-    }
-    assert!(commands > 0, "{document} shows no command");
+fn pages() -> Vec<PathBuf> {
+    let files = ["", "docs", "docs/guides", "notebooks-data"].map(|folder| fs::read_dir(in_project(folder)).unwrap());
+    let paths = files.into_iter().flatten().map(|file| file.unwrap().path());
+    let mut pages: Vec<_> = paths.filter(|path| path.extension().is_some_and(|ending| ending == "md")).collect();
+    pages.sort();
+    pages
 }
 
 #[test]
-fn the_tutorial_works() {
-    follow("docs/tutorial.md");
+fn every_console_example_prints_what_it_shows() {
+    let chosen = std::env::var("PAGE").unwrap_or_default();
+    let (mut commands, mut differences) = (0, Vec::new());
+    for path in pages() {
+        let name = path.strip_prefix(in_project("")).unwrap().display().to_string();
+        if !name.contains(&chosen) {
+            continue;
+        }
+        let page = fs::read_to_string(&path).unwrap();
+        let followed = transcript::follow(&page);
+        commands += followed.commands;
+        differences.extend(followed.differences.iter().map(|difference| format!("== {name}\n{difference}")));
+        if is_refreshing() && followed.refreshed != page {
+            fs::write(&path, followed.refreshed).unwrap();
+        }
+    }
+    assert!(commands > 0, "no page shows a command");
+    let advice =
+        if is_refreshing() { "Outputs were rewritten: read the changes" } else { "REFRESH=1 rewrites outputs" };
+    assert!(differences.is_empty(), "{}\n{advice}.", differences.join("\n"));
 }
 
 #[test]
-fn the_readme_and_the_reference_show_real_output() {
-    ["README.md", "docs/commands.md", "docs/sweeps.md"].into_iter().for_each(follow);
+fn every_link_leads_to_a_file_and_a_heading() {
+    let anchor = |heading: &str| {
+        let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        words.replace(|c: char| !c.is_alphanumeric() && !"-_".contains(c), "")
+    };
+    let mut broken = Vec::new();
+    for path in pages() {
+        // Every second piece between backticks is code.
+        let prose: String = fs::read_to_string(&path).unwrap().split('`').step_by(2).collect();
+        let links = prose.split("](").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
+        for link in links.filter(|link| !link.starts_with("http")) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            let has_heading = |page: String| page.lines().any(|line| line.starts_with('#') && anchor(line) == heading);
+            if !target.exists() || !(heading.is_empty() || fs::read_to_string(target).is_ok_and(has_heading)) {
+                broken.push(format!("{}: {link}", path.display()));
+            }
+        }
+    }
+    assert!(broken.is_empty(), "{}", broken.join("\n"));
 }
 
 #[test]
