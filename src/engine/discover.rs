@@ -48,9 +48,12 @@ pub fn discover(subject: &Subject, request: Request, effort: Effort) -> Result<D
         runners_up: request.runners_up,
         shape: None,
     };
-    let mined = mexlab_analysis::discover(&ForMiner::new(subject, request.target), &settings)?;
+    let findings = match subject.is_partisan() {
+        true => super::partisan::mine(subject, &settings)?,
+        false => mexlab_analysis::discover(&ForMiner::new(subject, request.target), &settings)?.findings,
+    };
     let seen = subject.see(effort.budget(0.0, 0))?;
-    let mut entries: Vec<Entry> = mined.findings.into_iter().map(Entry::from).collect();
+    let mut entries: Vec<Entry> = findings.into_iter().map(Entry::from).collect();
     for entry in &mut entries {
         entry.inlined = entry.law().and_then(|law| inline_hints(law, &seen));
     }
@@ -66,7 +69,11 @@ pub fn first_mistake(law: &Law, table: &Table) -> Option<usize> {
     (0..table.len()).find(|&row| {
         let mut cells: Vec<Value> = columns.iter().map(|column| column.data.get(row)).collect();
         let expected = cells.pop();
-        evaluator.eval(&cells) != expected
+        match (evaluator.eval(&cells), expected) {
+            // A law for the values of a partisan game writes out the numbers among them too.
+            (Some(Value::Str(text)), Some(cell)) => *text != mexlab_partisan::cell_text(&cell),
+            (value, cell) => value != cell,
+        }
     })
 }
 

@@ -78,6 +78,11 @@ pub const METHODS: &[Method] = &[
         search: decompose::automaton::search,
     },
     Method {
+        name: "weighted automata",
+        weight: |problem| when(fit::weighted::applies(problem), 0.5),
+        search: fit::weighted::search,
+    },
+    Method {
         name: "functions of one derived quantity",
         weight: |problem| when(has_several(problem), 0.8),
         search: |problem, work| Frame::sorted(problem, work).run_on_several(decompose::quantity::search, work),

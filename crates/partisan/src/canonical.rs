@@ -4,6 +4,7 @@ use std::ops::Bound;
 
 use mexlab_model::{Result, Side};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::order::is_at_most_by_stops;
 use crate::store::Options;
@@ -25,6 +26,9 @@ impl Calculator<'_> {
 
     pub(crate) fn canonical(&mut self, mut options: [Options; 2]) -> Result<Game> {
         self.step()?;
+        if let Some(game) = self.by_mex(&options) {
+            return Ok(game);
+        }
         for side in Side::BOTH {
             self.drop_dominated(side, &mut options[side as usize])?;
         }
@@ -40,12 +44,33 @@ impl Calculator<'_> {
         Ok(store.with_canonical_options([left, right]))
     }
 
+    /// If every option is one number plus a nimber, and both sides have the same mex, the game is that number plus
+    /// the mex. No nimber dominates another, so the general way would compare every pair.
+    fn by_mex(&self, options: &[Options; 2]) -> Option<Game> {
+        /// Fewer options are as quickly compared.
+        const FEWEST_OPTIONS: usize = 4;
+        options.iter().all(|options| options.len() >= FEWEST_OPTIONS).then_some(())?;
+        let first = self.store.as_simple(options[0][0])?;
+        let mex = |options: &Options| {
+            let nimber = |&option: &Game| {
+                let simple = self.store.as_simple(option)?;
+                (simple.ups == 0 && simple.number == first.number).then_some(simple.nimber)
+            };
+            let mut nimbers = options.iter().map(nimber).collect::<Option<SmallVec<[u32; 16]>>>()?;
+            nimbers.sort_unstable();
+            Some(nimbers.into_iter().fold(0, |mex, nimber| mex + u32::from(nimber == mex)))
+        };
+        let left = mex(&options[0])?;
+        (mex(&options[1])? == left).then(|| self.store.simple(first.with(0, left)))
+    }
+
     fn drop_dominated(&mut self, side: Side, options: &mut Options) -> Result<()> {
         options.sort_unstable();
         options.dedup();
         // The best so far stand first.
         let mut kept = 0;
         for next in 0..options.len() {
+            self.step()?;
             let option = options[next];
             if self.is_any_as_good(side, &options[..kept], option)? {
                 continue;

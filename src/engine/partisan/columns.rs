@@ -36,6 +36,12 @@ impl Subject {
         Ok(self)
     }
 
+    /// The same game without its values, unless the view reads them. Its table may grow much further.
+    pub(super) fn without_values(&self) -> Option<Subject> {
+        let can_spare = self.stored.is_none() && self.detail_read_by([]) == Detail::Outcome;
+        can_spare.then(|| self.with_detail(Detail::Outcome).steered())
+    }
+
     /// The same game, size and view with other columns.
     pub(super) fn with_detail(&self, detail: Detail) -> Subject {
         let mut subject = self.growing();

@@ -3,6 +3,12 @@
 pub mod advice;
 mod claims;
 mod columns;
+mod compose;
 pub mod given;
+mod laws;
+mod parts;
+mod projection;
+mod values;
 
 pub use claims::{game_columns, operate};
+pub use laws::mine;

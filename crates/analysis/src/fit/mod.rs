@@ -27,6 +27,7 @@ mod terms;
 #[cfg(test)]
 mod tests;
 mod triangle;
+pub mod weighted;
 
 use mexlab_model::law::{Law, Type};
 pub use period::periodic_law;

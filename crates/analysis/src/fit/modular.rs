@@ -54,7 +54,7 @@ pub fn inverse(a: u64) -> u64 {
 }
 
 /// The fraction with this residue, if both its parts are below 2^29.
-fn fraction(a: u64) -> Option<(i64, i64)> {
+pub fn fraction(a: u64) -> Option<(i64, i64)> {
     const BOUND: i64 = 1 << 29;
     let (mut older, mut newer) = ((PRIME as i64, 0i64), (a as i64, 1i64));
     while newer.0 >= BOUND {
@@ -166,7 +166,7 @@ impl Span {
     }
 
     /// The weights of the independent columns that give the target.
-    fn solve(&self, target: &[u64]) -> Option<Vec<(usize, u64)>> {
+    pub fn solve(&self, target: &[u64]) -> Option<Vec<(usize, u64)>> {
         let rest = self.remainder(target);
         let (left, made_of) = rest.split_at(self.rows);
         let weights = self.numbers.iter().copied().zip(made_of.iter().map(|&weight| sub(0, weight)));

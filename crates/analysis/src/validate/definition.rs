@@ -1,5 +1,7 @@
 //! A test that needs no table: the law's value at a position must follow from its values one move on.
 
+mod partisan;
+
 use mexlab_model::law::{Evaluator, Law};
 use mexlab_model::{ErrorKind, GameInfo, Genre, Options, Play, Value, Work, Worker, column, packed};
 
@@ -19,6 +21,7 @@ enum Kind {
     Grundy,
     Outcome,
     Score,
+    Partisan,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,7 +50,9 @@ impl<'a> Definition<'a> {
         let info = game.info();
         let has_draws = ranked.table.find(column::DRAW).is_some() && info.play != Play::Scoring;
         let kind = match law.target.as_str() {
-            _ if info.genre != Genre::Impartial || info.start.is_some() || law.modulus.is_some() => return None,
+            _ if info.start.is_some() || law.modulus.is_some() => return None,
+            column::VALUE | column::OUTCOME if info.genre == Genre::Partisan => Kind::Partisan,
+            _ if info.genre != Genre::Impartial => return None,
             column::SG => Kind::Grundy,
             column::WIN if info.play != Play::Scoring && !has_draws => Kind::Outcome,
             column::SCORE => Kind::Score,
@@ -65,11 +70,15 @@ impl<'a> Definition<'a> {
     }
 
     pub fn test(&mut self, position: &[Value], work: &mut Work) -> Test {
+        if self.kind == Kind::Partisan {
+            let agrees = self.agrees_as_partisan(position, work);
+            return agrees.map_or(Test::Unknown, |agrees| if agrees { Test::Agrees } else { Test::Contradicts });
+        }
         let Some(claimed) = self.predicted(position) else { return Test::Unknown };
         let Some((options, is_whole)) = self.options(position, DEEPEST, work) else { return Test::Unknown };
         let is_contradicted = match self.kind {
             Kind::Grundy => options.contains(&claimed),
-            Kind::Outcome | Kind::Score => options.iter().any(|&option| option > claimed),
+            _ => options.iter().any(|&option| option > claimed),
         };
         // A move to a loss proves a win, however many other moves there are.
         let is_witnessed = self.kind == Kind::Outcome && claimed == 1 && options.contains(&1);
