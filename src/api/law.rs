@@ -4,13 +4,14 @@ use mexlab_model::Result;
 
 use super::Value;
 use crate::engine::discover::{Entry, Request, discover};
+use crate::engine::export::{Exporter, Printing};
 use crate::engine::{Effort, Subject};
 
 /// What a law can be exported to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Language {
-    /// C++17.
+    /// C++11 or later.
     Cpp,
     /// Python 3.
     Python,
@@ -25,16 +26,19 @@ pub enum Language {
 /// It displays as its text and its evidence.
 #[derive(Clone, Debug)]
 pub struct Law {
-    title: String,
+    exporter: Exporter,
     law: mexlab_model::law::Law,
     entry: Entry,
 }
 
 impl Law {
     pub(super) fn discover(subject: &Subject, target: Option<&str>, effort: Effort) -> Result<Vec<Law>> {
-        let entries = discover(subject, Request { target, runners_up: false }, effort)?.entries.into_iter();
-        Ok(entries
-            .filter_map(|entry| Some(Law { title: subject.title.clone(), law: entry.law()?.clone(), entry }))
+        let discovery = discover(subject, Request { target, runners_up: false }, effort)?;
+        let exporter = Exporter::new(subject, &discovery.seen);
+        Ok(discovery
+            .entries
+            .into_iter()
+            .filter_map(|entry| Some(Law { exporter: exporter.clone(), law: entry.law()?.clone(), entry }))
             .collect())
     }
 
@@ -73,7 +77,7 @@ impl Law {
             Language::Rust => mexlab_report::Language::Rust,
             Language::Latex => mexlab_report::Language::Latex,
         };
-        Ok(self.entry.export(&self.title, language, false).transpose()?.unwrap_or_default())
+        Ok(self.exporter.law(&self.entry, Printing { language, main: false }).transpose()?.unwrap_or_default())
     }
 }
 

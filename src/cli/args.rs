@@ -177,6 +177,15 @@ pub struct ExportArgs {
     /// Add a loop that reads positions and prints answers
     #[arg(long)]
     pub main: bool,
+    /// Export your own formula, such as 'sg == a ^ b', once it has been checked
+    #[arg(long, allow_hyphen_values = true, group = "what")]
+    pub claim: Option<String>,
+    /// Export the best unconfirmed formula if no law is found
+    #[arg(long, group = "what")]
+    pub candidate: bool,
+    /// Export the solved table itself, packed; a game needs --size
+    #[arg(long, group = "what")]
+    pub table: bool,
     #[command(flatten)]
     pub time: Time,
 }

@@ -1,30 +1,67 @@
 //! `mexlab export`
 
-use mexlab_model::{Error, Result};
+use mexlab_model::{Error, Evidence, Result, describe_position};
 use mexlab_report::Language;
 
 use super::args::{ExportArgs, Lang};
 use super::{Console, Status, open};
-use crate::engine::Effort;
 use crate::engine::discover::{self, Request};
+use crate::engine::export::{self, Claimed, Exporter, Printing};
+use crate::engine::{Effort, Subject};
 
 pub fn export(args: &ExportArgs, console: &Console) -> Result<Status> {
     let language = match args.lang {
         Lang::Latex if args.main => return Err(Error::input("--main is for code, and --lang latex prints a formula")),
+        Lang::Latex if args.table => {
+            return Err(Error::input("--table is for code, and --lang latex prints a formula"));
+        }
         Lang::Latex => Language::Latex,
         Lang::Cpp => Language::Cpp,
         Lang::Python => Language::Python,
         Lang::Rust => Language::Rust,
     };
-    let subject = open::source(&args.source, &[], None, console)?;
-    console.searching("searching", args.time.seconds);
-    let request = Request { target: args.source.target.as_deref(), runners_up: false };
-    let discovery = discover::discover(&subject, request, Effort::of(args.time.seconds))?;
+    let subject = open::source(&args.source, args.claim.as_deref().as_slice(), None, console)?;
+    let (printing, effort) = (Printing { language, main: args.main }, Effort::of(args.time.seconds));
+    let target = args.source.target.as_deref();
+    let code = if args.table {
+        let (code, warning) = export::table(&subject, target, printing, effort)?;
+        warning.iter().for_each(|warning| console.note(warning));
+        Some(code)
+    } else if let Some(claim) = &args.claim {
+        console.searching("checking", args.time.seconds);
+        match export::claim(&subject, claim, target, printing, effort)? {
+            Claimed::Code(code) => Some(code),
+            Claimed::Refuted(row) => {
+                let (names, values): (Vec<_>, Vec<_>) = row.into_iter().unzip();
+                console.note(format_args!("Refuted at {}.", describe_position(&names, &values)));
+                None
+            }
+        }
+    } else {
+        console.searching("searching", args.time.seconds);
+        discovered(&subject, args, printing, console)?
+    };
+    code.map_or(Ok(Status::Negative), |code| console.print(code.trim_end()).map(|()| Status::Done))
+}
+
+/// The first column's law that is found. Without one, it says what else can be exported.
+fn discovered(subject: &Subject, args: &ExportArgs, printing: Printing, console: &Console) -> Result<Option<String>> {
+    let request = Request { target: args.source.target.as_deref(), ..Request::default() };
+    let discovery = discover::discover(subject, request, Effort::of(args.time.seconds))?;
+    let exporter = Exporter::new(subject, &discovery.seen);
     for entry in &discovery.entries {
-        match entry.export(&subject.title, language, args.main) {
-            Some(code) => return console.print(code?.trim_end()).map(|()| Status::Done),
+        match exporter.law(entry, printing) {
+            Some(code) => return code.map(Some),
             None => console.note(entry.evidence(discovery.rows())),
         }
     }
-    Ok(Status::Negative)
+    let Some(target) = discovery.entries.first().map(|entry| entry.target()) else { return Ok(None) };
+    let room = export::room_for_table(subject, &discovery.seen, target).unwrap_or_default();
+    let size = if subject.can_grow() { " --size N" } else { "" };
+    let candidate = "prints a formula that fits every row but is unconfirmed. This search found none.";
+    console.note(format_args!(
+        "There may still be something to submit:\n  --claim '{target} == FORMULA' checks a formula of your own and prints it.\n  \
+         --candidate {candidate}\n  --table{size} prints the solved table itself. {room}"
+    ));
+    Ok(None)
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use mexlab_analysis::{Candidate, Checked, Finding};
 use mexlab_model::{Evidence, Result, counted};
+use mexlab_report::Domain;
 use mexlab_store::Inputs;
 use serde_json::json;
 
@@ -12,6 +13,7 @@ use super::args::{DiscoverArgs, ReportArgs};
 use super::console::indented;
 use super::{Console, Status, open};
 use crate::engine::discover::{self, Discovery, Entry, Request};
+use crate::engine::domain::domain;
 use crate::engine::{Effort, Subject, publish};
 use crate::sweep;
 
@@ -22,9 +24,10 @@ pub fn discover(args: &DiscoverArgs, console: &Console) -> Result<Status> {
     console.last_resort(args.time.seconds, out_of_time(&subject, args), Status::Negative);
     let discovery = discover::discover(&subject, request, Effort::of(args.time.seconds))?;
     let rows = discovery.rows();
+    let domain = domain(&subject, &discovery.seen);
     open::note_growth(&subject, console);
     if args.json {
-        let laws: Vec<_> = discovery.entries.iter().map(|entry| entry_json(entry, Some(&discovery))).collect();
+        let laws: Vec<_> = discovery.entries.iter().map(|entry| entry_json(entry, Some((&discovery, &domain)))).collect();
         console.print(json!({ "title": subject.title, "rows": rows, "laws": laws }))?;
     } else {
         let mut blocks = vec![format!(
@@ -34,6 +37,7 @@ pub fn discover(args: &DiscoverArgs, console: &Console) -> Result<Status> {
         )];
         let mut said = HashSet::new();
         blocks.extend(discovery.entries.iter().map(|entry| indented(&entry_text(entry, rows, &mut said))));
+        blocks.extend((found_any(&discovery) && !domain.is_plain()).then(|| indented(&format!("Domain: {domain}."))));
         console.print(blocks.join("\n\n"))?;
     }
     Ok(if found_any(&discovery) { Status::Done } else { Status::Negative })
@@ -69,7 +73,8 @@ fn entry_text(entry: &Entry, rows: usize, said: &mut HashSet<String>) -> String 
     lines.join("\n")
 }
 
-fn entry_json(entry: &Entry, discovery: Option<&Discovery>) -> serde_json::Value {
+fn entry_json(entry: &Entry, found: Option<(&Discovery, &Domain)>) -> serde_json::Value {
+    let (discovery, domain) = found.unzip();
     let rows = discovery.map_or(0, Discovery::rows);
     let candidate = |candidate: &Candidate| {
         let python = discovery.map(|discovery| discovery.python(candidate));
@@ -82,6 +87,7 @@ fn entry_json(entry: &Entry, discovery: Option<&Discovery>) -> serde_json::Value
         "status": entry.status(),
         "text": entry.law().map_or_else(|| entry.evidence(rows), |law| law.summary()),
         "python": entry.python(),
+        "domain": domain.map(Domain::to_string),
         "fitted_rows": found.map_or(0, |found| found.fitted_rows),
         "unseen_rows": found.map_or(0, |found| found.unseen_rows),
         "probes": found.map_or(0, |found| found.probes),

@@ -5,6 +5,7 @@ pub mod advice;
 pub mod catalogue;
 pub mod check;
 pub mod discover;
+pub mod domain;
 mod effort;
 pub mod export;
 mod game;

@@ -8,7 +8,7 @@ mod terminal;
 mod text;
 mod views;
 
-pub use export::{ExportOptions, Language, export};
+pub use export::{Condition, Domain, ExportOptions, Language, Remedy, export, export_table};
 pub use page::{ClaimSection, LawSection, Report, SweepMember, render, render_sweep};
 pub use terminal::{Style, pretty};
 

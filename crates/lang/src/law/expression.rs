@@ -1,6 +1,6 @@
 //! Expressions and comprehensions.
 
-use mexlab_model::law::{Binary, Expr, Name, Source};
+use mexlab_model::law::{Binary, Expr, Fold, Name, Source, Unary};
 use mexlab_model::{Int, Result};
 use num_bigint::BigInt;
 use ruff_python_ast as ast;
@@ -21,7 +21,8 @@ pub(super) fn operator(op: ast::Operator) -> Option<Binary> {
         O::BitAnd => Binary::BitAnd,
         O::BitOr => Binary::BitOr,
         O::BitXor => Binary::BitXor,
-        O::Div | O::MatMult => return None,
+        O::Div => Binary::Div,
+        O::MatMult => return None,
     })
 }
 
@@ -53,6 +54,7 @@ impl Reader<'_> {
             ast::Expr::List(ast::ExprList { elts, .. }) | ast::Expr::Tuple(ast::ExprTuple { elts, .. }) => {
                 Expr::List(self.all(elts, names)?)
             }
+            ast::Expr::Set(set) => Expr::List(self.all(&set.elts, names)?).unary(Unary::Distinct),
             ast::Expr::UnaryOp(unary) => match (unary.op, read(&unary.operand)?) {
                 (ast::UnaryOp::Not, operand) => !operand,
                 (ast::UnaryOp::USub, Expr::Int(n)) => Expr::Int(-&n),
@@ -82,15 +84,34 @@ impl Reader<'_> {
             },
             ast::Expr::ListComp(ast::ExprListComp { elt, generators, .. })
             | ast::Expr::Generator(ast::ExprGenerator { elt, generators, .. }) => {
-                let [clause] = &generators[..] else { return Ok(None) };
-                let mut inside = names.clone();
-                let source = self.source_of(&clause.target, &clause.iter, &mut inside)?;
-                let filter = self.all(&clause.ifs, &inside)?.into_iter().reduce(|a, b| a.binary(Binary::And, b));
-                self.expression(elt, &inside)?.each(source, filter)
+                return if generators.len() == 1 {
+                    self.nested(elt, generators, None, names).map(Some)
+                } else {
+                    Ok(None)
+                };
+            }
+            ast::Expr::SetComp(set) if set.generators.len() == 1 => {
+                self.nested(&set.elt, &set.generators, None, names)?.unary(Unary::Distinct)
             }
             ast::Expr::Call(call) => return self.call(call, names),
             _ => return Ok(None),
         }))
+    }
+
+    /// A comprehension. With several clauses, the list of each inner one is folded.
+    pub(super) fn nested(
+        &self,
+        item: &ast::Expr,
+        clauses: &[ast::Comprehension],
+        fold: Option<Fold>,
+        names: &Bindings,
+    ) -> Result<Expr> {
+        let Some((clause, inner)) = clauses.split_first() else { return self.expression(item, names) };
+        let mut inside = names.clone();
+        let source = self.source_of(&clause.target, &clause.iter, &mut inside)?;
+        let filter = self.all(&clause.ifs, &inside)?.into_iter().reduce(|a, b| a.binary(Binary::And, b));
+        let each = self.nested(item, inner, fold, &inside)?.each(source, filter);
+        Ok(fold.into_iter().fold(each, Expr::fold))
     }
 
     fn comparison(&self, chain: &ast::ExprCompare, names: &Bindings) -> Result<Option<Expr>> {

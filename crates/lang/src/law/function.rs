@@ -1,13 +1,14 @@
 //! A function's statements, as features, one loop and a body.
 
 use mexlab_model::Result;
-use mexlab_model::law::{Driver, Expr, Feature, Function, Loop, Name, Type};
+use mexlab_model::law::{Binary, Driver, Expr, Feature, Function, Loop, Name, Type, Unary};
 use ruff_python_ast as ast;
 
 use super::expression::operator;
+use super::loops::{RESULT, RETURNED, STOPPED, jumps};
 use super::{Bindings, Definition, Reader};
 
-fn value_of(name: &Name, names: &Bindings) -> Expr {
+pub(super) fn value_of(name: &Name, names: &Bindings) -> Expr {
     names.iter().rfind(|(own, _)| own == name).map_or_else(|| Expr::Var(name.clone()), |(_, value)| value.clone())
 }
 
@@ -35,7 +36,9 @@ impl Reader<'_> {
             body = &body[1..];
         }
         let mut names = Bindings::new();
-        if let Some(at) = body.iter().position(|statement| statement.is_for_stmt() || statement.is_while_stmt()) {
+        if let Some(at) = body.iter().position(|statement| statement.is_for_stmt() || statement.is_while_stmt())
+            && (self.loops.is_none() || self.is_own_loop(&body[..=at], &function))
+        {
             self.assign_all(&body[..at], &mut names)?;
             self.repeat(&body[at], &mut function, &mut names)?;
             body = &body[at + 1..];
@@ -48,18 +51,20 @@ impl Reader<'_> {
         Ok(Definition { function, annotations, decorators: decorators.map(decorator).collect::<Result<_>>()? })
     }
 
+    /// Whether the last of these statements is a loop that the function can hold itself, without a helper.
+    fn is_own_loop(&self, statements: &[ast::Stmt], function: &Function) -> bool {
+        let Some((last, before)) = statements.split_last() else { return false };
+        let (mut names, mut trial) = (Bindings::new(), function.clone());
+        let has_jump =
+            self.driver(last, &mut Bindings::new()).is_ok_and(|(_, body)| before.iter().chain(body).any(jumps));
+        !has_jump
+            && self.assign_all(before, &mut names).and_then(|()| self.repeat(last, &mut trial, &mut names)).is_ok()
+    }
+
     /// What the loop assigns becomes its state, and the other locals become features.
     fn repeat(&self, statement: &ast::Stmt, function: &mut Function, names: &mut Bindings) -> Result<()> {
         let mut inside = Bindings::new();
-        let (driver, body) = match statement {
-            ast::Stmt::For(turns) if turns.orelse.is_empty() => {
-                (Driver::For(self.source_of(&turns.target, &turns.iter, &mut inside)?), &turns.body)
-            }
-            ast::Stmt::While(turns) if turns.orelse.is_empty() => {
-                (Driver::While(self.expression(&turns.test, &inside)?), &turns.body)
-            }
-            _ => return Err(self.refuse(statement, "a loop with `else`")),
-        };
+        let (driver, body) = self.driver(statement, &mut inside)?;
         let bound = inside.len();
         self.assign_all(body, &mut inside)?;
         let is_parameter = |name: &Name| function.parameters.iter().any(|(own, _)| own == name);
@@ -96,7 +101,7 @@ impl Reader<'_> {
                 ast::Stmt::Return(ast::StmtReturn { value: Some(value), .. }) => {
                     return self.expression(value, &names).map(Some);
                 }
-                ast::Stmt::If(choice) if choice.body.iter().any(|s| s.is_return_stmt() || s.is_if_stmt()) => {
+                ast::Stmt::If(choice) if jumps(statement) => {
                     let rest = &statements[index + 1..];
                     let mut value = self.result(rest, names.clone())?;
                     for (test, body) in clauses(choice).rev() {
@@ -109,14 +114,48 @@ impl Reader<'_> {
                     }
                     return Ok(value);
                 }
+                _ if jumps(statement) => {
+                    self.assign(statement, &mut names)?;
+                    let [returned, early] = [RETURNED, RESULT].map(|flag| value_of(&flag.into(), &names));
+                    // Only a `while True` has nothing after it.
+                    let late = self.result(&statements[index + 1..], names)?;
+                    return Ok(Some(late.map_or(early.clone(), |late| returned.choose(early, late))));
+                }
                 _ => self.assign(statement, &mut names)?,
             }
         }
         Ok(None)
     }
 
-    fn assign_all(&self, statements: &[ast::Stmt], names: &mut Bindings) -> Result<()> {
-        statements.iter().try_for_each(|statement| self.assign(statement, names))
+    /// Follows the statements to their end or to a jump, which sets the flags of its loop.
+    pub(super) fn assign_all(&self, statements: &[ast::Stmt], names: &mut Bindings) -> Result<()> {
+        for (index, statement) in statements.iter().enumerate() {
+            let (rest, stopped) = (&statements[index + 1..], (Name::from(STOPPED), Expr::from(true)));
+            if !jumps(statement) || self.loops.is_none() {
+                self.assign(statement, names)?;
+                continue;
+            }
+            match statement {
+                ast::Stmt::Continue(_) => {}
+                ast::Stmt::Break(_) => names.push(stopped),
+                ast::Stmt::Return(ast::StmtReturn { value: Some(value), .. }) => {
+                    names.extend([
+                        (RESULT.into(), self.expression(value, names)?),
+                        (RETURNED.into(), true.into()),
+                        stopped,
+                    ]);
+                }
+                ast::Stmt::If(choice) => self.assign_either(choice, rest, names)?,
+                _ => {
+                    self.assign(statement, names)?;
+                    let (mut going, left) = (names.clone(), [&names[..], &[stopped]].concat());
+                    self.assign_all(rest, &mut going)?;
+                    *names = either(&value_of(&RETURNED.into(), names), &left, &going, names);
+                }
+            }
+            break;
+        }
+        Ok(())
     }
 
     fn assign(&self, statement: &ast::Stmt, names: &mut Bindings) -> Result<()> {
@@ -131,7 +170,20 @@ impl Reader<'_> {
                 let value = self.expression(&assign.target, names)?.binary(op, self.expression(&assign.value, names)?);
                 (std::slice::from_ref(&*assign.target), value)
             }
-            ast::Stmt::If(choice) => return self.assign_either(choice, names),
+            ast::Stmt::If(choice) => return self.assign_either(choice, &[], names),
+            ast::Stmt::For(_) | ast::Stmt::While(_) => return self.inner_loop(statement, names),
+            ast::Stmt::Pass(_) => return Ok(()),
+            ast::Stmt::Expr(effect)
+                if let Some(call) = effect.value.as_call_expr()
+                    && let Some(method) =
+                        call.func.as_attribute_expr().filter(|method| method.attr.as_str() == "append") =>
+            {
+                let added = Expr::List(self.all(&call.arguments.args, names)?);
+                (
+                    std::slice::from_ref(&*method.value),
+                    self.expression(&method.value, names)?.binary(Binary::Concat, added),
+                )
+            }
             _ => return Err(self.refuse(statement, "this statement")),
         };
         if value.nodes() > MOST_NODES {
@@ -140,40 +192,57 @@ impl Reader<'_> {
         for target in targets {
             let pairs = match (target, &value) {
                 (ast::Expr::Tuple(tuple), Expr::List(items)) if tuple.len() == items.len() => {
-                    tuple.iter().zip(items).collect()
+                    tuple.iter().zip(items.clone()).collect()
                 }
-                _ => vec![(target, &value)],
+                (ast::Expr::Tuple(tuple), _) => tuple
+                    .iter()
+                    .zip(0..)
+                    .map(|(part, place)| (part, value.clone().binary(Binary::Index, place)))
+                    .collect(),
+                (ast::Expr::Subscript(item), _) if !item.slice.is_slice_expr() => {
+                    let (list, index) = (self.expression(&item.value, names)?, self.expression(&item.slice, names)?);
+                    let place = index % list.clone().unary(Unary::Len);
+                    let head = list
+                        .clone()
+                        .slice(None, Some(place.clone()), 1)
+                        .binary(Binary::Concat, Expr::List(vec![value.clone()]));
+                    vec![(&*item.value, head.binary(Binary::Concat, list.slice(Some(place + 1), None, 1)))]
+                }
+                _ => vec![(target, value.clone())],
             };
             for (target, value) in pairs {
                 let name = target.as_name_expr().ok_or_else(|| self.refuse(target, "an assignment to this"))?;
-                names.push((name.id.as_str().into(), value.clone()));
+                names.push((name.id.as_str().into(), value));
             }
         }
         Ok(())
     }
 
-    /// After an `if` that only assigns, each name is a choice among what its branches gave it.
-    fn assign_either(&self, choice: &ast::StmtIf, names: &mut Bindings) -> Result<()> {
+    /// After an `if` that only assigns, each name is a choice among what its branches, and then `rest`, gave it.
+    fn assign_either(&self, choice: &ast::StmtIf, rest: &[ast::Stmt], names: &mut Bindings) -> Result<()> {
         let mut after = names.clone();
+        self.assign_all(rest, &mut after)?;
         for (test, body) in clauses(choice).rev() {
             let mut own = names.clone();
-            self.assign_all(body, &mut own)?;
-            if let Some(test) = test {
-                let test = self.expression(test, names)?;
-                let either = |(name, _): &(Name, Expr)| {
-                    (name.clone(), test.clone().choose(value_of(name, &own), value_of(name, &after)))
-                };
-                let changed = own[names.len()..].iter().chain(&after[names.len()..]);
-                own = names.iter().cloned().chain(changed.map(either)).collect();
-            }
-            after = own;
+            self.assign_all(&[body, rest].concat(), &mut own)?;
+            after = match test {
+                Some(test) => either(&self.expression(test, names)?, &own, &after, names),
+                None => own,
+            };
         }
         *names = after;
         Ok(())
     }
 }
 
-fn clauses(choice: &ast::StmtIf) -> impl DoubleEndedIterator<Item = (Option<&ast::Expr>, &[ast::Stmt])> {
+/// Two extensions of `before` as one, which chooses between them by the test.
+fn either(test: &Expr, yes: &Bindings, no: &Bindings, before: &Bindings) -> Bindings {
+    let choice =
+        |(name, _): &(Name, Expr)| (name.clone(), test.clone().choose(value_of(name, yes), value_of(name, no)));
+    before.iter().cloned().chain(yes[before.len()..].iter().chain(&no[before.len()..]).map(choice)).collect()
+}
+
+pub(super) fn clauses(choice: &ast::StmtIf) -> impl DoubleEndedIterator<Item = (Option<&ast::Expr>, &[ast::Stmt])> {
     let later = choice.elif_else_clauses.iter().map(|clause| (clause.test.as_ref(), &clause.body[..]));
     [(Some(&*choice.test), &choice.body[..])].into_iter().chain(later)
 }

@@ -1,11 +1,16 @@
 //! Python text to the expressions and functions of a law.
 //!
 //! A law is pure, so only a part of Python can be read: a function is some assignments, at most one
-//! loop whose body only assigns, and `if` statements that return. Anything else is refused with its place.
+//! loop whose body only assigns, and `if` statements that return. A claim may have more loops,
+//! which become helpers. Anything else is refused with its place.
 
 mod calls;
+mod claim;
 mod expression;
 mod function;
+mod loops;
+
+use std::cell::RefCell;
 
 use mexlab_model::law::{Binary, Expr, Function, LAW, Law, Name, Scope, Type};
 use mexlab_model::{Error, ErrorKind, Limits, Result};
@@ -13,6 +18,7 @@ use ruff_python_ast as ast;
 use ruff_text_size::Ranged;
 
 use crate::{Source, Span, syntax};
+pub use claim::read_claim;
 
 /// A function as it was written, with what its signature and decorators say.
 #[derive(Clone, Debug)]
@@ -35,7 +41,8 @@ pub fn read_definitions(
     let source = Source::new(name, text);
     let module = syntax::module(&source, limits)?;
     let functions = || module.body.iter().filter_map(ast::Stmt::as_function_def_stmt);
-    let reader = Reader { source: &source, functions: functions().map(|f| f.name.as_str().into()).collect() };
+    let reader =
+        Reader { source: &source, functions: functions().map(|f| f.name.as_str().into()).collect(), loops: None };
     let mut definitions: Vec<Definition> =
         functions().map(|function| reader.definition(function, type_named)).collect::<Result<_>>()?;
     let mut law = law_of(Function::new(LAW, Vec::new(), Type::Int, Expr::int(0)));
@@ -50,7 +57,7 @@ pub fn read_definitions(
 /// One expression in these variables. Any other name is left as a variable, for the caller to bind or refuse.
 pub fn read_expression(name: &str, text: &str, variables: &[(Name, Type)], limits: &Limits) -> Result<Expr> {
     let source = Source::new(name, text.trim());
-    let reader = Reader { source: &source, functions: Vec::new() };
+    let reader = Reader { source: &source, functions: Vec::new(), loops: None };
     let mut expr = reader.expression(&syntax::expression(&source, limits)?, &Bindings::new())?;
     let law = law_of(Function::new(LAW, variables.to_vec(), Type::Int, Expr::int(0)));
     mark_sequences(&mut expr, &Scope::of(&law, &law.main));
@@ -88,6 +95,8 @@ struct Reader<'a> {
     source: &'a Source,
     /// The functions of the module, which hide the built-in ones.
     functions: Vec<Name>,
+    /// The helpers that further loops have become, if such loops are allowed.
+    loops: Option<RefCell<Vec<Function>>>,
 }
 
 impl Reader<'_> {

@@ -79,6 +79,22 @@ impl Expr {
         self.any(&mut |e| matches!(e, Expr::Var(used) if **used == *name))
     }
 
+    /// The names that it reads and does not bind itself, in order and each once.
+    pub fn free_names(&self) -> Vec<Name> {
+        let mut names: Vec<Name> = self.children().into_iter().flat_map(Expr::free_names).collect();
+        match self {
+            Expr::Var(name) => names.push(name.clone()),
+            Expr::Each { source, .. } => {
+                names.retain(|name| !source.names().contains(&name));
+                names.extend(source.sequences().into_iter().flat_map(Expr::free_names));
+            }
+            _ => {}
+        }
+        names.sort();
+        names.dedup();
+        names
+    }
+
     /// The number of operators and leaves, a table counting as one.
     pub fn nodes(&self) -> usize {
         1 + self.children().into_iter().map(Expr::nodes).sum::<usize>()

@@ -28,7 +28,8 @@ impl Type {
     }
 
     /// The type that holds both: a boolean widens to an integer, and that to a fraction.
-    fn join(self, other: Type) -> Type {
+    #[must_use]
+    pub fn join(self, other: Type) -> Type {
         match (self, other) {
             (Type::Seq(a), Type::Seq(b)) => Type::Seq(Box::new(a.join(*b))),
             (Type::Bool, other) | (other, Type::Bool) | (Type::Int, other) | (other, _) => other,

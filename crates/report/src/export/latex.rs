@@ -50,12 +50,24 @@ fn escaped(text: &str) -> String {
         '^' => r"\textasciicircum{}".into(),
         '~' => r"\textasciitilde{}".into(),
         '<' | '>' | '|' => format!("${c}$"),
-        c => c.to_string(),
+        c if c.is_ascii() => c.to_string(),
+        c => symbol(c).map_or_else(|| format!("[U+{:04X}]", u32::from(c)), |symbol| format!("${symbol}$")),
     };
     one_line(text).chars().map(escape).collect()
 }
 
+/// The math-mode command for a Greek letter or a common sign. Plain pdflatex reads little else beyond ASCII.
+fn symbol(c: char) -> Option<String> {
+    const LETTERS: &str = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ≤≥≠×−";
+    const COMMANDS: &str = "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau \
+        upsilon varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega le ge ne times mathord-";
+    LETTERS.chars().zip(COMMANDS.split(' ')).find(|pair| pair.0 == c).map(|pair| format!("\\{}", pair.1))
+}
+
 fn variable(name: &str) -> String {
+    if let Some(letter) = name.parse().ok().filter(|c: &char| c.is_alphabetic()).and_then(symbol) {
+        return format!("{{{letter}}}");
+    }
     let digits = name.trim_start_matches(|c: char| c.is_ascii_alphabetic());
     match name.len() - digits.len() {
         1 if digits.is_empty() => name.to_owned(),
@@ -65,11 +77,12 @@ fn variable(name: &str) -> String {
 }
 
 pub fn formula(law: &Law) -> String {
-    let mut setter = Setter { law, lists: Vec::new() };
+    let mut setter = Setter { law, lists: Vec::new(), recurrences: Vec::new() };
     let mut lines = Vec::new();
     for function in [&law.main].into_iter().chain(&law.helpers) {
         setter.define(function, &mut lines);
     }
+    lines.extend(setter.recurrences.concat());
     for (index, items) in setter.lists.iter().enumerate() {
         let rows: Vec<String> =
             items.chunks(MOST_INLINE / if items[0].contains("mapsto") { 3 } else { 1 }).map(joined).collect();
@@ -79,6 +92,7 @@ pub fn formula(law: &Law) -> String {
     if law.functions().flat_map(Function::expressions).any(|e| e.any(&mut indexes)) {
         lines.push(r"&\text{Indices start at $0$, and negative ones count from the end.}".into());
     }
+    lines.extend(law.modulus.iter().map(|modulus| format!(r"&\text{{The result is taken modulo ${modulus}$.}}")));
     format!("\\begin{{align*}}\n  {}\n\\end{{align*}}\n", lines.join(" \\\\\n  "))
 }
 
@@ -86,6 +100,8 @@ struct Setter<'a> {
     law: &'a Law,
     /// The items of each long list, which the formula calls `T_1`, `T_2`, ...
     lists: Vec<Vec<String>>,
+    /// The rule and the first terms of each linear recurrence.
+    recurrences: Vec<[String; 2]>,
 }
 
 impl Setter<'_> {
@@ -136,6 +152,42 @@ impl Setter<'_> {
             self.lists.len() - 1
         });
         format!("T_{{{}}}", index + 1)
+    }
+
+    /// A term of a sequence that is defined below the formula, if its coefficients and first terms are written out.
+    fn recurrence(&mut self, coefficients: &Expr, initial: &Expr, index: &Expr, scope: &Scope) -> Option<Math> {
+        let items = |seq: &Expr| match seq {
+            Expr::Table(values) => Some(values.iter().cloned().map(Expr::Int).collect()),
+            Expr::List(items) => Some(items.clone()),
+            _ => None,
+        };
+        let (coefficients, initial): (Vec<Expr>, Vec<Expr>) = (items(coefficients)?, items(initial)?);
+        let index = self.number(index, scope).1;
+        let first = joined(initial.iter().map(|term| self.number(term, scope).1));
+        let factors: Vec<(bool, String)> = coefficients
+            .iter()
+            .map(|coefficient| match coefficient {
+                Expr::Int(n) if n.abs() == Int::ONE => (n.is_negative(), String::new()),
+                Expr::Int(n) => (n.is_negative(), n.abs().to_string()),
+                other => (false, self.number(other, scope).at_least(Rank::Product)),
+            })
+            .collect();
+        let name = format!(r"\mathrm{{U}}{}", r"'".repeat(self.recurrences.len()));
+        let mut sum = String::new();
+        for ((is_negative, factor), back) in factors.iter().zip(1..).filter(|(factor, _)| factor.1 != "0") {
+            let sign = if *is_negative {
+                " - "
+            } else if sum.is_empty() {
+                " "
+            } else {
+                " + "
+            };
+            sum += &format!(r"{sign}{factor}\,{name}_{{j - {back}}}");
+        }
+        let (sum, count) = (if sum.is_empty() { " 0" } else { &sum }, initial.len());
+        let rule = format!(r"{name}_{{j}} &={sum} \quad \text{{for }} j \ge {count}");
+        self.recurrences.push([rule, format!(r"({name}_{{j}})_{{0 \le j < {count}}} &= ({first})")]);
+        Some(Math(Rank::Power, format!("{name}_{{{index}}}")))
     }
 
     fn source(&mut self, source: &Source, scope: &Scope) -> String {
@@ -345,7 +397,9 @@ impl Setter<'_> {
             }
             Expr::Fold(fold, seq) => self.fold(*fold, seq, scope),
             Expr::Recurrence { coefficients, initial, index } => {
-                apply("linearrecurrence", [coefficients, initial, index].map(|e| self.number(e, scope).1))
+                self.recurrence(coefficients, initial, index, scope).unwrap_or_else(|| {
+                    apply("linearrecurrence", [coefficients, initial, index].map(|e| self.number(e, scope).1))
+                })
             }
             Expr::Call(name, arguments) => {
                 let arguments = arguments.iter().map(|argument| self.number(argument, scope).1).collect();

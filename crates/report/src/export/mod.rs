@@ -1,13 +1,20 @@
 //! A law as source code or as a formula.
 
+mod domain;
 mod latex;
 mod native;
+mod plan;
 mod python;
+mod residues;
+mod speed;
+mod table;
 
 use mexlab_model::law::{Law, Type};
-use mexlab_model::{Error, Result};
+use mexlab_model::{Error, Result, Table};
 
+pub use domain::{Condition, Domain, Remedy};
 use native::Dialect;
+use plan::Plan;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
@@ -23,25 +30,65 @@ pub struct ExportOptions {
     pub comment: Vec<String>,
     /// Adds a loop that reads positions and prints answers.
     pub main: bool,
+    pub domain: Domain,
 }
 
-pub fn export(law: &Law, language: Language, options: ExportOptions) -> Result<String> {
-    if options.main {
-        if language == Language::Latex {
-            return Err(Error::input("--main needs a programming language: cpp, python or rust"));
-        }
-        if law.main.parameters.is_empty() || !matches!(law.main.returns, Type::Int | Type::Bool) {
-            return Err(Error::input("--main needs a law that takes a position and gives a number or a truth value"));
-        }
+pub fn export(law: &Law, language: Language, mut options: ExportOptions) -> Result<String> {
+    if language == Language::Latex && !options.main {
+        options.comment.push(format!("Domain: {}.", options.domain));
+        return Ok(opened("%", &options.comment, &latex::formula(law)));
+    }
+    options.comment.extend(law.modulus.iter().map(|modulus| format!("The result is taken modulo {modulus}.")));
+    options.comment.extend(options.domain.comment());
+    program(&Plan::new(law, &options.domain), language, &options)
+}
+
+/// A program that holds one column of the table, and stops at any position that is not a row.
+pub fn export_table(table: &Table, target: &str, language: Language, mut options: ExportOptions) -> Result<String> {
+    // The table itself says which positions it has, once they are in its order.
+    options.domain.conditions.retain(|condition| matches!(condition.remedy, Remedy::Order { .. }));
+    options.comment.extend(options.domain.sorting_notes());
+    options.comment.push("At any position that is not in the table, the code stops with an error.".into());
+    program(&table::plan(table, target, &options.domain)?, language, &options)
+}
+
+fn program(plan: &Plan, language: Language, options: &ExportOptions) -> Result<String> {
+    let main = &plan.law.main;
+    let has_fraction = |kind: &Type| std::iter::successors(Some(kind), inner).any(|kind| *kind == Type::Fraction);
+    if options.main && (main.parameters.is_empty() || main.parameters.iter().any(|(_, kind)| has_fraction(kind))) {
+        return Err(Error::input("--main needs a position that is made of integers, strings and tuples"));
+    }
+    if options.main && inner(&&main.returns).is_some_and(|item| *item != Type::Char) {
+        return Err(Error::input("--main cannot print a tuple; leave it out, and call `law` from your own code"));
     }
     let (marker, source) = match language {
-        Language::Cpp => ("//", native::program(law, Dialect::Cpp, options.main)?),
-        Language::Rust => ("//", native::program(law, Dialect::Rust, options.main)?),
-        Language::Python => ("#", python::program(law, options.main)),
-        Language::Latex => ("%", latex::formula(law)),
+        Language::Cpp => ("//", native::program(plan, Dialect::Cpp, options.main)?),
+        Language::Rust => ("//", native::program(plan, Dialect::Rust, options.main)?),
+        Language::Python => ("#", python::program(plan, options.main)),
+        Language::Latex => {
+            return Err(Error::input("--main and --table need a programming language: cpp, python or rust"));
+        }
     };
-    let opening = comment(marker, &options.comment.join("\n"));
-    Ok(if opening.is_empty() { source } else { format!("{}\n\n{source}", opening.join("\n")) })
+    Ok(opened(marker, &options.comment, &source))
+}
+
+fn inner<'a>(kind: &&'a Type) -> Option<&'a Type> {
+    if let Type::Seq(item) = kind { Some(item) } else { None }
+}
+
+fn opened(marker: &str, opening: &[String], source: &str) -> String {
+    format!("{}\n\n{source}", comment(marker, &opening.join("\n")).join("\n"))
+}
+
+/// A string literal that C++, Rust and Python all read as this text, or as a harmless likeness.
+fn quoted(text: &str) -> String {
+    // Two question marks can begin a trigraph in C++11.
+    let text = crate::text::one_line(text)
+        .replace('\\', "\\\\")
+        .replace('"', "\\\"")
+        .replace("??", "? ?")
+        .replace("??", "? ?");
+    format!("\"{text}\"")
 }
 
 /// Any text as line comments that no compiler reads as something else.

@@ -10,7 +10,7 @@ pub fn int(low: i128, high: i128) -> Shape {
     Shape::Int(Bounds::new(low, high))
 }
 
-fn remainders(divisor: Bounds) -> Shape {
+pub fn remainders(divisor: Bounds) -> Shape {
     int((divisor.low + 1).min(0), (divisor.high - 1).max(0))
 }
 
@@ -76,11 +76,13 @@ impl Writer<'_> {
 
     /// With `only_zero`, the caller asks no more than whether the remainder is 0, so its sign is free.
     pub fn floor_mod(&mut self, left: &Expr, right: &Expr, only_zero: bool) -> Code {
-        if let Expr::Binary(Binary::Pow, base, exponent) = left {
-            let arguments = [&**base, exponent, right].map(|e| self.number(e));
-            return self.call("power_mod", &arguments, remainders(arguments[2].bounds()));
+        if let Some(code) = self.reduced(left, right) {
+            return code;
         }
         let (a, b) = (self.number(left), self.number(right));
+        if a.shape == Shape::Fraction || b.shape == Shape::Fraction {
+            return self.rational(Binary::Mod, a, b);
+        }
         let bounds = remainders(b.bounds()).bounds();
         if only_zero && b.bounds().low > 0 {
             return self.plain(Rank::Product, a, "%", &b, Bounds::new(-bounds.high, bounds.high));
@@ -162,7 +164,7 @@ impl Writer<'_> {
     pub fn isqrt(&mut self, operand: &Expr) -> Code {
         let square = match operand {
             Expr::Binary(Binary::Mul, left, right) => {
-                let (a, b) = (self.number(left), self.number(right));
+                let (a, b) = (self.integer(left), self.integer(right));
                 if a.bounds().corners(b.bounds(), i128::saturating_mul).needs_check() {
                     let sizes = [&a, &b].map(|side| side.bounds().magnitude());
                     self.may_outgrow |= sizes.iter().any(|size| size >> 120 != 0);
@@ -171,7 +173,7 @@ impl Writer<'_> {
                 }
                 self.ring(Binary::Mul, a, b)
             }
-            _ => self.number(operand),
+            _ => self.integer(operand),
         };
         let high = square.bounds().high.max(0).isqrt();
         self.call("isqrt", &[square], int(0, high))

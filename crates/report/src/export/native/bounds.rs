@@ -69,16 +69,22 @@ impl Bounds {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Shape {
     Int(Bounds),
+    /// Its parts are checked as it is computed, so it needs no bounds.
+    Fraction,
     Bool,
     Char,
-    Seq { item: Box<Shape>, longest: i128 },
+    Seq {
+        item: Box<Shape>,
+        longest: i128,
+    },
 }
 
 impl Shape {
     /// A value of this type whose integers and lengths are within the given sizes.
     pub fn of(kind: &Type, largest: i128, longest: i128) -> Shape {
         match kind {
-            Type::Int | Type::Fraction => Shape::Int(Bounds::new(-largest, largest)),
+            Type::Int => Shape::Int(Bounds::new(-largest, largest)),
+            Type::Fraction => Shape::Fraction,
             Type::Bool => Shape::Bool,
             Type::Char => Shape::Char,
             Type::Seq(item) => Shape::seq(Shape::of(item, largest, longest), longest),
@@ -97,6 +103,7 @@ impl Shape {
     pub fn bounds(&self) -> Bounds {
         match self {
             Shape::Int(bounds) => *bounds,
+            Shape::Fraction => Bounds::ANY,
             Shape::Bool => Bounds::new(0, 1),
             Shape::Char => Bounds::new(0, u32::from(char::MAX).into()),
             Shape::Seq { item, .. } => item.bounds(),

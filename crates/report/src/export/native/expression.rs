@@ -6,7 +6,9 @@ use mexlab_model::law::{Binary, Expr, Name, Unary};
 use super::arithmetic::int;
 use super::bounds::{Bounds, LONGEST, Shape, Slot};
 use super::code::{Code, Form, Rank, braced};
+use super::fraction;
 use super::writer::Writer;
+use crate::export::plan::{COUNT_BELOW, COUNT_UP_TO, INVERSIONS, UNPACK};
 use crate::text::joined;
 
 /// The most digits or factors that a 128-bit number has.
@@ -14,6 +16,12 @@ const MOST_PARTS: i128 = 127;
 
 impl Writer<'_> {
     pub fn number(&mut self, expr: &Expr) -> Code {
+        let code = self.expression(expr);
+        if code.shape == Shape::Bool { self.converted(code, &int(0, 0)) } else { code }
+    }
+
+    /// A number that must be whole, even if it was computed as a fraction.
+    pub fn integer(&mut self, expr: &Expr) -> Code {
         let code = self.expression(expr);
         self.converted(code, &int(0, 0))
     }
@@ -63,7 +71,7 @@ impl Writer<'_> {
             }
             Expr::Slice { of, start, stop, step } => self.slice(of, start.as_deref(), stop.as_deref(), *step),
             Expr::Each { .. } | Expr::Fold(..) => self.gathered(expr, None),
-            Expr::Recurrence { .. } => self.refuse("it has a linear recurrence".into()),
+            Expr::Recurrence { coefficients, initial, index } => self.recurrence([coefficients, initial, index], None),
             Expr::Call(name, arguments) => self.call_function(name, arguments),
         };
         self.peak = self.peak.max(code.bounds().magnitude());
@@ -116,7 +124,8 @@ impl Writer<'_> {
             return code;
         }
         lines.push(self.dialect.pick(format!("return {};", code.text), code.text.clone()));
-        let text = self.dialect.pick(format!("[&] {}()", braced(&lines)), braced(&lines));
+        let text =
+            self.dialect.pick(format!("[&]() -> {} {}()", self.type_name(&code.shape), braced(&lines)), braced(&lines));
         Code::atom(text, code.shape).with_form(code.form)
     }
 
@@ -156,11 +165,11 @@ impl Writer<'_> {
         // A missing end becomes a place at or beyond the end that it means.
         let seq = if stop.is_none() { self.settled("items", seq) } else { seq };
         let start = match start {
-            Some(start) => self.number(start),
+            Some(start) => self.integer(start),
             None => self.literal(if step > 0 { 0 } else { -1 }),
         };
         let stop = match stop {
-            Some(stop) => self.number(stop),
+            Some(stop) => self.integer(stop),
             None => {
                 let length = self.call("len", std::slice::from_ref(&seq), int(0, LONGEST));
                 if step > 0 { length } else { self.ring(Binary::Sub, self.literal(-1), length) }
@@ -174,7 +183,7 @@ impl Writer<'_> {
         let law = self.law;
         let found = law.functions().enumerate().find(|(_, f)| f.name == *name && f.parameters.len() == arguments.len());
         let Some((index, function)) = found else {
-            return self.refuse(format!("it calls the unknown function {name}"));
+            return self.intrinsic(name, arguments);
         };
         let mut codes = Vec::new();
         for (place, (argument, (_, kind))) in arguments.iter().zip(&function.parameters).enumerate() {
@@ -187,6 +196,27 @@ impl Writer<'_> {
         self.call(&self.taken[index], &codes, shape)
     }
 
+    fn intrinsic(&mut self, name: &str, arguments: &[Expr]) -> Code {
+        let support = name.trim_start_matches('_');
+        match (name, arguments) {
+            (COUNT_BELOW | COUNT_UP_TO, [sorted, item]) => {
+                let sorted = self.expression(sorted);
+                let shape = int(0, sorted.shape.longest());
+                self.search(support, sorted, item, shape)
+            }
+            (INVERSIONS, [items]) => {
+                let items = self.expression(items);
+                self.call(support, &[items], int(0, 1 << 60))
+            }
+            (UNPACK, [start, width]) => {
+                let (start, width) = (self.integer(start), self.integer(width));
+                let shape = int(0, (1 << width.bounds().high) - 1);
+                self.call(support, &[start, width], shape)
+            }
+            _ => self.refuse(format!("it calls the unknown function {name}")),
+        }
+    }
+
     pub fn negated(&self, condition: &Code) -> Code {
         Code::new(Rank::Prefix, format!("!{}", condition.at_least(Rank::Atom)), Shape::Bool)
     }
@@ -196,12 +226,17 @@ impl Writer<'_> {
             Unary::Isqrt => return self.isqrt(operand),
             Unary::Not => {
                 let a = self.zero_or_not(operand);
+                let a = if a.shape == Shape::Fraction { self.converted(a, &Shape::Bool) } else { a };
                 let is_zero = || Code::infix(Rank::Compare, &a, "==", &self.literal(0), Shape::Bool);
                 return if a.shape == Shape::Bool { self.negated(&a) } else { is_zero() };
             }
             _ => {}
         }
         let a = self.number(operand);
+        if a.shape == Shape::Fraction && matches!(op, Unary::Neg | Unary::Abs) {
+            return self.call(if op == Unary::Neg { "fraction_neg" } else { "fraction_abs" }, &[a], Shape::Fraction);
+        }
+        let a = self.converted(a, &int(0, 0));
         let (Bounds { low, high }, size, longest) = (a.bounds(), a.bounds().magnitude(), a.shape.longest());
         let bits = i128::from(128 - size.leading_zeros());
         let (name, shape) = match op {
@@ -213,7 +248,7 @@ impl Writer<'_> {
             Unary::Ord if self.is_rust() => {
                 return Code::new(Rank::Loose, format!("{} as Int", a.at_least(Rank::Atom)), int(low, high));
             }
-            Unary::Factorial => return self.refuse("it has a factorial".into()),
+            Unary::Factorial => return self.factorial(a),
             Unary::Ord => ("Int", int(low, high)),
             Unary::Abs => ("absolute", int(0, size)),
             Unary::BitLength => ("bit_length", int(0, bits)),
@@ -282,7 +317,7 @@ impl Writer<'_> {
     /// A support function that looks for an item in a sequence.
     fn search(&mut self, name: &str, seq: Code, item: &Expr, shape: Shape) -> Code {
         let item = self.number(item);
-        let item = self.owned(self.converted(item, &seq.shape.item()));
+        let item = self.owned(self.converted(item.clone(), &seq.shape.item().join(&item.shape)));
         let seq = self.converted(seq, &Shape::seq(item.shape.clone(), 0));
         Code::atom(format!("{name}({}, {})", self.borrowed(&seq), item.text), shape)
     }
@@ -293,7 +328,11 @@ impl Writer<'_> {
             (Expr::Table(values), _) => (self.table("VALUES", values), values.len()),
             _ => (self.expression(seq), 0),
         };
-        let (index, item) = (self.number(index), code.shape.item());
+        let (index, item) = (self.integer(index), code.shape.item());
+        if item.is_seq() && code.form != Form::Value {
+            // A row of a grid is lent, since a copy would cost its whole length.
+            return self.call("row_at", &[code, index], item).with_form(Form::Slice);
+        }
         if !index.bounds().within(0, length as i128 - 1) {
             return self.call("at", &[code, index], item);
         }
@@ -305,15 +344,24 @@ impl Writer<'_> {
     fn binary(&mut self, op: Binary, left: &Expr, right: &Expr) -> Code {
         let mut both = |write: fn(&mut Self, Binary, Code, Code) -> Code| {
             let (a, b) = (self.number(left), self.number(right));
+            if op == Binary::Div || a.shape == Shape::Fraction || b.shape == Shape::Fraction {
+                if fraction::takes_fractions(op) {
+                    return self.rational(op, a, b);
+                }
+                let [a, b] = [a, b].map(|side| self.converted(side, &int(0, 0)));
+                return write(self, op, a, b);
+            }
             write(self, op, a, b)
         };
         match op {
             Binary::Add | Binary::Sub | Binary::Mul => both(Self::ring),
             Binary::BitAnd | Binary::BitOr | Binary::BitXor => both(Self::bitwise),
             Binary::Min | Binary::Max => both(Self::extreme),
-            Binary::Div | Binary::Inverse => self.refuse("it has a fraction".into()),
-            Binary::Binomial => self.refuse("it has a binomial coefficient".into()),
-            Binary::FloorDiv | Binary::ExactDiv => both(|w, _, a, b| w.floor_div(a, b)),
+            Binary::Div => both(Self::rational),
+            Binary::Inverse => both(|w, _, a, b| w.inverse(a, b)),
+            Binary::Binomial => both(|w, _, a, b| w.binomial(a, b)),
+            Binary::ExactDiv => both(|w, _, a, b| w.exact_div(a, b)),
+            Binary::FloorDiv => both(|w, _, a, b| w.floor_div(a, b)),
             Binary::Pow => both(|w, _, a, b| w.power(a, b)),
             Binary::Shl => both(|w, _, a, b| w.shift_left(a, b)),
             Binary::Shr => both(|w, _, a, b| w.shift_right(a, b)),

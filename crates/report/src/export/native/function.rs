@@ -1,14 +1,14 @@
 //! Whole functions: signatures, features, the loop, the cases, and remembered results.
 
-use mexlab_model::law::{Driver, Expr, Function, Loop, Name, Type};
+use mexlab_model::column;
+use mexlab_model::law::{Binary, Driver, Expr, Function, Loop, Name, Type};
 
 use super::any_expression;
-use super::bounds::{Shape, Slot};
+use super::bounds::{Bounds, Shape, Slot};
 use super::code::{Code, Form, braced};
-use super::loops::uses;
 use super::writer::Writer;
-use crate::export::comment;
-use crate::text::joined;
+use crate::export::plan::{REQUIRED, Recursion, uses};
+use crate::export::{comment, quoted};
 
 /// The part of a function that its result depends on. Compilers warn about the rest.
 fn pruned(function: &Function) -> Function {
@@ -30,7 +30,8 @@ fn pruned(function: &Function) -> Function {
     }
     function.repeat.take_if(|repeat| repeat.state.is_empty());
     for index in (0..function.features.len()).rev() {
-        if !is_read(&function, index + 1, &function.features[index].name) {
+        let name = &function.features[index].name;
+        if **name != *REQUIRED && !is_read(&function, index + 1, name) {
             function.features.remove(index);
         }
     }
@@ -84,7 +85,7 @@ impl Writer<'_> {
         }
         // Callers are written first, as they tell the shapes of the parameters.
         let mut written: Vec<_> =
-            reached.iter().map(|&index| (index, self.nested(|w| w.function(index, &all[index])).1)).collect();
+            reached.iter().map(|&index| (index, self.nested(|w| w.function(index, &all[index], &reached)).1)).collect();
         written.sort();
         if self.is_rust() {
             written.rotate_right(1);
@@ -99,27 +100,36 @@ impl Writer<'_> {
     }
 
     /// The signature and the whole text.
-    fn function(&mut self, index: usize, function: &Function) -> (String, String) {
+    fn function(&mut self, index: usize, function: &Function, reached: &[usize]) -> (String, String) {
         let (name, is_main) = (self.taken[index].clone(), index == self.law.helpers.len());
-        let remembers = self.law.function(&function.name).is_some_and(Function::branches);
-        let afresh = if remembers { self.fresh(&format!("{name}_afresh")) } else { name.clone() };
+        let recursion = self.plan.recursions.get(&function.name);
+        let remembers = recursion.filter(|recursion| !matches!(recursion, Recursion::Plain));
+        let afresh = if remembers.is_some() { self.fresh(&format!("{name}_afresh")) } else { name.clone() };
         let (mut parameters, mut declared) = (Vec::new(), Vec::new());
         for (place, (wanted, kind)) in function.parameters.iter().enumerate() {
             let shape = self.facts.get(&function.name, Slot::Parameter(place)).unwrap_or(Shape::of(kind, 0, 0));
             self.peak = self.peak.max(shape.bounds().magnitude());
             let form = if shape.is_seq() { Form::Slice } else { Form::Value };
             let code = Code::atom(self.fresh(wanted), shape).with_form(form);
-            let mark = match () {
-                () if !is_read(function, 0, wanted) => self.dialect.pick("[[maybe_unused]] ", "_"),
-                () if changes_parameter(function, wanted) => self.dialect.pick("", "mut "),
-                () => "",
+            let text = match &code.text {
+                name if !is_read(function, 0, wanted) => self.dialect.pick(format!("/* {name} */"), format!("_{name}")),
+                name if self.is_rust() && changes_parameter(function, wanted) => format!("mut {name}"),
+                name => name.clone(),
             };
-            declared.push(format!("{mark}{}", self.parameter(&code)));
+            declared.push(self.parameter(&Code { text, ..code.clone() }));
             self.scope.push((wanted.clone(), code.clone()));
             parameters.push(code);
         }
         let returns = Shape::of(&function.returns, 0, 0);
-        let (body, ()) = self.nested(|w| w.body(function, &returns));
+        let (mut body, ()) = self.nested(|w| w.body(function, &returns));
+        if let Some(Recursion::Plain) = recursion {
+            body.insert(0, self.descent());
+        }
+        let forgets = |&&index: &&usize| {
+            let recursion = self.law.helpers.get(index).and_then(|helper| self.plan.recursions.get(&helper.name));
+            is_main && matches!(recursion, Some(Recursion::Remembered { is_lasting: false, .. }))
+        };
+        body.splice(0..0, reached.iter().filter(forgets).map(|&index| self.forgetting(&self.taken[index])));
 
         let signature = |name: &str, parameters: &[String]| {
             let (kind, parameters) = (self.type_name(&returns), parameters.join(", "));
@@ -133,12 +143,11 @@ impl Writer<'_> {
             comment(self.dialect.pick("//", "///"), &meaning).iter().map(|line| format!("{line}\n")).collect();
         let outer = signature(&name, &parameters.iter().map(|code| self.parameter(code)).collect::<Vec<_>>());
         let inner = signature(&afresh, &declared);
-        if !remembers {
-            return (outer, format!("{opening}{inner} {}", braced(&body)));
-        }
+        let Some(recursion) = remembers else { return (outer, format!("{opening}{inner} {}", braced(&body))) };
         let prototype = self.dialect.pick(format!("{inner};\n\n"), String::new());
-        let memory = braced(&self.remembering(&afresh, &parameters, &returns));
-        let text = format!("{prototype}{opening}{outer} {memory}\n\n{inner} {}", braced(&body));
+        let (memory, asking) = self.remembering(recursion, [&name, &afresh], &parameters, &returns);
+        let text =
+            format!("{memory}\n\n{prototype}{opening}{outer} {}\n\n{inner} {}", braced(&[asking]), braced(&body));
         (outer, text)
     }
 
@@ -151,36 +160,17 @@ impl Writer<'_> {
         }
     }
 
-    /// The body of a function that asks `afresh` once for each list of arguments.
-    fn remembering(&self, afresh: &str, parameters: &[Code], returns: &Shape) -> Vec<String> {
-        let mut kind = joined(parameters.iter().map(|code| self.type_name(&code.shape)));
-        let mut key = joined(parameters.iter().map(|code| self.owned(code.clone()).text));
-        if parameters.len() != 1 {
-            kind = self.dialect.pick(format!("std::tuple<{kind}>"), format!("({kind})"));
-            key = self.dialect.pick(format!("{{{key}}}"), format!("({key})"));
-        }
-        let (result, answer) = (self.type_name(returns), self.call(afresh, parameters, returns.clone()).text);
-        if !self.is_rust() {
-            return vec![
-                format!("static std::map<{kind}, {result}> memo;"),
-                format!("auto known = memo.find({key});"),
-                format!("return known != memo.end() ? known->second : memo[{key}] = {answer};"),
-            ];
-        }
-        let copy = if returns.is_seq() { ".clone()" } else { "" };
-        vec![
-            "use std::{cell::RefCell, collections::HashMap};".into(),
-            format!("thread_local!(static MEMO: RefCell<HashMap<{kind}, {result}>> = RefCell::default());"),
-            format!("MEMO.with(|memo| memo.borrow().get(&{key}).cloned()).unwrap_or_else(|| {{"),
-            format!("    let known = {answer};"),
-            format!("    MEMO.with(|memo| memo.borrow_mut().insert({key}, known{copy}));"),
-            "    known".into(),
-            "})".into(),
-        ]
-    }
-
     fn body(&mut self, function: &Function, returns: &Shape) {
         for feature in &function.features {
+            if *feature.name == *REQUIRED {
+                let (test, complaint) = (self.truth(&feature.value).text, quoted(&feature.meaning));
+                self.lines.push(self.dialect.pick(
+                    format!("require({test}, {complaint});"),
+                    format!("assert!({test}, \"{{}}\", {complaint});"),
+                ));
+                self.assume(&feature.value);
+                continue;
+            }
             self.lines.extend(comment("//", &feature.meaning));
             let is_loop = matches!(feature.value, Expr::Each { .. } | Expr::Fold(..));
             let value = if is_loop {
@@ -196,6 +186,24 @@ impl Writer<'_> {
             self.repeat(function, repeat);
         }
         self.give(&function.name, &function.body, returns, true);
+    }
+
+    /// Narrows the bounds of the variables that a passed test compares with constants.
+    fn assume(&mut self, test: &Expr) {
+        let Expr::Binary(op, left, right) = test else { return };
+        if *op == Binary::And {
+            return [left, right].into_iter().for_each(|part| self.assume(part));
+        }
+        let (Expr::Var(name), Some(limit)) = (&**left, right.as_i64().map(i128::from)) else { return };
+        if let Some((_, Code { shape: Shape::Int(bounds), .. })) =
+            self.scope.iter_mut().rfind(|(known, _)| known == name)
+        {
+            *bounds = match op {
+                Binary::Ge => Bounds::new(bounds.low.max(limit), bounds.high),
+                Binary::Le => Bounds::new(bounds.low, bounds.high.min(limit)),
+                _ => *bounds,
+            };
+        }
     }
 
     fn repeat(&mut self, function: &Function, repeat: &Loop) {
@@ -275,10 +283,10 @@ impl Writer<'_> {
 
 fn purpose(target: &str) -> String {
     match target {
-        "sg" => "The Sprague-Grundy value. The player to move loses just when it is 0.".into(),
-        "win" => "Whether the player to move wins.".into(),
-        "draw" => "Whether best play draws.".into(),
-        "score" => "The total of the player to move minus the other's, under best play.".into(),
+        column::SG => "The Sprague-Grundy value. The player to move loses just when it is 0.".into(),
+        column::WIN => "Whether the player to move wins.".into(),
+        column::DRAW => "Whether best play draws.".into(),
+        column::SCORE => "The total of the player to move minus the other's, under best play.".into(),
         other => format!("The value of {other}."),
     }
 }

@@ -19,19 +19,32 @@ impl Writer<'_> {
         let answer = self.call("law", &arguments, Shape::of(&law.main.returns, 0, 0));
         let opening = comment("//", &input_format(law)).join("\n");
         if self.is_rust() {
-            turn.push(format!("println!(\"{{}}\", {});", self.converted(answer, &Shape::of(&Type::Int, 0, 0)).text));
+            let text = match answer.shape {
+                Shape::Bool => format!("u8::from({})", answer.text),
+                Shape::Fraction => format!("fraction_text({})", answer.text),
+                Shape::Seq { .. } => format!("{}.iter().collect::<String>()", answer.text),
+                Shape::Int(_) | Shape::Char => answer.text,
+            };
+            turn.push(format!("writeln!(output, \"{{}}\", {text}).expect(\"cannot write the output\");"));
             let body = [
+                "use std::io::Write;".into(),
+                "let mut output = std::io::BufWriter::new(std::io::stdout());".into(),
                 "let input = std::io::read_to_string(std::io::stdin()).expect(\"cannot read the input\");".into(),
                 "let words = &mut input.split_whitespace().peekable();".into(),
                 format!("while words.peek().is_some() {}", braced(&turn)),
             ];
             return format!("{opening}\nfn main() {}", braced(&body));
         }
-        let answer = if answer.shape == Shape::Bool { answer.text } else { format!("decimal({})", answer.text) };
+        let answer = match answer.shape {
+            Shape::Int(_) => format!("decimal({})", answer.text),
+            Shape::Fraction => format!("fraction_text({})", answer.text),
+            Shape::Bool | Shape::Char | Shape::Seq { .. } => answer.text,
+        };
         turn.push(format!("std::cout << {answer} << '\\n';"));
         let body = [
             "using namespace mexlab;".into(),
             "std::ios::sync_with_stdio(false);".into(),
+            "std::cin.tie(nullptr);".into(),
             format!("while (std::cin >> std::ws && !std::cin.eof()) {}", braced(&turn)),
             "return 0;".into(),
         ];

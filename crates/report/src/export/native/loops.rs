@@ -6,15 +6,7 @@ use super::arithmetic::int;
 use super::bounds::{Bounds, Shape, TURN_BITS};
 use super::code::{Code, Form, Rank};
 use super::writer::Writer;
-
-/// Whether the name occurs free in the expression.
-pub fn uses(expr: &Expr, name: &Name) -> bool {
-    match expr {
-        Expr::Var(used) => used == name,
-        Expr::Each { source, .. } if source.names().contains(&name) => source.sequences().iter().any(|e| uses(e, name)),
-        _ => expr.children().into_iter().any(|child| uses(child, name)),
-    }
-}
+use crate::export::plan::uses;
 
 impl Writer<'_> {
     /// Writes a loop around `body`, which also gets the most turns that there can be.
@@ -130,9 +122,10 @@ impl Writer<'_> {
             format!("for {pattern} in {}", self.borrowed(seq))
         } else {
             let kind = if item.is_seq() { "const auto&".into() } else { self.type_name(&item) };
-            format!("for ({}{kind} {name} : {})", if used { "" } else { "[[maybe_unused]] " }, seq.text)
+            format!("for ({kind} {name} : {})", seq.text)
         };
         let result = self.block(&header, |w| {
+            w.lines.extend((!used && !w.is_rust()).then(|| format!("static_cast<void>({name});")));
             let form = if item.is_seq() { Form::Slice } else { Form::Value };
             w.scope.push((x.clone(), Code::atom(name, item).with_form(form)));
             body(w, seq.shape.longest())
@@ -162,6 +155,9 @@ impl Writer<'_> {
         let Expr::Fold(fold, seq) = expr else { return self.collected(expr, wanted.unwrap_or("items")) };
         if matches!(fold, Fold::Min | Fold::Max) {
             let seq = self.expression(seq);
+            if seq.shape.item() == Shape::Fraction {
+                return self.refuse("it takes the least or the greatest of many fractions; export it as Python".into());
+            }
             let shape = Shape::Int(seq.bounds().join(Bounds::new(0, 0)));
             return self.call(if *fold == Fold::Min { "min_of" } else { "max_of" }, &[seq], shape);
         }
@@ -205,8 +201,9 @@ impl Writer<'_> {
             _ => ("total", self.literal(0)),
         };
         let name = self.fresh(wanted.unwrap_or(default));
-        self.lines.push(self.declaration(&name, first, true));
+        let start = self.lines.len();
         let shape = self.each(seq, |w, item, turns| w.accumulate(fold, &name, item, turns));
+        self.lines.insert(start, self.declaration(&name, self.converted(first, &shape), true));
         self.peak = self.peak.max(shape.bounds().magnitude());
         Code::atom(name, shape)
     }
@@ -222,6 +219,13 @@ impl Writer<'_> {
             return Shape::Bool;
         }
         let item = self.number(item);
+        if item.shape == Shape::Fraction && matches!(fold, Fold::Sum | Fold::Product) {
+            let op = if fold == Fold::Sum { Binary::Add } else { Binary::Mul };
+            let next = self.rational(op, Code::atom(name, Shape::Fraction), item);
+            self.assign(name, next);
+            return Shape::Fraction;
+        }
+        let item = self.converted(item, &int(0, 0));
         let each = item.bounds();
         let power = each.magnitude().saturating_pow(turns.min(128) as u32).max(1);
         let bounds = match fold {

@@ -6,17 +6,21 @@
 mod arithmetic;
 mod bounds;
 mod code;
+mod counting;
 mod expression;
+mod fraction;
 mod function;
 mod input;
 mod loops;
 mod names;
+mod recursion;
 mod support;
 mod writer;
 
-use mexlab_model::law::{Expr, Function, Law};
+use mexlab_model::law::{Expr, Function};
 use mexlab_model::{Error, Result};
 
+use super::plan::{DEEPEST_ON_STACK, Plan};
 use bounds::{Facts, LARGEST_INPUT, LONGEST, Shape, Slot};
 use writer::Writer;
 
@@ -35,15 +39,15 @@ impl Dialect {
 /// A program whose values all stay below this is written with 64-bit integers.
 const LARGEST_NARROW: i128 = 1 << 62;
 
-pub fn program(law: &Law, dialect: Dialect, main: bool) -> Result<String> {
-    let law = &*law.lowered();
+pub fn program(plan: &Plan, dialect: Dialect, main: bool) -> Result<String> {
+    let law = &plan.law;
     let mut facts = Facts::default();
     for (index, (_, kind)) in law.main.parameters.iter().enumerate() {
         facts.observe(&law.main.name, Slot::Parameter(index), &Shape::of(kind, LARGEST_INPUT, LONGEST));
     }
     loop {
         facts.changed = false;
-        let mut writer = Writer::new(law, dialect, &mut facts);
+        let mut writer = Writer::new(plan, dialect, &mut facts);
         let functions = writer.functions();
         if let Some(fault) = &writer.fault {
             let language = dialect.pick("C++", "Rust");
@@ -62,11 +66,14 @@ fn assemble(writer: &mut Writer, functions: &str, main: bool) -> String {
     let checks = support.iter().any(|(_, text)| text.contains("128 bits"));
     let wide = checks || writer.peak > LARGEST_NARROW;
 
-    let mut head = "// Exact for integers from -10^18 to 10^18.".to_owned();
+    let mut head = "// In the domain, it is exact for integers of up to 10^18 in size.".to_owned();
     if writer.may_outgrow {
-        head += dialect.pick(" Throws", " Panics");
-        head += " if a value on the way outgrows 128 bits.";
+        head += "\n// It stops with an error if a value on the way outgrows 128 bits.";
     }
+    if support.iter().any(|(name, _)| *name == "factorial_mod") {
+        head += "\n// It stops with an error if it needs a factorial beyond that of 50,000,000.";
+    }
+    head.extend(writer.plan.depth_note(DEEPEST_ON_STACK).map(|note| format!("\n// {note}")));
     head += match (dialect, wide) {
         (Dialect::Cpp, false) => "\nusing Int = long long;",
         (Dialect::Cpp, true) => "\nusing Int = __int128_t;",

@@ -43,12 +43,15 @@ pub fn needed_by(dialect: Dialect, source: &str) -> Vec<(&'static str, &'static 
 /// The `#include` lines that C++ source needs.
 pub fn includes(source: &str) -> String {
     const HEADERS: [(&str, &[&str]); 8] = [
-        ("algorithm", &["min", "max", "sort", "unique", "find", "count", "lower_bound", "clamp"]),
+        (
+            "algorithm",
+            &["min", "max", "sort", "unique", "find", "count", "lower_bound", "upper_bound", "inplace_merge"],
+        ),
         ("iostream", &["cin"]),
         ("map", &["map"]),
         ("stdexcept", &["domain_error"]),
         ("string", &["string", "u32string"]),
-        ("tuple", &["tuple"]),
+        ("tuple", &["tuple", "make_tuple"]),
         ("utility", &["pair", "swap"]),
         ("vector", &["vector"]),
     ];

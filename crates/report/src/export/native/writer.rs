@@ -9,6 +9,7 @@ use super::bounds::{Bounds, Facts, Shape};
 use super::code::{Code, Form, Rank, braced};
 use super::names::identifier;
 use super::{Dialect, any_expression};
+use crate::export::plan::Plan;
 use crate::text::joined;
 
 const LINE_WIDTH: usize = 100;
@@ -21,6 +22,7 @@ struct Constant {
 }
 
 pub struct Writer<'a> {
+    pub plan: &'a Plan,
     pub law: &'a Law,
     pub dialect: Dialect,
     pub facts: &'a mut Facts,
@@ -41,7 +43,8 @@ pub struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(law: &'a Law, dialect: Dialect, facts: &'a mut Facts) -> Self {
+    pub fn new(plan: &'a Plan, dialect: Dialect, facts: &'a mut Facts) -> Self {
+        let law = &plan.law;
         let mut taken: Vec<String> = Vec::new();
         for helper in &law.helpers {
             taken.push(identifier(&helper.name, "helper", |name| name == "law" || taken.iter().any(|t| t == name)));
@@ -50,6 +53,7 @@ impl<'a> Writer<'a> {
         let unicode = law.functions().any(|f| any_expression(f, |e| matches!(e, Expr::Char(c) if !c.is_ascii())));
         let (lines, scope, constants) = Default::default();
         Writer {
+            plan,
             law,
             dialect,
             facts,
@@ -111,6 +115,7 @@ impl<'a> Writer<'a> {
         let unicode = self.unicode && !self.is_rust();
         match shape {
             Shape::Int(_) => "Int".into(),
+            Shape::Fraction => "Fraction".into(),
             Shape::Bool => "bool".into(),
             Shape::Char => if unicode { "char32_t" } else { "char" }.into(),
             Shape::Seq { item, .. } if self.is_rust() => format!("Vec<{}>", self.type_name(item)),
@@ -194,9 +199,27 @@ impl<'a> Writer<'a> {
                 "0" | "1" => Code::atom((code.text == "1").to_string(), Shape::Bool),
                 _ => Code::infix(Rank::Compare, &code, "!=", &self.literal(0), Shape::Bool),
             },
-            // An empty list takes the type of what it meets.
-            (Shape::Seq { .. }, Shape::Seq { .. }) if self.type_name(&code.shape) != self.type_name(shape) => {
-                self.empty(Shape::seq(shape.item(), 0))
+            (Shape::Int(_) | Shape::Bool, Shape::Fraction) => {
+                let whole = self.converted(code, &Shape::Int(Bounds::ANY));
+                self.call("fraction", &[whole, self.literal(1)], Shape::Fraction)
+            }
+            (Shape::Fraction, Shape::Int(_)) => self.call("fraction_whole", &[code], Shape::Int(Bounds::ANY)),
+            (Shape::Fraction, Shape::Bool) => {
+                let above = Code::atom(format!("{}.numerator", code.at_least(Rank::Atom)), Shape::Int(Bounds::ANY));
+                self.converted(above, shape)
+            }
+            (Shape::Seq { item, longest }, Shape::Seq { .. })
+                if self.type_name(&code.shape) != self.type_name(shape) =>
+            {
+                match (&**item, shape.item()) {
+                    // An empty list takes the type of what it meets.
+                    (_, item) if *longest == 0 => self.empty(Shape::seq(item, 0)),
+                    (Shape::Int(_), Shape::Fraction) => {
+                        let shape = Shape::seq(Shape::Fraction, *longest);
+                        self.call("fractions", &[code], shape)
+                    }
+                    _ => code,
+                }
             }
             _ => code,
         }
@@ -274,7 +297,16 @@ impl<'a> Writer<'a> {
             }
             format!("{text}\n{tail}")
         };
-        self.constants.iter().map(define).collect()
+        self.constants.iter().map(define).chain(self.packed()).collect()
+    }
+
+    fn packed(&self) -> Option<String> {
+        // Two question marks can begin a trigraph in C++11.
+        let line = |line: &String| format!("    {line:?},\n").replace('?', self.dialect.pick("\\?", "?"));
+        let lines: String = self.plan.packed.iter().map(line).collect();
+        let (head, tail) =
+            self.dialect.pick(("const char* const PACKED[] = {", "};"), ("const PACKED: &[&str] = &[", "];"));
+        (!lines.is_empty()).then(|| format!("{head}\n{lines}{tail}"))
     }
 }
 
