@@ -116,7 +116,14 @@ impl Game {
     /// Writes charts, tables, a summary and `index.html` into a folder.
     pub fn report(&self, folder: impl AsRef<Path>) -> Result<()> {
         let folder = publish::open_folder(folder.as_ref(), Default::default())?;
-        publish::report(&self.subject(None), Request::default(), None, &folder, Effort::of(self.seconds))
+        publish::report(
+            &self.subject(None),
+            Request::default(),
+            None,
+            Default::default(),
+            &folder,
+            Effort::of(self.seconds),
+        )
     }
 }
 

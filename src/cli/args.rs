@@ -163,8 +163,23 @@ pub struct ReportArgs {
     /// Also test this claim, and show where it fails
     #[arg(long, allow_hyphen_values = true)]
     pub claim: Option<String>,
+    /// The charts' axes: the column across, and the one upwards
+    #[arg(long, value_name = "X,Y", value_delimiter = ',')]
+    pub axes: Vec<String>,
+    /// Chart only this range of a column, such as n=100..200; for a result on a map, the colours' range
+    #[arg(long, value_name = "COLUMN=LOW..HIGH")]
+    pub range: Vec<mexlab_report::ChartRange>,
+    /// The colour scale of maps [default: log if a few values drown the rest]
+    #[arg(long, alias = "color-scale", value_name = "SCALE")]
+    pub colour_scale: Option<ColourScale>,
     #[command(flatten)]
     pub time: Time,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum ColourScale {
+    Linear,
+    Log,
 }
 
 #[derive(Args)]

@@ -5,11 +5,11 @@ use std::path::Path;
 
 use mexlab_analysis::{Candidate, Checked, Finding};
 use mexlab_model::{Evidence, Result, counted};
-use mexlab_report::Domain;
+use mexlab_report::{ChartChoices, ColourScale, Domain};
 use mexlab_store::Inputs;
 use serde_json::json;
 
-use super::args::{DiscoverArgs, ReportArgs};
+use super::args::{self, DiscoverArgs, ReportArgs};
 use super::console::indented;
 use super::{Console, Status, open};
 use crate::engine::discover::{self, Discovery, Entry, Request};
@@ -105,6 +105,13 @@ pub fn report(args: &ReportArgs, console: &Console) -> Result<Status> {
     let subject = open::source(&args.source, claim.as_slice(), None, console)?;
     let (effort, source) = (Effort::of(args.time.seconds), Path::new(&args.source.source));
     console.searching("working", args.time.seconds);
+    let colour_scale = match args.colour_scale {
+        None => ColourScale::Auto,
+        Some(args::ColourScale::Linear) => ColourScale::Linear,
+        Some(args::ColourScale::Log) => ColourScale::Log,
+    };
+    let axes = args.axes.iter().map(|name| name.trim().to_owned()).collect();
+    let charts = ChartChoices { axes, ranges: args.range.clone(), colour_scale };
     sweep::protect(&args.out)?;
     let folder = publish::open_folder(&args.out, Inputs::of([args.source.source.as_str()].into_iter().chain(claim)))?;
     if sweep::is_sweep(source) && claim.is_none() && args.source.target.is_none() {
@@ -113,10 +120,10 @@ pub fn report(args: &ReportArgs, console: &Console) -> Result<Status> {
         let members = sweep::read(source, &subject.limits)?.members.into_iter();
         let members: Vec<_> =
             members.filter(|member| kept.contains(&member.key())).map(|member| member.summary).collect();
-        publish::write_folder(&folder, &table, mexlab_report::render_sweep(&subject.title, &members)?)?;
+        publish::write_folder(&folder, &table, mexlab_report::render_sweep(&subject.title, &members, &charts)?)?;
     } else {
         let request = Request { target: args.source.target.as_deref(), runners_up: false };
-        publish::report(&subject, request, claim, &folder, effort)?;
+        publish::report(&subject, request, claim, charts, &folder, effort)?;
     }
     console.print(args.out.join("index.html").display()).map(|()| Status::Done)
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use mexlab_model::{Error, Evidence, Result, Table, counted, describe_position};
-use mexlab_report::{ClaimSection, Files, LawSection, Report};
+use mexlab_report::{ChartChoices, ClaimSection, Files, LawSection, Report};
 use mexlab_store::{Format, Inputs, OutputFolder, TableWriter, write_atomically};
 
 use super::discover::{Discovery, Entry, Request, discover, first_mistake};
@@ -23,6 +23,7 @@ pub fn report(
     subject: &Subject,
     request: Request,
     claim: Option<&str>,
+    charts: ChartChoices,
     folder: &OutputFolder,
     effort: Effort,
 ) -> Result<()> {
@@ -34,6 +35,7 @@ pub fn report(
     if let Some(claim) = claim.filter(|claim| !claim.contains("draw")) {
         compile_claim(claim, &first.viewed, subject.game(), &subject.limits)?;
     }
+    charts.check(&first.viewed)?;
     let mut discovery = discover(growing.as_ref().unwrap_or(subject), request, effort)?;
     let seen = match shown {
         Some(shown) => {
@@ -62,6 +64,7 @@ pub fn report(
             .map(|e| section(e, discovery.rows()))
             .collect(),
         claim: claim.map(|claim| claim_section(subject, &seen, claim, Effort::of(effort.seconds))).transpose()?,
+        charts,
     };
     write_folder(folder, table, mexlab_report::render(&report)?)
 }
@@ -99,6 +102,7 @@ fn section(entry: &Entry, rows: usize) -> LawSection<'_> {
         evidence: entry.evidence(rows),
         proof: entry.proof.as_ref().map(|proof| proof.argument()).unwrap_or_default(),
         notes: entry.remarks(),
+        candidates: Vec::new(),
     }
 }
 

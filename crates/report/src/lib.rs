@@ -11,6 +11,7 @@ mod views;
 pub use export::{Condition, Domain, ExportOptions, Language, Remedy, export, export_table};
 pub use page::{ClaimSection, LawSection, Report, SweepMember, render, render_sweep};
 pub use terminal::{Style, pretty};
+pub use views::{ChartChoices, ChartRange, ColourScale};
 
 /// Each file's name within the report's folder, and its bytes.
 pub type Files = Vec<(String, Vec<u8>)>;

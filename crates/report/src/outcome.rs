@@ -1,5 +1,6 @@
 //! Who wins each row of a table, for the player about to move.
 
+use mexlab_model::column::{DRAW, SG, WIN};
 use mexlab_model::{Column, ColumnData, Table};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +20,7 @@ impl<'a> Outcomes<'a> {
     /// `None` for a table that is not of a game.
     pub fn of(table: &'a Table) -> Option<Self> {
         let result = |name: &str| table.results().find(|column| column.name == name);
-        Some(Outcomes { decides: result("win").or_else(|| result("sg"))?, draw: result("draw") })
+        Some(Outcomes { decides: result(WIN).or_else(|| result(SG))?, draw: result(DRAW) })
     }
 
     #[inline]
@@ -36,8 +37,8 @@ impl<'a> Outcomes<'a> {
 
 /// The result columns that say more than who wins.
 pub fn value_columns(table: &Table) -> impl Iterator<Item = &Column> {
-    let has_winner = table.results().any(|column| column.name == "win");
+    let has_winner = table.results().any(|column| column.name == WIN);
     let is_outcome =
-        |column: &Column| matches!(&*column.name, "win" | "draw") && matches!(column.data, ColumnData::Bool(_));
+        |column: &Column| matches!(&*column.name, WIN | DRAW) && matches!(column.data, ColumnData::Bool(_));
     table.results().filter(move |column| !(has_winner && is_outcome(column)))
 }

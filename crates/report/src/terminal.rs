@@ -69,7 +69,7 @@ fn print_columns(table: &Table, outcomes: Option<Outcomes>, style: Style, out: &
     // Each column's width, and whether it holds numbers, which stand on the right.
     let layout: Vec<(usize, bool)> = (table.columns.iter())
         .map(|column| {
-            let numbers = !column.data.is_empty() && matches!(column.data.get(0), Value::Int(_));
+            let numbers = !column.data.is_empty() && matches!(column.data.get(0), Value::Int(_) | Value::Fraction(_));
             (widest(&column.data).max(printable(&column.name).width()), numbers)
         })
         .collect();

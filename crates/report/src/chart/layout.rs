@@ -27,6 +27,15 @@ const FOOT: i32 = 78;
 const BAR_WIDTH: i32 = 28;
 const TALLEST_PLOT: f64 = 1000.0;
 
+/// The pixels that each of so many panels can give to the cells of a map, across and upwards.
+pub fn pixels_for(panels: usize) -> [usize; 2] {
+    match panels {
+        0 | 1 => [1100, TALLEST_PLOT as usize],
+        2 | 4 => [500; 2],
+        _ => [280; 2],
+    }
+}
+
 const TITLE: Face = Face { size: 36.0, bold: true };
 const HEADING: Face = Face { size: 25.0, bold: true };
 const BODY: Face = Face::plain(25.0);
@@ -154,7 +163,15 @@ impl Grid {
         let right = right.map_or(24, |breadth| GAP + BAR_WIDTH + breadth);
         let room = WIDTH - 2 * MARGIN - right - (columns - 1) * GAP - columns * side;
         let width = (room / columns).min((TALLEST_PLOT / aspect) as i32).max(60);
-        let plot = (width, ((f64::from(width) * aspect) as i32).max(150));
+        let mut plot = (width, ((f64::from(width) * aspect) as i32).max(150));
+        // A pixel for each cell matters more than the shape of the cells.
+        for layer in figure.panels.iter().flat_map(|panel| &panel.layers) {
+            if let Layer::Cells(cells) = layer {
+                plot.0 = plot.0.max((cells.columns as i32 + 1).min(room / columns));
+                plot.1 = plot.1.max((cells.colours.len() / cells.columns) as i32 + 1);
+            }
+        }
+        let width = plot.0;
         let lines = |panel: &Panel| HEADING.wrapped(&legible(&panel.heading), width.into(), 3).len() as i32;
         let head = figure.panels.iter().map(lines).max().filter(|&lines| lines > 0).map_or(0, |lines| 32 * lines + 8);
         let origin = (MARGIN + (room - columns * width).max(0) / 2 + side, top + head);

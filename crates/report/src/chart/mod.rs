@@ -12,6 +12,7 @@ use mexlab_model::Result;
 
 pub use axis::{Axis, Scale};
 pub use font::is_drawable;
+pub use layout::pixels_for;
 use palette::{Ramp, Rgb};
 
 #[derive(Clone, Debug, Default)]

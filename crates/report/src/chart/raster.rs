@@ -1,95 +1,98 @@
-//! Drawing into pixels, with smooth edges, and encoding them as PNG.
+//! Drawing into pixels with tiny-skia, and encoding them as PNG.
 
-use ab_glyph::Font;
+use ab_glyph::{Font, OutlineCurve};
 use mexlab_model::{Error, Result};
+use tiny_skia::{Color, ColorU8, FillRule, Paint, Path, PathBuilder, Pixmap, PixmapPaint, Rect, Transform};
 
-use super::palette::{Rgb, WHITE, mixed};
+use super::palette::Rgb;
 use super::surface::{Lettering, Pixel, Surface};
 
-/// Edges blend in this many steps. More would not be seen, and would make the file larger.
-const SHADES: f64 = 8.0;
+pub struct Raster(Pixmap);
 
-pub struct Raster {
-    size: Pixel,
-    pixels: Vec<Rgb>,
+fn paint([red, green, blue]: Rgb) -> Paint<'static> {
+    let mut paint = Paint::default();
+    paint.set_color_rgba8(red, green, blue, u8::MAX);
+    paint
+}
+
+/// A glyph's contours, in the font's own units.
+fn contours(curves: &[OutlineCurve]) -> Option<Path> {
+    let mut path = PathBuilder::new();
+    for curve in curves {
+        let (OutlineCurve::Line(from, ..) | OutlineCurve::Quad(from, ..) | OutlineCurve::Cubic(from, ..)) = curve;
+        if path.last_point().is_none_or(|last| (last.x, last.y) != (from.x, from.y)) {
+            path.move_to(from.x, from.y);
+        }
+        match curve {
+            OutlineCurve::Line(_, to) => path.line_to(to.x, to.y),
+            OutlineCurve::Quad(_, a, to) => path.quad_to(a.x, a.y, to.x, to.y),
+            OutlineCurve::Cubic(_, a, b, to) => path.cubic_to(a.x, a.y, b.x, b.y, to.x, to.y),
+        }
+    }
+    path.finish()
 }
 
 impl Raster {
     pub fn new((width, height): (u32, u32)) -> Raster {
-        Raster { size: (width as i32, height as i32), pixels: vec![WHITE; (width * height) as usize] }
+        let mut pixels = Pixmap::new(width, height).expect("a figure has margins, so it is never empty");
+        pixels.fill(Color::WHITE);
+        Raster(pixels)
     }
 
     pub fn png(&self) -> Result<Vec<u8>> {
-        encode(self.size.0 as usize, &self.pixels)
+        let opaque: Vec<Rgb> = self.0.pixels().iter().map(|pixel| [pixel.red(), pixel.green(), pixel.blue()]).collect();
+        encode(self.0.width() as usize, &opaque)
     }
 
-    fn blend(&mut self, (x, y): Pixel, colour: Rgb, cover: f64) {
-        if (0..self.size.0).contains(&x) && (0..self.size.1).contains(&y) && cover > 0.0 {
-            let pixel = &mut self.pixels[(y * self.size.0 + x) as usize];
-            *pixel = if cover >= 1.0 { colour } else { mixed(*pixel, colour, (cover * SHADES).round() / SHADES) };
-        }
-    }
-
-    /// Fills a shape, given how far inside it a point lies.
-    fn fill(&mut self, from: Pixel, to: Pixel, colour: Rgb, depth: impl Fn(f64, f64) -> f64) {
-        for y in from.1..to.1 {
-            for x in from.0..to.0 {
-                self.blend((x, y), colour, depth(f64::from(x) + 0.5, f64::from(y) + 0.5) + 0.5);
-            }
+    fn fill(&mut self, path: Option<Path>, colour: Rgb, transform: Transform) {
+        if let Some(path) = path {
+            self.0.fill_path(&path, &paint(colour), FillRule::Winding, transform, None);
         }
     }
 }
 
 impl Surface for Raster {
     fn rectangle(&mut self, from: Pixel, to: Pixel, colour: Rgb) {
-        self.fill(from, to, colour, |_, _| 1.0);
+        if let Some(area) = Rect::from_ltrb(from.0 as f32, from.1 as f32, to.0 as f32, to.1 as f32) {
+            self.0.fill_rect(area, &paint(colour), Transform::identity(), None);
+        }
     }
 
     fn disc(&mut self, (x, y): Pixel, radius: u32, colour: Rgb) {
-        let reach = radius as i32 + 1;
-        let depth =
-            |px: f64, py: f64| f64::from(radius) - ((px - f64::from(x)).powi(2) + (py - f64::from(y)).powi(2)).sqrt();
-        self.fill((x - reach, y - reach), (x + reach, y + reach), colour, depth);
+        self.fill(PathBuilder::from_circle(x as f32, y as f32, radius as f32), colour, Transform::identity());
     }
 
     fn polygon(&mut self, corners: &[Pixel], colour: Rgb) {
-        let corner =
-            |pick: fn(i32, i32) -> i32| corners.iter().copied().reduce(|a, b| (pick(a.0, b.0), pick(a.1, b.1)));
-        let (Some(from), Some(to)) = (corner(i32::min), corner(i32::max)) else { return };
-        self.fill(from, to, colour, |x, y| {
-            let inside_edge = |(a, b): (&Pixel, &Pixel)| {
-                let (dx, dy) = (f64::from(b.0 - a.0), f64::from(b.1 - a.1));
-                (dx * (y - f64::from(a.1)) - dy * (x - f64::from(a.0))) / (dx * dx + dy * dy).sqrt()
-            };
-            corners.iter().zip(corners.iter().cycle().skip(1)).map(inside_edge).fold(f64::INFINITY, f64::min)
-        });
+        let mut path = PathBuilder::new();
+        for &(x, y) in corners {
+            if path.is_empty() { path.move_to(x as f32, y as f32) } else { path.line_to(x as f32, y as f32) }
+        }
+        self.fill(path.finish(), colour, Transform::identity());
     }
 
     fn text(&mut self, text: &str, (x, y): Pixel, lettering: &Lettering) {
-        let (glyphs, width) = lettering.face.set(text);
-        let start = (width * f64::from(lettering.halves_before) / 2.0).round() as i32;
-        for outline in glyphs.into_iter().filter_map(|glyph| lettering.face.font().outline_glyph(glyph)) {
-            let corner = outline.px_bounds().min;
-            outline.draw(|dx, dy, cover| {
-                let (along, down) = (corner.x as i32 + dx as i32 - start, corner.y as i32 + dy as i32);
-                let place = if lettering.upright { (x + down, y - along) } else { (x + along, y + down) };
-                self.blend(place, lettering.colour, cover.into());
-            });
+        let (font, (glyphs, width)) = (lettering.face.font(), lettering.face.set(text));
+        let start = (width * f64::from(lettering.halves_before) / 2.0).round() as f32;
+        let baseline =
+            Transform::from_translate(x as f32, y as f32).pre_rotate(if lettering.upright { -90.0 } else { 0.0 });
+        for glyph in glyphs {
+            let unit = glyph.scale.y / font.height_unscaled();
+            let place = baseline.pre_translate(glyph.position.x - start, 0.0).pre_scale(unit, -unit);
+            self.fill(font.outline(glyph.id).and_then(|outline| contours(&outline.curves)), lettering.colour, place);
         }
     }
 
     fn image(&mut self, from: Pixel, to: Pixel, columns: usize, pixels: &[Option<Rgb>]) {
         let rows = pixels.len() / columns;
-        let edge =
-            |from: i32, to: i32, index: usize, count: usize| from + ((to - from) as usize * index / count) as i32;
-        for (index, colour) in pixels.iter().enumerate() {
-            let corner = |past: usize| {
-                (edge(from.0, to.0, index % columns + past, columns), edge(from.1, to.1, index / columns + past, rows))
-            };
-            if let Some(colour) = colour {
-                self.rectangle(corner(0), corner(1), *colour);
+        let Some(mut image) = Pixmap::new(columns as u32, rows as u32) else { return };
+        for (pixel, colour) in image.pixels_mut().iter_mut().zip(pixels) {
+            if let Some([red, green, blue]) = *colour {
+                *pixel = ColorU8::from_rgba(red, green, blue, u8::MAX).premultiply();
             }
         }
+        let stretch = Transform::from_translate(from.0 as f32, from.1 as f32)
+            .pre_scale((to.0 - from.0) as f32 / columns as f32, (to.1 - from.1) as f32 / rows as f32);
+        self.0.draw_pixmap(0, 0, image.as_ref(), &PixmapPaint::default(), stretch, None);
     }
 }
 

@@ -28,7 +28,6 @@ pub trait Surface {
     /// From the first corner up to, but without, the second.
     fn rectangle(&mut self, from: Pixel, to: Pixel, colour: Rgb);
     fn disc(&mut self, centre: Pixel, radius: u32, colour: Rgb);
-    /// Convex, with its corners clockwise.
     fn polygon(&mut self, corners: &[Pixel], colour: Rgb);
     /// `anchor` is on the baseline.
     fn text(&mut self, text: &str, anchor: Pixel, lettering: &Lettering);

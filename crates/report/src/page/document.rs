@@ -98,8 +98,8 @@ impl Document {
 
     pub fn table(&mut self, header: &[impl AsRef<str>], rows: &[Vec<Value>]) {
         let is_blank = |cell: &Value| cell.as_str() == Some("");
-        let numeric =
-            (0..header.len()).map(|i| rows.iter().all(|row| matches!(row[i], Value::Int(_)) || is_blank(&row[i])));
+        let numeric = (0..header.len())
+            .map(|i| rows.iter().all(|row| matches!(row[i], Value::Int(_) | Value::Fraction(_)) || is_blank(&row[i])));
         let cell = |value: &Value| one_line(&shortened(&plain(value), LONGEST_CELL));
         self.push(Block::Table {
             header: header.iter().map(|name| one_line(name.as_ref())).collect(),

@@ -9,7 +9,7 @@ use mexlab_model::{Result, Table};
 
 use crate::text::one_line;
 use crate::views::plots::extent;
-use crate::{Files, views};
+use crate::{ChartChoices, Files, views};
 use document::{Block, Document};
 pub use sweep::{SweepMember, render_sweep};
 
@@ -26,6 +26,7 @@ pub struct Report<'a> {
     pub table: &'a Table,
     pub laws: Vec<LawSection<'a>>,
     pub claim: Option<ClaimSection>,
+    pub charts: ChartChoices,
 }
 
 /// What is known about one result column.
@@ -40,6 +41,8 @@ pub struct LawSection<'a> {
     /// The steps of the argument.
     pub proof: Vec<String>,
     pub notes: Vec<String>,
+    /// Formulas that fit every row but are not trusted, each with the reason.
+    pub candidates: Vec<(&'a Law, &'a str)>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -55,6 +58,7 @@ pub struct ClaimSection {
 /// The pages link to a `table.csv`, which the caller writes.
 pub fn render(report: &Report) -> Result<Files> {
     let table = report.table;
+    report.charts.check(table)?;
     let mut page = Document::new(&report.title, table.names());
     without_title(&report.description, &report.title)
         .replace("\r\n", "\n")
@@ -67,7 +71,7 @@ pub fn render(report: &Report) -> Result<Files> {
         page.paragraph(&claim.verdict);
         let failing: Vec<usize> = claim.failing_rows.iter().copied().filter(|&row| row < table.len()).collect();
         if !failing.is_empty() {
-            page.charts(&views::failures(table, &failing))?;
+            page.charts(&views::failures(table, &failing, &report.charts))?;
             let shown = failing.len().min(SHOWN_ROWS / 2);
             page.paragraph(&format!("Where it fails. {}", extent(shown, failing.len())));
             page.table(&table.names(), &failing[..shown].iter().map(|&row| table.row(row)).collect::<Vec<_>>());
@@ -84,9 +88,14 @@ pub fn render(report: &Report) -> Result<Files> {
         page.paragraph(&section.evidence);
         page.list(true, &section.proof);
         section.notes.iter().for_each(|note| page.paragraph(note));
+        for (candidate, reason) in &section.candidates {
+            page.paragraph(&format!("This candidate fits every row, but it is not a law. {reason}"));
+            // The label stays with the formula if the block is copied.
+            page.code("text", &format!("Unconfirmed: {}", candidate.text()));
+        }
     }
 
-    let views = views::results(table, &report.laws);
+    let views = views::results(table, &report.laws, &report.charts)?;
     if !views.figures.is_empty() {
         page.section("Charts");
         page.charts(&views.figures)?;

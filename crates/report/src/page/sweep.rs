@@ -8,7 +8,7 @@ use mexlab_model::{Int, Result, Value, counted};
 use super::SHOWN_ROWS;
 use super::document::Document;
 use crate::Files;
-use crate::views::{self, Sheet};
+use crate::views::{self, ChartChoices, Sheet};
 
 const MEASURES: [&str; 7] = ["status", "period", "preperiod", "largest", "losing_share", "rows", "law"];
 
@@ -46,7 +46,7 @@ impl SweepMember {
 }
 
 /// Charts, `members.csv`, `README.md` and `index.html`.
-pub fn render_sweep(title: &str, members: &[SweepMember]) -> Result<Files> {
+pub fn render_sweep(title: &str, members: &[SweepMember], charts: &ChartChoices) -> Result<Files> {
     let names: Vec<&str> =
         members.iter().take(1).flat_map(|member| &member.parameters).map(|(name, _)| &**name).collect();
     let mut page = Document::new(title, names.iter().copied());
@@ -57,7 +57,7 @@ pub fn render_sweep(title: &str, members: &[SweepMember]) -> Result<Files> {
     let statuses: Vec<_> = statuses.into_iter().map(|(status, count)| vec![status.into(), count.into()]).collect();
     page.table(&["status", "members"], &statuses);
 
-    let figures = views::family(members);
+    let figures = views::family(members, charts)?;
     if !figures.is_empty() {
         page.section("Charts");
         page.charts(&figures)?;

@@ -1,14 +1,19 @@
 //! Charts of a sweep: how the members' periods and values spread, and how they depend on the parameters.
 
-use mexlab_model::{Column, ColumnData, Role, counted, grouped};
+use mexlab_model::{Column, ColumnData, Error, Result, Role, counted, grouped};
 
+use super::choices::ChartChoices;
 use super::numbers::Numbers;
-use super::plots::{Plane, histogram, scatter, value_bar};
+use super::plots::{Plane, histogram, scatter};
+use super::shading::{Shading, is_drowned};
 use super::traits::leaves;
 use crate::SweepMember;
 use crate::chart::palette::Ramp;
 use crate::chart::{Figure, Scale};
 use crate::text::{joined, shortened};
+
+/// The measures that a map can show as its colours.
+const MAPPED: [&str; 2] = ["period", "largest"];
 
 type Measure = fn(&SweepMember) -> Option<i64>;
 
@@ -86,18 +91,36 @@ impl<'a> Sample<'a> {
         }
     }
 
-    fn by_parameters(&self, stem: &str) -> Vec<Figure> {
-        let Some(values) = spread_out(&self.values) else { return Vec::new() };
+    /// The same sample without the members whose parameters lie outside their ranges. `None` if none is left.
+    fn within(self, choices: &ChartChoices) -> Option<Sample<'a>> {
         let columns = self.parameters().unwrap_or_default();
+        let ranged: Vec<_> =
+            columns.iter().filter_map(|column| Some((column, choices.range_of(&column.name)?))).collect();
+        let is_within = |&row: &usize| {
+            ranged.iter().all(|(column, range)| column.data.get_i64(row).is_some_and(|n| range.contains(n as f64)))
+        };
+        let rows: Vec<usize> = (0..self.members.len()).filter(is_within).collect();
+        let cut: String = ranged.iter().map(|(_, range)| format!(" Only those with {range} are drawn.")).collect();
+        (!rows.is_empty()).then(|| Sample {
+            members: rows.iter().map(|&row| self.members[row]).collect(),
+            values: Column { data: self.values.data.select(&rows), ..self.values.clone() },
+            caption: self.caption.clone() + &cut,
+        })
+    }
+
+    fn by_parameters(&self, stem: &str, choices: &ChartChoices) -> Vec<Figure> {
+        let Some(values) = spread_out(&self.values) else { return Vec::new() };
+        let mut columns = self.parameters().unwrap_or_default();
+        columns.sort_by_key(|column| choices.axes.iter().position(|name| *name == column.name).unwrap_or(usize::MAX));
         let axes: Vec<Numbers> = columns.iter().filter_map(Numbers::of).collect();
         let mut figures =
             vec![self.against(&format!("{stem}-by-parameter"), axes.first().unwrap_or(&self.named()), &values)];
         if let [x, y, ..] = &axes[..] {
-            let (plane, bar) =
-                (Plane::over(x, y, 0..x.len, [100; 2]), value_bar(&values, (values.low, values.high), Ramp::Viridis));
+            let plane = Plane::map(x, y, 0..x.len, 1, 100);
+            let shading = Shading::new(&values, &self.values, 0..x.len, Ramp::Viridis, choices);
             let cells = plane.gather(0..x.len, |cell: &mut Vec<usize>, member| cell.push(member));
             let top = |cell: &Vec<usize>| cell.iter().copied().max_by_key(|&member| self.values.data.get_i64(member));
-            let colours = cells.iter().map(|cell| top(cell).map(|member| bar.colour(values.at(member)))).collect();
+            let colours = cells.iter().map(|cell| top(cell).map(|member| shading.of_row(member))).collect();
             let texts = cells
                 .iter()
                 .map(|cell| top(cell).map(|member| self.values.data.get(member).to_string()).unwrap_or_default());
@@ -111,10 +134,10 @@ impl<'a> Sample<'a> {
                 Figure {
                     name: format!("{stem}-map"),
                     title: format!("{} by {} and {}", values.label, x.label, y.label),
-                    caption: format!("{}{note}", self.caption),
+                    caption: format!("{}{note}{}", self.caption, shading.note),
                     legend: Vec::new(),
                     panels: vec![plane.panel(colours, texts.collect())],
-                    colour_bar: Some(bar),
+                    colour_bar: Some(shading.bar),
                 },
             );
         }
@@ -140,15 +163,29 @@ fn integers(name: &str, values: Vec<i64>) -> Column {
 /// On a logarithmic scale if a few long periods would squeeze all the others.
 fn spread_out(column: &Column) -> Option<Numbers<'_>> {
     let numbers = Numbers::of(column)?;
-    let is_small = |row: &usize| numbers.at(*row) < numbers.high / 10.0;
-    let is_skewed = numbers.high > 100.0 && 4 * (0..numbers.len).filter(is_small).count() > 3 * numbers.len;
-    Some(if is_skewed { numbers.logarithmic(10).into_owned() } else { numbers })
+    Some(if is_drowned(&numbers, 0..numbers.len) { numbers.logarithmic(10).into_owned() } else { numbers })
 }
 
-pub fn family(members: &[SweepMember]) -> Vec<Figure> {
+/// Refuses a choice that names anything but a parameter, or for a range a measure that is shown in colour.
+fn check(members: &[SweepMember], choices: &ChartChoices) -> Result<()> {
+    choices.check_count()?;
+    let Some(all) = Sample::of(members, "", |_| Some(0)) else { return Ok(()) };
+    let columns = all.parameters().unwrap_or_default();
+    let names: Vec<&str> = columns.iter().map(|column| &*column.name).collect();
+    let ranged = choices.ranges.iter().map(|range| &range.column).filter(|name| !MAPPED.contains(&name.as_str()));
+    if let Some(name) = choices.axes.iter().chain(ranged).find(|name| !names.contains(&name.as_str())) {
+        let known = if names.is_empty() { "none".into() } else { joined(names) };
+        return Err(Error::input(format!("the charts of this sweep have no axis {name}; they have {known}")));
+    }
+    all.within(choices).map(drop).ok_or_else(|| Error::input("--range leaves no member to chart"))
+}
+
+pub fn family(members: &[SweepMember], choices: &ChartChoices) -> Result<Vec<Figure>> {
+    check(members, choices)?;
+    let sample = |name: &str, measure: Measure| Sample::of(members, name, measure)?.within(choices);
     let mut figures = Vec::new();
-    if let Some(periods) = Sample::of(members, "period", PERIOD) {
-        figures.extend(periods.by_parameters("period"));
+    if let Some(periods) = sample(MAPPED[0], PERIOD) {
+        figures.extend(periods.by_parameters("period", choices));
         figures.extend(periods.counts("period", "how often each period occurs"));
         let starts = periods.members.iter().map(|member| PREPERIOD(member)).collect::<Option<Vec<_>>>();
         if let Some(starts) =
@@ -158,11 +195,11 @@ pub fn family(members: &[SweepMember]) -> Vec<Figure> {
             figures.push(periods.against("preperiod", &x, &y));
         }
     }
-    if let Some(largest) = Sample::of(members, "largest value", LARGEST) {
-        figures.extend(largest.by_parameters("largest").into_iter().take(1));
+    if let Some(largest) = sample(MAPPED[1], LARGEST) {
+        figures.extend(largest.by_parameters("largest", choices).into_iter().take(1));
     }
-    if let Some(losing) = Sample::of(members, "losing positions (%)", LOSING) {
+    if let Some(losing) = sample("losing positions (%)", LOSING) {
         figures.extend(losing.counts("losing", "the share of losing positions"));
     }
-    figures
+    Ok(figures)
 }

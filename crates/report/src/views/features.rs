@@ -114,7 +114,7 @@ impl<'a> Features<'a> {
         let (panel, by) = match ranked.get(1) {
             None => (histogram(x, "positions", Some(&|i| seen.of[i])), x.label.clone()),
             Some((_, y)) => {
-                let plane = Plane::over(x, y, 0..rows.len(), [64; 2]);
+                let plane = Plane::map(x, y, 0..rows.len(), 1, 64);
                 let kinds = plane.gather(0..rows.len(), |kinds: &mut u8, i| *kinds |= 1 << seen.of[i] as u8);
                 if kinds.iter().any(|kinds| kinds.count_ones() > 1) {
                     caption += &format!(" {}", binning_note(&seen));

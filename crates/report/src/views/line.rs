@@ -1,13 +1,14 @@
 //! Charts of a game whose position is one integer.
 
 use mexlab_model::law::Law;
-use mexlab_model::{counted, grouped};
+use mexlab_model::{Column, ColumnData, Role, counted, grouped};
 
 use super::Subject;
 use super::classes::{Class, Classes};
 use super::numbers::Numbers;
 use super::period::{self, Period};
-use super::plots::{MOST_DOTS, extent, histogram, scatter, value_bar};
+use super::plots::{MOST_DOTS, extent, histogram, scatter};
+use super::shading::Shading;
 use crate::chart::palette::{ORANGE, Ramp, Rgb};
 use crate::chart::{Axis, Cells, Figure, Key, Layer, Mark, Panel, Scale};
 
@@ -105,7 +106,6 @@ impl<'a> Line<'a> {
         };
         let settled = |row: usize| level(row + period.start.saturating_sub(row).div_ceil(length) * length);
         let exceptions = (0..period.start).filter(|&row| level(row) != settled(row)).count();
-        let regular = (0..length).map(|row| settled(row) as f64).collect();
         let label = match period.saltus {
             0 => subject.numbers.label.clone(),
             saltus => {
@@ -113,12 +113,15 @@ impl<'a> Line<'a> {
                 format!("{} {sign} {} ⌊{} / {length}⌋", subject.numbers.label, saltus.abs(), self.x.label)
             }
         };
-        let regular = Numbers::placed(&label, Scale::PLAIN, regular);
-        let bar = value_bar(&regular, (regular.low, regular.high), Ramp::Blues);
+        let regular = (0..length).map(|row| settled(row) as i64).collect();
+        let regular = Column::new(&label, Role::Derived, ColumnData::Int(regular));
+        let Shading { places, bar, note } =
+            Shading::new(&Numbers::of(&regular)?, &regular, 0..length, Ramp::Blues, subject.choices);
         let (width, shown) = Line::fold(period);
         let from = shown.saturating_sub((MOST_FOLDS as usize - 1) * width);
         let panel = self.lines(width, (from, shown), |row| {
-            let colour = if level(row) == settled(row) { bar.colour(level(row) as f64) } else { ORANGE };
+            let colour =
+                if level(row) == settled(row) { bar.colour(places.place_of(level(row) as f64)) } else { ORANGE };
             (colour, level(row).to_string().replace('-', "−"))
         })?;
         let key = Key {
@@ -129,7 +132,7 @@ impl<'a> Line<'a> {
         Some(Figure {
             name: format!("{}-folded", subject.stem),
             title: format!("{label} folded at period {length}"),
-            caption: self.settling(period),
+            caption: self.settling(period) + note,
             legend: Vec::from_iter((exceptions > 0).then_some(key)),
             colour_bar: Some(bar),
             panels: vec![panel],

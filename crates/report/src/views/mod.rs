@@ -1,5 +1,6 @@
 //! Which charts a table gets, by the shape of its positions and by its laws.
 
+mod choices;
 mod classes;
 mod family;
 mod features;
@@ -8,22 +9,29 @@ mod numbers;
 mod period;
 mod plane;
 pub mod plots;
+mod shading;
 mod traits;
 
 use std::collections::BTreeMap;
 
+use mexlab_model::column::{DRAW, SCORE, SG, WIN};
 use mexlab_model::law::Law;
-use mexlab_model::{Column, Table, Value};
+use mexlab_model::{Column, Result, Role, Table, Value};
 
 use crate::LawSection;
 use crate::chart::Figure;
+use crate::chart::palette::Ramp;
 use crate::outcome::value_columns;
+use crate::text::shortened;
+pub use choices::{ChartChoices, ChartRange, ColourScale};
 use classes::{Class, Classes};
 pub use family::family;
 use features::Features;
 use line::Line;
 use numbers::Numbers;
 use plane::Slices;
+use plots::Rows;
+use shading::Shading;
 
 const MOST_SUBJECTS: usize = 4;
 const MOST_COUNTED: usize = 5000;
@@ -49,49 +57,109 @@ struct Subject<'a> {
     column: &'a Column,
     numbers: Numbers<'a>,
     law: Option<&'a Law>,
+    choices: &'a ChartChoices,
 }
 
-/// The inputs that vary, as coordinates. `None` if one of them is a tuple or a string.
-fn coordinates(table: &Table) -> Option<Vec<(&Column, Numbers<'_>)>> {
-    let varies = |column: &&Column| (1..table.len()).any(|row| column.data.get(row) != column.data.get(0));
-    let mut inputs: Vec<&Column> = table.inputs().filter(varies).collect();
-    if inputs.is_empty() {
-        inputs.extend(table.inputs().take(1));
+impl<'a> Subject<'a> {
+    fn shading(&self, rows: impl Rows, ramp: Ramp) -> Shading<'a> {
+        Shading::new(&self.numbers, self.column, rows, ramp, self.choices)
     }
-    inputs.into_iter().map(|column| Some((column, Numbers::of(column)?))).collect()
+
+    /// A value as it is written in a cell of a map.
+    fn text(&self, row: usize) -> String {
+        let text = match self.column.data.get(row) {
+            Value::Str(word) => word.to_string(),
+            Value::Bool(truth) => u8::from(truth).to_string(),
+            number => number.to_string().replace('-', "−"),
+        };
+        shortened(&text, 40)
+    }
 }
 
-fn subjects<'a>(table: &'a Table, law_of: impl Fn(&str) -> Option<&'a Law>) -> Vec<Subject<'a>> {
+/// What the rows are laid out along.
+enum Axes<'a> {
+    /// The position has a tuple or a string, so numbers that describe it are needed.
+    Features,
+    Line(Numbers<'a>),
+    Plane(Numbers<'a>, Numbers<'a>),
+    /// Three or more inputs, and the two that were chosen.
+    Slices(Vec<(&'a Column, Numbers<'a>)>, Option<[usize; 2]>),
+}
+
+impl<'a> Axes<'a> {
+    fn of(table: &'a Table, choices: &ChartChoices) -> Axes<'a> {
+        let varies = |column: &&Column| (1..table.len()).any(|row| column.data.get(row) != column.data.get(0));
+        let mut inputs: Vec<&Column> = table.inputs().filter(varies).collect();
+        if inputs.is_empty() {
+            inputs.extend(table.inputs().take(1));
+        }
+        let placed = |columns: &[&'a Column]| -> Option<Vec<_>> {
+            columns.iter().map(|&column| Some((column, Numbers::of(column)?))).collect()
+        };
+        let mut chosen: Vec<&Column> = choices.axes.iter().filter_map(|name| table.find(name)).collect();
+        chosen.truncate(if charted_result(table, choices).is_some() { 1 } else { 2 });
+        let place = |axis: &&Column| inputs.iter().position(|input| input.name == axis.name);
+        let pair = chosen.iter().map(place).collect::<Option<Vec<_>>>().and_then(|places| places.try_into().ok());
+        let is_sliced = inputs.len() > 2 && (chosen.is_empty() || pair.is_some());
+        if let Some(inputs) = is_sliced.then(|| placed(&inputs)).flatten() {
+            return Axes::Slices(inputs, pair);
+        }
+        let mut axes = placed(if chosen.is_empty() { &inputs } else { &chosen }).unwrap_or_default().into_iter();
+        match (axes.next(), axes.next()) {
+            (Some((_, x)), Some((_, y))) => Axes::Plane(x, y),
+            (Some((_, x)), None) => Axes::Line(x),
+            _ => Axes::Features,
+        }
+    }
+}
+
+/// The result that was chosen as the upright axis.
+fn charted_result<'a>(table: &'a Table, choices: &ChartChoices) -> Option<&'a Column> {
+    table.find(choices.axes.get(1)?).filter(|column| column.role == Role::Result)
+}
+
+fn subjects<'a>(table: &'a Table, laws: &[LawSection<'a>], choices: &'a ChartChoices) -> Vec<Subject<'a>> {
+    let columns = charted_result(table, choices).map_or_else(|| value_columns(table).collect(), |only| vec![only]);
+    let placed = |column: &'a Column| Some((column, Numbers::of(column).or_else(|| Numbers::of_words(column))?));
     let mut subjects: Vec<Subject> = Vec::new();
-    for (column, numbers) in
-        value_columns(table).filter_map(|column| Some((column, Numbers::of(column)?))).take(MOST_SUBJECTS)
-    {
+    for (column, numbers) in columns.into_iter().filter_map(placed).take(MOST_SUBJECTS) {
         let stem = column.name.to_ascii_lowercase();
         let is_plain = (1..=24).contains(&stem.len()) && stem.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_');
         let is_taken = ["losing", "claim"].contains(&&*stem) || subjects.iter().any(|other| other.stem == stem);
         let stem = if is_plain && !is_taken { stem } else { format!("result-{}", subjects.len() + 1) };
-        subjects.push(Subject { stem, column, numbers, law: law_of(&column.name) });
+        subjects.push(Subject { stem, column, numbers, law: law_of(laws, &column.name), choices });
     }
     subjects
 }
 
+fn law_of<'a>(laws: &[LawSection<'a>], target: &str) -> Option<&'a Law> {
+    laws.iter().find(|section| section.target == target).and_then(|section| section.law)
+}
+
 /// The charts of the results.
-pub fn results(table: &Table, laws: &[LawSection]) -> Views {
-    let mut views = Views::default();
+pub fn results(table: &Table, laws: &[LawSection], choices: &ChartChoices) -> Result<Views> {
     if table.is_empty() {
-        return views;
+        return Ok(Views::default());
     }
-    let law_of = |target: &str| laws.iter().find(|section| section.target == target).and_then(|section| section.law);
-    let (subjects, outcomes) = (
-        subjects(table, law_of),
-        Classes::outcomes(table).filter(|classes| classes.of.iter().any(|&class| class != Class::Plain)),
-    );
-    let (outcomes, outcome_law) = (outcomes.as_ref(), ["win", "draw", "sg", "score"].into_iter().find_map(law_of));
-    let (inputs, figures) = (coordinates(table), &mut views.figures);
-    match inputs.as_deref() {
-        None | Some([]) => {}
-        Some([(_, x)]) => {
-            let line = Line::new(x);
+    // On a map a result is the colour, so its range is that of the colour bar.
+    let is_map = || matches!(Axes::of(table, choices), Axes::Plane(..) | Axes::Slices(..));
+    let (table, cut) = choices.cut(table, |column| column.role != Role::Result || !is_map())?;
+    let mut views = all_rows(&table, laws, choices);
+    views.figures.iter_mut().for_each(|figure| figure.caption.insert_str(0, &cut));
+    if !cut.is_empty() {
+        views.sheets.iter_mut().for_each(|sheet| sheet.about += ", within the ranges of the charts");
+    }
+    Ok(views)
+}
+
+fn all_rows(table: &Table, laws: &[LawSection], choices: &ChartChoices) -> Views {
+    let subjects = subjects(table, laws, choices);
+    let outcomes = Classes::outcomes(table).filter(|classes| classes.of.iter().any(|&class| class != Class::Plain));
+    let outcome_law = [WIN, DRAW, SG, SCORE].into_iter().find_map(|target| law_of(laws, target));
+    let (outcomes, mut figures, mut sheets) = (outcomes.as_ref(), Vec::new(), Vec::new());
+    match Axes::of(table, choices) {
+        Axes::Line(x) => {
+            let line = Line::new(&x);
             figures.extend(subjects.iter().flat_map(|subject| line.values(subject, outcomes)));
             if subjects.iter().all(|subject| line.period(subject).is_none()) {
                 figures.extend(
@@ -99,42 +167,41 @@ pub fn results(table: &Table, laws: &[LawSection]) -> Views {
                 );
             }
         }
-        Some([(_, x), (_, y)]) => {
-            figures.extend(outcomes.map(|classes| plane::classes(x, y, classes)));
-            figures.extend(subjects.iter().flat_map(|subject| plane::values(x, y, subject, outcomes)));
+        Axes::Plane(x, y) => {
+            figures.extend(outcomes.iter().flat_map(|classes| plane::classes(&x, &y, classes)));
+            figures.extend(subjects.iter().flat_map(|subject| plane::values(&x, &y, subject, outcomes)));
         }
-        Some(inputs) => {
-            let slices = Slices::new(inputs, None);
+        Axes::Slices(inputs, chosen) => {
+            let slices = Slices::new(&inputs, chosen, None);
             figures.extend(outcomes.map(|classes| slices.classes(classes)));
             figures.extend(subjects.iter().map(|subject| slices.values(subject)));
         }
-    }
-    if inputs.is_none() {
-        for (subject, features) in subjects.iter().filter_map(|s| Some((s, Features::new(table, s.law)?))) {
-            figures.push(features.values(subject));
-            views.sheets.push(features.sheet(&subject.stem, &[subject.column]));
+        Axes::Features => {
+            for (subject, features) in subjects.iter().filter_map(|s| Some((s, Features::new(table, s.law)?))) {
+                figures.push(features.values(subject));
+                sheets.push(features.sheet(&subject.stem, &[subject.column]));
+            }
+            if let Some(classes) = outcomes
+                && let Some(features) = Features::new(table, outcome_law)
+            {
+                figures.push(features.classes(classes));
+                let columns: Vec<_> = table.results().filter(|column| matches!(&*column.name, WIN | DRAW)).collect();
+                sheets.push(features.sheet(classes.stem, &columns));
+            }
+            return Views { figures, sheets };
         }
-        if let Some(classes) = outcomes
-            && let Some(features) = Features::new(table, outcome_law)
-        {
-            figures.push(features.classes(classes));
-            let columns: Vec<_> = table.results().filter(|column| matches!(&*column.name, "win" | "draw")).collect();
-            views.sheets.push(features.sheet(classes.stem, &columns));
-        }
-    } else {
-        views.sheets.extend(subjects.iter().filter_map(value_counts));
     }
-    views
+    Views { figures, sheets: subjects.iter().filter_map(value_counts).collect() }
 }
 
-/// The charts of where a claim fails.
-pub fn failures(table: &Table, failing: &[usize]) -> Vec<Figure> {
+/// The charts of where a claim fails. No range applies to them, since it could hide a counterexample.
+pub fn failures(table: &Table, failing: &[usize], choices: &ChartChoices) -> Vec<Figure> {
     let classes = Classes::claim(table.len(), failing);
-    match coordinates(table).as_deref() {
-        None | Some([]) => Vec::from_iter(Features::new(table, None).map(|features| features.classes(&classes))),
-        Some([(_, x)]) => Line::new(x).classes(&classes, None, true),
-        Some([(_, x), (_, y)]) => vec![plane::classes(x, y, &classes)],
-        Some(inputs) => vec![Slices::new(inputs, classes.focus).classes(&classes)],
+    match Axes::of(table, choices) {
+        Axes::Features => Vec::from_iter(Features::new(table, None).map(|features| features.classes(&classes))),
+        Axes::Line(x) => Line::new(&x).classes(&classes, None, true),
+        Axes::Plane(x, y) => plane::classes(&x, &y, &classes),
+        Axes::Slices(inputs, chosen) => vec![Slices::new(&inputs, chosen, classes.focus).classes(&classes)],
     }
 }
 

@@ -1,14 +1,18 @@
-//! A column of integers as coordinates, whatever their size.
+//! A column of numbers as coordinates, whatever their size.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
-use mexlab_model::{Column, ColumnData, Int};
+use mexlab_model::{Column, ColumnData, Int, Value};
+use num_traits::ToPrimitive;
 
 use crate::chart::{Axis, Scale};
 use crate::text::shortened;
 
 /// Larger numbers are inexact as floats, and too long as labels.
 const LARGEST_PLAIN: f64 = 1e13;
+/// A column with more different words than this has too many for an axis to name.
+const MOST_WORDS: usize = 12;
 
 #[derive(Clone)]
 enum Cells<'a> {
@@ -23,36 +27,69 @@ pub struct Numbers<'a> {
     pub low: f64,
     pub high: f64,
     pub len: usize,
+    /// The number that stands at 0 on a linear scale.
+    origin: f64,
     cells: Cells<'a>,
+}
+
+/// The nearest float, which is infinite for a huge number.
+pub fn approximately(value: &Value) -> Option<f64> {
+    value.to_i64().map(|n| n as f64).or_else(|| value.to_ratio()?.to_f64())
 }
 
 impl<'a> Numbers<'a> {
     /// `None` for strings and tuples. Huge numbers are measured from the least, or by their logarithms.
     pub fn of(column: &'a Column) -> Option<Numbers<'a>> {
+        if let Some(linear) = Numbers::linear(column) {
+            return Some(if linear.is_lopsided() { linear.logarithmic(10).into_owned() } else { linear });
+        }
+        let logarithm = |value: Value| match &value {
+            Value::Fraction(x) => Some(Scale::logarithm_of(&x.to_integer().into())),
+            _ => Some(Scale::logarithm_of(&value.to_int()?)),
+        };
+        let places = (0..column.data.len()).map(|row| logarithm(column.data.get(row))).collect::<Option<_>>()?;
+        Some(Numbers::placed(shortened(&column.name, 40), Scale::Log(10), places))
+    }
+
+    /// On a linear scale, unless they are too far apart for one.
+    pub fn linear(column: &'a Column) -> Option<Numbers<'a>> {
         let (data, label) = (&column.data, shortened(&column.name, 40));
-        if !matches!(data, ColumnData::Values(_)) {
-            let scale = match data {
-                ColumnData::Bool(_) => Scale::Names(vec!["False".into(), "True".into()]),
-                _ => Scale::PLAIN,
-            };
-            let plain = Numbers::new(label.clone(), scale, Cells::Exact(data), data.len());
-            if plain.high.max(-plain.low) <= LARGEST_PLAIN {
-                return Some(if plain.is_lopsided() { plain.logarithmic(10).into_owned() } else { plain });
+        let plain = match data {
+            ColumnData::Bool(_) => Numbers::new(
+                label.clone(),
+                Scale::Names(vec!["False".into(), "True".into()]),
+                Cells::Exact(data),
+                data.len(),
+            ),
+            ColumnData::Int(_) => Numbers::new(label.clone(), Scale::PLAIN, Cells::Exact(data), data.len()),
+            ColumnData::Values(cells) => {
+                let is_whole = !cells.iter().any(|cell| matches!(cell, Value::Fraction(_)));
+                let places = cells.iter().map(approximately).collect::<Option<_>>()?;
+                Numbers::placed(&label, if is_whole { Scale::PLAIN } else { Scale::Real }, places)
             }
+        };
+        if plain.high.max(-plain.low) <= LARGEST_PLAIN {
+            return Some(plain);
         }
         let values: Vec<Int> = (0..data.len()).map(|row| data.get(row).to_int()).collect::<Option<_>>()?;
         let (least, most) = (values.iter().min()?, values.iter().max()?);
-        let (label, scale, places) = if (most - least).to_f64() <= LARGEST_PLAIN {
-            let label = format!(
-                "{label} {} {}",
-                if least.is_negative() { '+' } else { '−' },
-                shortened(&least.abs().to_string(), 24)
-            );
-            (label, Scale::PLAIN, values.iter().map(|value| (value - least).to_f64()).collect())
-        } else {
-            (label, Scale::Log(10), values.iter().map(Scale::logarithm_of).collect())
-        };
-        Some(Numbers::placed(label, scale, places))
+        ((most - least).to_f64() <= LARGEST_PLAIN).then(|| {
+            let sign = if least.is_negative() { '+' } else { '−' };
+            let label = format!("{label} {sign} {}", shortened(&least.abs().to_string(), 24));
+            let places = values.iter().map(|value| (value - least).to_f64()).collect();
+            Numbers { origin: least.to_f64(), ..Numbers::placed(label, Scale::PLAIN, places) }
+        })
+    }
+
+    /// A column of a few different words, such as the outcomes of a partisan game, in their order.
+    pub fn of_words(column: &Column) -> Option<Numbers<'a>> {
+        let ColumnData::Values(cells) = &column.data else { return None };
+        let words: BTreeSet<&str> = cells.iter().map(Value::as_str).collect::<Option<_>>()?;
+        let words = Some(Vec::from_iter(words)).filter(|words| (2..=MOST_WORDS).contains(&words.len()))?;
+        let places =
+            cells.iter().map(|cell| words.partition_point(|&word| Some(word) < cell.as_str()) as f64).collect();
+        let names = words.iter().map(|word| shortened(word, 12)).collect();
+        Some(Numbers::placed(shortened(&column.name, 40), Scale::Names(names), places))
     }
 
     pub fn placed(label: impl Into<String>, scale: Scale, places: Vec<f64>) -> Numbers<'a> {
@@ -61,7 +98,7 @@ impl<'a> Numbers<'a> {
     }
 
     fn new(label: String, scale: Scale, cells: Cells<'a>, len: usize) -> Numbers<'a> {
-        let mut numbers = Numbers { label, scale, low: 0.0, high: 0.0, len, cells };
+        let mut numbers = Numbers { label, scale, low: 0.0, high: 0.0, len, origin: 0.0, cells };
         (numbers.low, numbers.high) = numbers.range(0..len);
         numbers
     }
@@ -73,11 +110,19 @@ impl<'a> Numbers<'a> {
     }
 
     pub fn logarithmic(&self, base: u32) -> Cow<'_, Numbers<'a>> {
-        if self.scale != Scale::PLAIN {
-            return Cow::Borrowed(self);
-        }
-        let places = (0..self.len).map(|row| Scale::logarithm(self.at(row), base)).collect();
-        Cow::Owned(Numbers::placed(&self.label, Scale::Log(base), places))
+        let scale = match self.scale {
+            Scale::Real if self.low > 0.0 && self.low < self.high / 10.0 => Scale::Decades,
+            Scale::Real if self.high.max(-self.low) > 1.0 => Scale::Log(base),
+            Scale::Linear(1) => Scale::Log(base),
+            _ => return Cow::Borrowed(self),
+        };
+        let places = (0..self.len).map(|row| scale.place_of(self.at(row))).collect();
+        Cow::Owned(Numbers { origin: self.origin, ..Numbers::placed(&self.label, scale, places) })
+    }
+
+    /// Where a number would stand among these.
+    pub fn place_of(&self, number: f64) -> f64 {
+        Some(self.scale.place_of(number - self.origin)).filter(|place| place.is_finite()).unwrap_or(self.low)
     }
 
     #[inline]
@@ -102,9 +147,9 @@ impl<'a> Numbers<'a> {
         Axis::padded(&self.label, low, high, self.scale.clone())
     }
 
-    /// The largest step that leads from the least value to all others; 0 on a logarithmic scale.
+    /// The largest step that leads from the least value to all others; 0 where places are not whole.
     pub fn stride(&self) -> f64 {
-        if matches!(self.scale, Scale::Log(_)) {
+        if matches!(self.scale, Scale::Log(_) | Scale::Real | Scale::Decades) {
             return 0.0;
         }
         let mut stride = 0;
@@ -124,7 +169,7 @@ impl<'a> Numbers<'a> {
     pub fn bins(&self, (low, high): (f64, f64), most: usize) -> Bins {
         let stride = self.stride();
         if stride == 0.0 {
-            let width = (high - low).max(1.0) / (most.max(2) - 1) as f64;
+            let width = if high > low { high - low } else { 1.0 } / (most.max(2) - 1) as f64;
             return Bins { start: low - width / 2.0, width, count: most.max(2), single: false };
         }
         let values = ((high - low) / stride).floor() + 1.0;

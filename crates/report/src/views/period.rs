@@ -1,6 +1,7 @@
 //! What a chart needs to know of a sequence's law: a period to fold at, or a base for a logarithmic axis.
 
 use mexlab_model::law::{Binary, Expr, Function, Law, Unary};
+use mexlab_model::periods;
 
 /// A longer period has more columns than a chart has room for.
 const LONGEST: usize = 1200;
@@ -26,10 +27,7 @@ fn constants(law: &Law, wanted: impl Fn(&Expr) -> Option<i64>) -> Vec<i64> {
 
 /// The base whose digits or powers the law is about.
 pub fn base(law: &Law) -> Option<u32> {
-    let calls = |f: &Function| {
-        f.expressions().iter().any(|e| e.any(&mut |e| matches!(e, Expr::Call(name, _) if *name == f.name)))
-    };
-    let repeats = law.functions().any(|function| function.repeat.is_some() || calls(function));
+    let repeats = law.functions().any(|function| function.repeat.is_some() || function.calls(&function.name));
     let bases = constants(law, |e| match e {
         Expr::Unary(Unary::BitLength | Unary::BitCount, _) => Some(2),
         Expr::Binary(Binary::BitAnd | Binary::BitXor | Binary::Shr, ..) => Some(2),
@@ -48,9 +46,9 @@ pub fn find(count: usize, value: impl Fn(usize) -> i64, law: Option<&Law>) -> Op
     }
     let modulus = |e: &Expr| if let Expr::Binary(Binary::Mod, _, by) = e { by.as_i64() } else { None };
     let moduli = law.map(|law| constants(law, modulus)).unwrap_or_default();
-    let found = (1..=LONGEST.min(count / 2)).find_map(|length| {
-        let saltus = value(count - 1) - value(count - 1 - length);
-        let start = (0..count - length).rfind(|&i| value(i + length) - value(i) != saltus).map_or(0, |i| i + 1);
+    let steps: Vec<i64> = (1..count).map(|i| value(i) - value(i - 1)).collect();
+    let found = periods(&steps).take(LONGEST).find_map(|mexlab_model::Period { start, length }| {
+        let saltus = value(start + length) - value(start);
         let is_evident = start <= count / 8 && start + 4 * length <= count;
         let is_stated = moduli.contains(&(length as i64)) && start + 2 * length <= count && start <= count * 3 / 4;
         (is_evident || is_stated).then_some(Period { length, saltus, start })

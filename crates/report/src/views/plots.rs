@@ -4,8 +4,9 @@ use mexlab_model::counted;
 
 use super::classes::{Class, Classes};
 use super::numbers::{Bins, Numbers};
+use super::shading::Shading;
 use crate::chart::palette::{BLUE, Ramp, Rgb, mixed};
-use crate::chart::{Axis, Cells, ColourBar, Figure, Layer, Mark, Panel, Scale};
+use crate::chart::{Axis, Cells, ColourBar, Figure, Layer, Mark, Panel, Scale, pixels_for};
 
 /// More marks than this would hide each other, and make an SVG heavy.
 pub const MOST_DOTS: usize = 2100;
@@ -26,8 +27,20 @@ impl<'a> Plane<'a> {
         Plane { x, y, bins: [x.bins(x.range(rows.clone()), most[0]), y.bins(y.range(rows), most[1])] }
     }
 
+    /// A map in one of so many panels. An axis with more values than pixels gets `coarse` bins, which can be seen.
+    pub fn map(x: &'a Numbers, y: &'a Numbers, rows: impl Rows, panels: usize, coarse: usize) -> Plane<'a> {
+        let sharp = Plane::over(x, y, rows.clone(), pixels_for(panels));
+        Plane::over(x, y, rows, sharp.bins.map(|bins| if bins.single { bins.count } else { coarse }))
+    }
+
+    /// Whether each bin holds one value.
     pub fn is_exact(&self) -> bool {
         self.bins.iter().all(|bins| bins.single)
+    }
+
+    /// Whether some cell holds several of these rows.
+    pub fn is_crowded(&self, rows: impl Rows) -> bool {
+        self.gather(rows, |count: &mut u8, _| *count = count.saturating_add(1)).iter().any(|&count| count > 1)
     }
 
     /// Folds each row that lies in the grid into its cell.
@@ -75,7 +88,7 @@ impl<'a> Plane<'a> {
     }
 
     /// The mean of each cell's values.
-    pub fn heat_map(&self, rows: impl Rows, values: &Numbers, bar: &ColourBar) -> Panel {
+    pub fn heat_map(&self, rows: impl Rows, Shading { places: values, bar, .. }: &Shading) -> Panel {
         let sums = self
             .gather(rows, |(sum, count): &mut (f64, f64), row| (*sum, *count) = (*sum + values.at(row), *count + 1.0));
         self.panel(
@@ -91,10 +104,6 @@ pub fn binning_note(classes: &Classes) -> String {
         true => format!("A cell that holds several positions is marked if any is a {}.", classes.noun),
         false => "A cell that holds positions of several kinds mixes their colours.".into(),
     }
-}
-
-pub fn value_bar(values: &Numbers, (low, high): (f64, f64), ramp: Ramp) -> ColourBar {
-    ColourBar { axis: Axis::new(&values.label, low, high, values.scale.clone()), ramp }
 }
 
 pub fn count_bar(label: &str, most: usize) -> ColourBar {

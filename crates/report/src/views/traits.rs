@@ -192,7 +192,7 @@ fn plain(table: &Table, rows: &[usize]) -> Vec<Trait> {
                 add(format!("sum of {name}"), cells, &|cell| leaves(cell).into_iter().fold(0, i64::saturating_add));
                 add(format!("largest in {name}"), cells, &|cell| leaves(cell).into_iter().max().unwrap_or(0));
             }
-            _ if (0..data.len()).all(|row| data.get(row).to_int().is_some()) => {
+            _ if (0..data.len()).all(|row| data.get(row).to_ratio().is_some()) => {
                 columns.push(Column::new(name, Role::Derived, data))
             }
             _ => {}

@@ -94,7 +94,7 @@ fn spelled(value: &Value) -> String {
 }
 
 fn source(law: &Law, language: Language, comment: &str, main: bool) -> String {
-    export(law, language, ExportOptions { comment: vec![comment.into()], main }).unwrap()
+    export(law, language, ExportOptions { comment: vec![comment.into()], main, ..ExportOptions::default() }).unwrap()
 }
 
 #[test]

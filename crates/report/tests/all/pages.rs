@@ -2,7 +2,9 @@ use std::collections::BTreeMap;
 
 use mexlab_model::law::Law;
 use mexlab_model::{Int, Table, Value};
-use mexlab_report::{ClaimSection, Files, LawSection, Report, SweepMember, render, render_sweep};
+use mexlab_report::{
+    ChartChoices, ClaimSection, ColourScale, Files, LawSection, Report, SweepMember, render, render_sweep,
+};
 
 use crate::laws;
 use crate::tables::{impartial, one_pile, palindromes, table, two_piles};
@@ -42,11 +44,35 @@ fn report<'a>(table: &'a Table, law: Option<&'a Law>) -> Report<'a> {
         ..LawSection::default()
     };
     let laws = Vec::from_iter(law.map(section));
-    Report { title: "A game".into(), description: "A game: its rules.".into(), rules: None, table, laws, claim: None }
+    Report {
+        title: "A game".into(),
+        description: "A game: its rules.".into(),
+        rules: None,
+        table,
+        laws,
+        claim: None,
+        charts: ChartChoices::default(),
+    }
 }
 
 fn folder(table: &Table, law: Option<&Law>) -> Folder {
     Folder::new(render(&report(table, law)).unwrap())
+}
+
+fn sweep(title: &str, members: &[SweepMember]) -> Folder {
+    Folder::new(render_sweep(title, members, &ChartChoices::default()).unwrap())
+}
+
+fn chosen(table: &Table, axes: &[&str], ranges: &[&str], colour_scale: ColourScale) -> mexlab_model::Result<Folder> {
+    let axes = axes.iter().map(|name| (*name).to_owned()).collect();
+    let charts =
+        ChartChoices { axes, ranges: ranges.iter().map(|range| range.parse().unwrap()).collect(), colour_scale };
+    render(&Report { charts, ..report(table, None) }).map(Folder::new)
+}
+
+fn grid(side: i64, value: impl Fn(i64, i64) -> Value) -> Table {
+    let rows = (1..=side).flat_map(|a| (1..=side).map(move |b| (a, b)));
+    table(&["a", "b"], &["v"], rows.map(|(a, b)| vec![a.into(), b.into(), value(a, b)]))
 }
 
 fn sequence(terms: impl IntoIterator<Item = (Int, Int)>) -> Table {
@@ -99,6 +125,71 @@ fn more_integers_get_maps_and_slices() {
     assert!(
         files.text("sg-slices.svg").contains("6 of the 8 slices") && files.text("sg-slices.svg").contains(">k = 5<")
     );
+}
+
+#[test]
+fn a_map_has_a_pixel_for_each_cell() {
+    let ink = |side: i64| {
+        let files = folder(&grid(side, |a, b| ((a + b) % 2).into()), None);
+        let mut picture = png::Decoder::new(std::io::Cursor::new(&files.0["v-all.png"])).read_info().unwrap();
+        let mut pixels = vec![0; picture.output_buffer_size().unwrap()];
+        picture.next_frame(&mut pixels).unwrap();
+        // Along a line of a chequerboard, each cell begins a new run of one colour.
+        let runs = |line: &[u8]| Vec::from_iter(line.chunks(3)).chunk_by(|a, b| a == b).count();
+        (
+            pixels.chunks(3 * 1600).filter(|line| runs(line) >= side as usize).count(),
+            files.text("v-all.svg").contains("mean"),
+        )
+    };
+    assert!(matches!(ink(997), (997.., false)));
+    assert_eq!(ink(1200), (0, true));
+}
+
+#[test]
+fn colours_turn_logarithmic_when_a_few_values_drown_the_rest() {
+    let (even, spiked) =
+        (grid(40, |a, b| (a + b).into()), grid(40, |a, b| if a == b { 5000 } else { a % 7 + b % 3 }.into()));
+    let is_log =
+        |table, ranges, scale| chosen(table, &[], ranges, scale).unwrap().text("v-all.svg").contains("(log scale)");
+    assert!(is_log(&spiked, &[], ColourScale::Auto) && !is_log(&even, &[], ColourScale::Auto));
+    assert!(is_log(&even, &[], ColourScale::Log) && !is_log(&spiked, &[], ColourScale::Linear));
+    let clipped = chosen(&spiked, &[], &["v=..8"], ColourScale::Auto).unwrap();
+    assert!(["All 1,600 rows. Values beyond", ">8<"].iter().all(|words| clipped.text("v-all.svg").contains(words)));
+}
+
+#[test]
+fn axes_and_ranges_can_be_chosen() {
+    let piles = (0..16 * 16 * 8).map(|i: i64| [i / 256, i / 16 % 16, i % 16]);
+    let piles = impartial(&["k", "a", "b"], piles.map(|[k, a, b]| (vec![k.into(), a.into(), b.into()], k ^ a ^ b)));
+    let says = |axes, ranges, chart: &str, words: &str| {
+        let files = chosen(&piles, axes, ranges, ColourScale::Auto).unwrap();
+        assert!(files.text(chart).contains(words), "{words}");
+    };
+    says(&["b", "k"], &[], "sg-slices.svg", "sg by b and k");
+    says(&["a", "sg"], &[], "sg-all.svg", "sg against a");
+    says(&[], &["k=3..3", "a=4.."], "sg-start.svg", "Only where 3 ≤ k ≤ 3 and 4 ≤ a. All 192 rows.");
+    let refusal = |axes, ranges| chosen(&piles, axes, ranges, ColourScale::Auto).err().unwrap().to_string();
+    assert!(refusal(&["z"], &[]).contains("--axes: there is no column z"));
+    assert!(refusal(&["a", "a"], &[]).contains("two different ones"));
+    assert!(refusal(&[], &["k=9.."]).contains("no row has 9 ≤ k"));
+}
+
+#[test]
+fn fractions_are_charted() {
+    let ratio = |a: i64, b: i64| Value::ratio(&a.into(), &b.into()).unwrap();
+    let chances = folder(&table(&["n"], &["p"], (1..30_i64).map(|n| vec![n.into(), ratio(n, n + 1)])), None);
+    assert!(chances.text("p-start.svg").contains(">0.90<") && chances.text("README.md").contains("| 3 | 3/4 |"));
+    assert!(folder(&grid(6, |a, b| ratio(a, a + b)), None).text("v-start.svg").contains(">5/11<"));
+}
+
+#[test]
+fn a_candidate_does_not_pass_for_a_law() {
+    let (law, table) = (laws::boxes(), two_piles(3));
+    let section =
+        LawSection { target: "sg".into(), candidates: vec![(&law, "Too few rows test it.")], ..LawSection::default() };
+    let files = Folder::new(render(&Report { laws: vec![section], ..report(&table, None) }).unwrap());
+    let words = ["sg: no law found", "it is not a law. Too few rows test it.", "Unconfirmed: "];
+    assert!(["README.md", "index.html"].iter().all(|page| words.iter().all(|words| files.text(page).contains(words))));
 }
 
 #[test]
@@ -187,7 +278,7 @@ fn users_text_stays_text() {
     assert!(markdown.starts_with("# \\=&lt;script&gt;&amp;\\|\\*\\[x\\](y)\\`\n\n\\# &lt;script&gt;\n"), "{markdown}");
     assert!(markdown.contains("````python\n```\n</pre><script>\n````"));
     let member = SweepMember { parameters: vec![("@A".into(), "=1+1".into())], ..SweepMember::default() };
-    assert!(Folder::new(render_sweep("", &[member]).unwrap()).text("members.csv").contains("law\n'=1+1,"));
+    assert!(sweep("", &[member]).text("members.csv").contains("law\n'=1+1,"));
 }
 
 #[test]
@@ -213,7 +304,7 @@ fn a_sweep_charts_its_periods() {
         ..SweepMember::default()
     };
     let pairs = (1..13).flat_map(|b| (1..b).map(move |a| member([a, b].map(Value::from).into_iter().collect(), a + b)));
-    let files = Folder::new(render_sweep("Subtraction games", &pairs.collect::<Vec<_>>()).unwrap());
+    let files = sweep("Subtraction games", &pairs.collect::<Vec<_>>());
     assert_eq!(
         files.charts(),
         ["largest-map", "losing-counts", "period-by-parameter", "period-counts", "period-map", "preperiod"]
@@ -222,8 +313,6 @@ fn a_sweep_charts_its_periods() {
     assert!(files.text("README.md").contains("| failed | 2 |\n| proved | 64 |"));
 
     let codes: Vec<_> = (2..40).map(|code| member(format!("0.{code:02o}").as_str().into(), code * code)).collect();
-    assert!(
-        Folder::new(render_sweep("Octal games", &codes).unwrap()).text("period-by-parameter.svg").contains(">0.02<")
-    );
-    assert!(Folder::new(render_sweep("Nothing", &[]).unwrap()).charts().is_empty());
+    assert!(sweep("Octal games", &codes).text("period-by-parameter.svg").contains(">0.02<"));
+    assert!(sweep("Nothing", &[]).charts().is_empty());
 }

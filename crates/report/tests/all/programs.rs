@@ -16,7 +16,7 @@ pub struct Programs {
 }
 
 impl Programs {
-    /// Each source has a `main`. Any warning is an error, and so is an overflow when it runs.
+    /// Each source has a `main`. Any warning is an error, and so is undefined behaviour when it runs.
     pub fn build(language: Language, sources: &[String]) -> Programs {
         let folder = TempDir::new().unwrap();
         let (mut whole, mut choices) = (String::new(), String::new());
@@ -43,7 +43,7 @@ impl Programs {
                 whole += "int main(int, char** words) { return all[std::atoi(words[1])](); }\n";
                 (
                     "all.cpp",
-                    "g++ -std=c++17 -Wall -Wextra -Wpedantic -Werror -fsanitize=signed-integer-overflow,shift,integer-divide-by-zero -fsanitize-undefined-trap-on-error",
+                    "g++ -std=c++11 -Wall -Wextra -Wpedantic -Werror -fsanitize=address,undefined -fno-sanitize-recover=all",
                 )
             }
             Language::Rust => {
