@@ -55,10 +55,16 @@ fn discovered(subject: &Subject, args: &ExportArgs, printing: Printing, console:
             None => console.note(entry.evidence(discovery.rows())),
         }
     }
+    let best = discovery.entries.iter().find_map(|entry| entry.candidates().first());
+    if let Some(best) = best.filter(|_| args.candidate) {
+        console.note(format_args!("The code is an unconfirmed candidate. {}", best.reason));
+        return exporter.candidate(best, &discovery.seen, printing).map(Some);
+    }
     let Some(target) = discovery.entries.first().map(|entry| entry.target()) else { return Ok(None) };
     let room = export::room_for_table(subject, &discovery.seen, target).unwrap_or_default();
     let size = if subject.can_grow() { " --size N" } else { "" };
-    let candidate = "prints a formula that fits every row but is unconfirmed. This search found none.";
+    let found = best.map_or("This search found none.".into(), |best| format!("The best is: {}", best.law.summary()));
+    let candidate = format!("prints a formula that fits every row but is unconfirmed. {found}");
     console.note(format_args!(
         "There may still be something to submit:\n  --claim '{target} == FORMULA' checks a formula of your own and prints it.\n  \
          --candidate {candidate}\n  --table{size} prints the solved table itself. {room}"

@@ -27,7 +27,8 @@ pub fn discover(args: &DiscoverArgs, console: &Console) -> Result<Status> {
     let domain = domain(&subject, &discovery.seen);
     open::note_growth(&subject, console);
     if args.json {
-        let laws: Vec<_> = discovery.entries.iter().map(|entry| entry_json(entry, Some((&discovery, &domain)))).collect();
+        let laws: Vec<_> =
+            discovery.entries.iter().map(|entry| entry_json(entry, Some((&discovery, &domain)))).collect();
         console.print(json!({ "title": subject.title, "rows": rows, "laws": laws }))?;
     } else {
         let mut blocks = vec![format!(

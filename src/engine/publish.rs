@@ -76,6 +76,7 @@ fn recheck(discovery: &mut Discovery, table: &Table) {
     }
     let inputs: Vec<_> = table.inputs().map(|column| &column.name).collect();
     for entry in discovery.entries.iter_mut().filter(|entry| entry.proof.is_none()) {
+        entry.finding.candidates.retain(|candidate| first_mistake(&candidate.law, table).is_none());
         if let Some(row) = entry.law().and_then(|law| first_mistake(law, table)) {
             entry.withdraw(&describe_position(&inputs, &table.position(row)));
         }
@@ -102,7 +103,7 @@ fn section(entry: &Entry, rows: usize) -> LawSection<'_> {
         evidence: entry.evidence(rows),
         proof: entry.proof.as_ref().map(|proof| proof.argument()).unwrap_or_default(),
         notes: entry.remarks(),
-        candidates: Vec::new(),
+        candidates: entry.candidates().iter().map(|candidate| (&candidate.law, &*candidate.reason)).collect(),
     }
 }
 

@@ -86,13 +86,13 @@ pub fn claim(
 /// The evidence for the claim, or its counterexample.
 fn decide(subject: &Subject, claim: &str, effort: Effort) -> Result<std::result::Result<String, Row>> {
     let tested = |rows: usize| format!("It holds on {}. Not proved.", counted(rows, "row"));
-    if subject.game().is_none_or(|game| game.beyond_proof().is_some()) {
+    if subject.game().is_none() {
         let checked = check(subject, claim, effort)?;
         return Ok(checked.counterexample.map_or(Ok(tested(checked.rows)), Err));
     }
     let decided = prove(subject, claim, effort)?;
     Ok(match decided.decision {
-        Decision::Proved(proof) => Ok(format!("Proved for every position, by {}.", proof.method())),
+        Decision::Proved(proof) => Ok(proof.headline()),
         Decision::Undecided(_) => Ok(tested(decided.rows)),
         Decision::Refuted(row, _) => Err(row),
     })

@@ -3,12 +3,14 @@
 mod claim;
 mod table;
 
+use mexlab_analysis::Candidate;
 use mexlab_jit::Formula;
 use mexlab_model::law::{Expr, Feature, Function, LAW, Law, Name, Type};
-use mexlab_model::{Column, Limits, Result, Table, Value};
+use mexlab_model::{Column, Limits, Result, Table, Value, counted};
 use mexlab_report::{Domain, ExportOptions, Language};
 
 use super::discover::Entry;
+use super::hints::inline_hints;
 use super::subject::Seen;
 use super::{Subject, domain};
 pub use claim::{Claimed, claim};
@@ -57,6 +59,14 @@ impl Exporter {
         let law = entry.law()?;
         let comment = vec![format!("{}: the law for {}.", self.title, entry.target()), entry.evidence(0)];
         Some(self.print(law, entry.inlined.as_ref(), comment, printing))
+    }
+
+    /// A formula that fits the rows that were `seen` but is not trusted, under a comment that says so.
+    pub fn candidate(&self, candidate: &Candidate, seen: &Seen, printing: Printing) -> Result<String> {
+        let Candidate { law, reason } = candidate;
+        let warning = format!("UNCONFIRMED: this is only a candidate for {}, and it may be wrong.", law.target);
+        let rows = format!("{}: it fits {}, but is unconfirmed.", self.title, counted(seen.viewed.len(), "row"));
+        self.print(law, inline_hints(law, seen).as_ref(), vec![warning, rows, reason.clone()], printing)
     }
 
     /// `inlined` is the law without its hints as parameters, and the Python that it then calls.

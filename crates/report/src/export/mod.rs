@@ -49,7 +49,10 @@ pub fn export_table(table: &Table, target: &str, language: Language, mut options
     options.domain.conditions.retain(|condition| matches!(condition.remedy, Remedy::Order { .. }));
     options.comment.extend(options.domain.sorting_notes());
     options.comment.push("At any position that is not in the table, the code stops with an error.".into());
-    program(&table::plan(table, target, &options.domain)?, language, &options)
+    let column = table.column(target)?;
+    let spelled = table::spelled_if_huge(column).filter(|_| language != Language::Python);
+    options.comment.extend(spelled.iter().map(|_| "Some results outgrow 128 bits, so all are given as text.".into()));
+    program(&table::plan(table, spelled.as_ref().unwrap_or(column), &options.domain)?, language, &options)
 }
 
 fn program(plan: &Plan, language: Language, options: &ExportOptions) -> Result<String> {

@@ -19,6 +19,12 @@ pub const COUNT_BELOW: &str = "_count_below";
 pub const COUNT_UP_TO: &str = "_count_up_to";
 /// `(items)`: in how many pairs the earlier item is the larger.
 pub const INVERSIONS: &str = "_inversions";
+/// `(items)`: the largest of the first 0, 1, 2, ... items, where that of none is 0.
+pub const RUNNING_MAXIMA: &str = "_running_maxima";
+/// `(graph, values, cost)`: for each vertex the least, over all that it reaches, of the value plus `cost` for each edge.
+pub const RELAXED: &str = "_relaxed";
+/// `(list, from, to, items)`: `list[:from] + items + list[to:]`. It is a loop's step for `list`, which it changes.
+pub const SPLICE: &str = "_splice";
 /// `(start, width)`: the number in these bits of [`Plan::packed`], lowest first.
 pub const UNPACK: &str = "_unpack";
 
@@ -64,6 +70,7 @@ impl Plan {
         speed::improve(&mut law);
         let origins = speed::origins(&law);
         domain.guard(&mut law);
+        (0..=law.helpers.len()).for_each(|index| speed::edit_in_place(&mut law, index));
         let recursion = |function: &Function| match origins.get(&function.name) {
             _ if tabulated.contains(&function.name) => Recursion::Tabulated,
             Some(origins) => Recursion::of(function, origins),

@@ -1,11 +1,14 @@
 //! Loops of a law that works modulo a number: no product grows, and no turn is repeated for a later position.
 
-use mexlab_model::law::{Binary, Driver, Expr, Feature, Fold, Function, Law, Loop, Name, Scope, Source, Type};
+use mexlab_model::law::{Binary, Driver, Expr, Feature, Fold, Function, Law, Loop, Name, Reduced, Scope, Source, Type};
 
 use super::plan::{fresh_name, function_mut, reaches, uses};
 
 /// A loop's state is kept after every so many turns. More would make each position slower, and fewer take more memory.
 const TURNS_BETWEEN_CHECKPOINTS: i64 = 16;
+
+/// The first terms of a linear recurrence are kept in a table, as far as this many multiplications reach.
+const TABULATED_PRODUCTS: usize = 1 << 21;
 
 /// Gives the names of the new helpers whose results are to be kept in a table, from argument 0 upwards.
 pub fn improve(law: &mut Law) -> Vec<Name> {
@@ -17,8 +20,51 @@ pub fn improve(law: &mut Law) -> Vec<Name> {
         *if index < original.helpers.len() { &mut law.helpers[index] } else { &mut main } = changed;
     }
     law.main = main;
-    let helpers = law.helpers.len();
-    (0..helpers).chain([usize::MAX]).filter_map(|index| resume(law, index)).collect()
+    let mut tabulated = Vec::new();
+    for index in (0..law.helpers.len()).chain([usize::MAX]) {
+        let mut function = function_mut(law, index).clone();
+        for expr in function.expressions_mut() {
+            expr.rewrite(&mut |e| tabulated.extend(look_up_early_terms(e, law)));
+        }
+        count_turns(&mut function, fresh_name(law, "turn"));
+        *function_mut(law, index) = function;
+        tabulated.extend(resume(law, index));
+    }
+    tabulated
+}
+
+/// Many small indices are quicker to look up than to reach by doubling each time.
+fn look_up_early_terms(expr: &mut Expr, law: &mut Law) -> Option<Name> {
+    let (Reduced::Recurrence { coefficients, initial, index }, modulus) = expr.as_reduced()? else { return None };
+    let items = |seq: &Expr| match seq {
+        Expr::Table(values) => Some(values.iter().cloned().map(Expr::Int).collect::<Vec<_>>()),
+        Expr::List(items) if seq.free_names().is_empty() => Some(items.clone()),
+        _ => None,
+    };
+    let (factors, known) = (items(coefficients)?, items(initial)?.len());
+    (known >= factors.len() && Scope::of(law, &law.main).type_of(expr) == Type::Int).then_some(())?;
+    let (name, n, index) = (fresh_name(law, "term"), || Expr::var("n"), index.clone());
+    let last = (TABULATED_PRODUCTS / factors.len().max(2)) as i64;
+    let products = factors.into_iter().zip(1..).filter(|(factor, _)| factor.as_i64() != Some(0));
+    let products = products.map(|(factor, back): (Expr, i64)| factor * Expr::call(name.clone(), [n() - back]));
+    let next = products.reduce(|a, b| a + b).unwrap_or(0.into());
+    let body = n().binary(Binary::Lt, known as i64).choose(initial.clone().binary(Binary::Index, n()), next) % modulus;
+    law.helpers.push(Function::new(name.clone(), vec![("n".into(), Type::Int)], Type::Int, body));
+    let is_early = index.clone().binary(Binary::In, Expr::int(0).binary(Binary::Range, last));
+    *expr = is_early.choose(Expr::call(name.clone(), [index]), expr.clone());
+    Some(name)
+}
+
+/// Makes a `while` that counts up to a fixed end a loop over a range.
+fn count_turns(function: &mut Function, turn: Name) -> Option<()> {
+    let repeat = function.repeat.as_mut()?;
+    let Driver::While(Expr::Binary(op @ (Binary::Lt | Binary::Le), counter, end)) = &repeat.driver else { return None };
+    let place = repeat.state.iter().position(|(name, _)| Expr::Var(name.clone()) == **counter)?;
+    let from = repeat.state[place].1.as_i64().filter(|_| repeat.step[place] == (**counter).clone() + 1)?;
+    repeat.state.iter().all(|(name, _)| !uses(end, name)).then_some(())?;
+    let to = if *op == Binary::Le { (**end).clone() + 1 } else { (**end).clone() };
+    repeat.driver = Driver::For(Source::Items(turn, Expr::int(from).binary(Binary::Range, to)));
+    Some(())
 }
 
 /// Turns each `sum(...) % m` and `prod(...) % m` into a helper whose loop reduces on every turn.

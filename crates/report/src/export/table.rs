@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use mexlab_model::law::{Binary, Driver, Expr, Feature, Fold, Function, LAW, Law, Loop, Name, Source, Type, Unary};
-use mexlab_model::{Column, Error, Int, Result, Table, Value};
+use mexlab_model::{Column, ColumnData, Error, Int, Result, Table, Value};
 
 use super::Domain;
 use super::plan::{Plan, UNPACK, fresh_name, requirement};
@@ -79,36 +79,82 @@ impl Bits {
     }
 }
 
-/// The results as small numbers, and the expression that turns the number `code` back.
-fn coded(column: &Column, code: Expr) -> Option<(Vec<u128>, Expr)> {
-    let cells: Vec<Value> = (0..column.data.len()).map(|row| column.data.get(row)).collect();
-    let different: Vec<&Value> = BTreeSet::from_iter(&cells).into_iter().collect();
-    let numbers: Option<Vec<Int>> = different.iter().map(|value| value.to_int()).collect();
-    if let Some([least, .., most] | [least @ most]) = numbers.as_deref() {
-        let (width, count) = ((most - least).bit_length(), different.len() as u64);
-        // A listed value takes about two characters more than its digits, and a character holds six bits.
-        let listed = cells.len() as u64 * u64::from(count.ilog2() + 1) + count * (2 * most.bit_length() + 12);
-        if width <= MOST_BITS && cells.len() as u64 * width <= listed {
-            let codes = cells.iter().map(|cell| (&cell.to_int()? - least).to_big().try_into().ok());
-            return Some((codes.collect::<Option<_>>()?, if least.is_zero() { code } else { code + least.clone() }));
+fn number(n: u128) -> Expr {
+    Int::from(n as i128).into()
+}
+
+fn width_of(n: u128) -> u64 {
+    u64::from(n.max(1).ilog2() + 1)
+}
+
+fn unpack(start: Expr, width: u64) -> Expr {
+    Expr::call(UNPACK, [start, number(width.into())])
+}
+
+/// How a small number stands for a result.
+enum Coding {
+    /// It is the distance from the least result.
+    Offset(Int),
+    /// It is a place among the different results.
+    Listed(Vec<Value>),
+}
+
+impl Coding {
+    /// The coding that takes less source, and the code of each cell.
+    fn of(cells: &[Value]) -> (Coding, Vec<u128>) {
+        let different: Vec<Value> = BTreeSet::from_iter(cells).into_iter().cloned().collect();
+        let numbers: Option<Vec<Int>> = different.iter().map(Value::to_int).collect();
+        if let Some([least, .., most] | [least @ most]) = numbers.as_deref() {
+            let (width, count) = ((most - least).bit_length(), different.len() as u64);
+            // A listed value takes about two characters more than its digits, and a character holds six bits.
+            let listed = cells.len() as u64 * width_of(count.into()) + count * (2 * most.bit_length() + 12);
+            let offset = |cell: &Value| (&cell.to_int()? - least).to_big().try_into().ok();
+            if width <= MOST_BITS && cells.len() as u64 * width <= listed {
+                return (Coding::Offset(least.clone()), cells.iter().filter_map(offset).collect());
+            }
         }
+        let codes = cells.iter().map(|cell| different.partition_point(|other| other < cell) as u128).collect();
+        (Coding::Listed(different), codes)
     }
-    let codes = cells.iter().map(|cell| different.partition_point(|&other| other < cell) as u128).collect();
-    let listing = match numbers {
-        Some(numbers) => Expr::table(numbers),
-        None => Expr::List(different.into_iter().map(literal).collect::<Option<_>>()?),
-    };
-    Some((codes, listing.binary(Binary::Index, code)))
+
+    /// The result for a code, where the letters of strings join the `bits`. `None` for tuples.
+    fn decode(&self, code: Expr, letter: Name, bits: &mut Bits) -> Option<Expr> {
+        let values = match self {
+            Coding::Offset(least) => return Some(if least.is_zero() { code } else { code + least.clone() }),
+            Coding::Listed(values) => values,
+        };
+        let picked = |numbers: Vec<Int>| Expr::table(numbers).binary(Binary::Index, code.clone());
+        if let Some(ratios) = values.iter().map(Value::to_ratio).collect::<Option<Vec<_>>>() {
+            let (above, below) =
+                ratios.iter().map(|x| (Int::from(x.numer().clone()), Int::from(x.denom().clone()))).unzip();
+            let is_whole = ratios.iter().all(|x| x.is_integer());
+            return Some(if is_whole { picked(above) } else { picked(above).binary(Binary::Div, picked(below)) });
+        }
+        let words: Vec<&str> = values.iter().map(Value::as_str).collect::<Option<_>>()?;
+        let alphabet = Vec::from_iter(BTreeSet::from_iter(words.iter().flat_map(|word| word.chars())));
+        let (first, width, mut ends) = (bits.0.len() as u128, width_of(alphabet.len() as u128), vec![0]);
+        for word in words {
+            word.chars().for_each(|c| bits.push(alphabet.partition_point(|&other| other < c) as u128, width));
+            ends.push(ends[ends.len() - 1] + word.chars().count() as i64);
+        }
+        let [from, to] = [code.clone(), code + 1].map(|code| Expr::table(ends.clone()).binary(Binary::Index, code));
+        let place = unpack(Expr::Var(letter.clone()) * number(width.into()) + number(first), width);
+        let letters = Expr::List(alphabet.into_iter().map(Expr::Char).collect()).binary(Binary::Index, place);
+        Some(letters.each(Source::Items(letter, from.binary(Binary::Range, to)), None))
+    }
 }
 
-fn literal(value: &Value) -> Option<Expr> {
-    let text = value.as_str().map(|text| Expr::List(text.chars().map(Expr::Char).collect()));
-    text.or_else(|| Expr::number(value))
+/// The column as text, if some number in it is too long for 128-bit integers.
+pub fn spelled_if_huge(column: &Column) -> Option<Column> {
+    let ColumnData::Values(cells) = &column.data else { return None };
+    let is_huge = |cell: &Value| cell.to_ratio().is_some_and(|x| x.numer().bits().max(x.denom().bits()) > MOST_BITS);
+    let spelled = || Vec::from_iter(cells.iter().map(|cell| Value::from(&*cell.to_string())));
+    cells.iter().any(is_huge).then(|| Column::new(&column.name, column.role, spelled()))
 }
 
-/// The plan of a program that gives the column `target` at each row, and stops at any other position.
-pub fn plan(table: &Table, target: &str, domain: &Domain) -> Result<Plan> {
-    let column = table.column(target)?;
+/// The plan of a program that gives the column at each row, and stops at any other position.
+pub fn plan(table: &Table, column: &Column, domain: &Domain) -> Result<Plan> {
+    let target = &column.name;
     let cells = |column: &Column| (0..table.len()).map(|row| column.data.get(row)).collect::<Vec<_>>();
     let refusal = |why: &str| Error::limit(format!("cannot pack the table of {target}: {why}"));
     let mut main = Function::new(LAW, Vec::new(), Type::of(&cells(column)), 0.into());
@@ -133,27 +179,25 @@ pub fn plan(table: &Table, target: &str, domain: &Domain) -> Result<Plan> {
     let keys = (0..table.len()).map(|row| evaluator.eval(&table.position(row))?.to_int()?.to_big().try_into().ok());
     let keys: Vec<u128> = keys.collect::<Option<_>>().ok_or_else(too_varied)?;
 
-    let [key, code] = ["key", "code"].map(|stem| fresh_name(&law, stem));
-    let (codes, body) = coded(column, Expr::Var(code.clone())).ok_or_else(|| refusal("its results are tuples"))?;
+    let [key, code, letter] = ["key", "code", "letter"].map(|stem| fresh_name(&law, stem));
+    let (coding, codes) = Coding::of(&cells(column));
     let mut rows: Vec<(u128, u128)> = keys.into_iter().zip(codes).collect();
     rows.sort_by_key(|row| row.0);
     rows.dedup_by_key(|row| row.0);
     let feature = |name: &Name, value| Feature { name: name.clone(), meaning: String::new(), value };
     law.main.features = vec![requirement(numbering.covers, OUTSIDE.into()), feature(&key, numbering.number)];
     let count = numbering.count.to_big().try_into().map_err(|_| too_varied())?;
-    let (bits, found, is_row) = pack(&mut law, &rows, count, Expr::Var(key));
+    let (mut bits, found, is_row) = pack(&mut law, &rows, count, Expr::Var(key));
+    let body = coding.decode(Expr::Var(code.clone()), letter, &mut bits);
+    law.main.body = body.ok_or_else(|| refusal("its results are tuples, or of several types"))?;
     law.main.features.push(feature(&code, found));
     law.main.features.extend(is_row.map(|none| requirement(Expr::Var(code).binary(Binary::Ne, none), OUTSIDE.into())));
-    law.main.body = body;
     Ok(Plan { packed: bits.lines(), ..Plan::new(&law, domain) })
 }
 
 /// Packs sorted keys and their codes in the smaller of two layouts. Gives the bits, the expression for the code of
 /// `key`, and the code that stands for no row if some key has none.
 fn pack(law: &mut Law, rows: &[(u128, u128)], keys: u128, key: Expr) -> (Bits, Expr, Option<Expr>) {
-    let number = |n: u128| Expr::from(Int::from(n as i128));
-    let width_of = |n: u128| u64::from(n.max(1).ilog2() + 1);
-    let unpack = |start: Expr, width: u64| Expr::call(UNPACK, [start, number(width.into())]);
     let largest = rows.iter().map(|row| row.1).max().unwrap_or(0);
     let none = (keys > rows.len() as u128).then_some(largest + 1);
     let (key_width, mut bits) = (width_of(keys), Bits::default());

@@ -1,11 +1,11 @@
-//! Every back end against the evaluator. Needs g++, rustc and python3.
+//! Every back end against the evaluator. Needs g++, rustc, python3 and pdflatex.
 
 use fastrand::Rng;
-use mexlab_model::law::{Binary, Expr, Law};
+use mexlab_model::law::{Binary, Expr, LAW, Law, Type};
 use mexlab_model::{Int, Value};
 use mexlab_report::{ExportOptions, Language, export};
 
-use crate::programs::{LANGUAGES, Programs};
+use crate::programs::{LANGUAGES, Programs, spelled, typeset};
 use crate::{laws, random};
 
 /// A title that would break out of a careless comment in each language.
@@ -69,28 +69,9 @@ impl Trial {
 
 /// The answer at each position, or `None` where the program stopped because a value outgrew 128 bits.
 fn answers(programs: &Programs, index: usize, positions: &[Vec<Value>]) -> Vec<Option<String>> {
-    let mut answers = Vec::new();
-    while answers.len() < positions.len() {
-        let input: String = positions[answers.len()..].iter().flatten().map(spelled).collect();
-        let output = programs.run(index, &input);
-        answers.extend(String::from_utf8_lossy(&output.stdout).lines().map(|line| Some(line.to_owned())));
-        if answers.len() < positions.len() {
-            let (complaint, position) = (String::from_utf8_lossy(&output.stderr), &positions[answers.len()]);
-            assert!(complaint.contains("outgrows 128 bits"), "law {index} at {position:?}: {complaint}");
-            answers.push(None);
-        }
-    }
-    answers
-}
-
-/// A value as `--main` reads it.
-fn spelled(value: &Value) -> String {
-    match value {
-        Value::Str(text) if text.is_empty() => "\"\" ".into(),
-        Value::Str(text) => format!("{text}\n"),
-        Value::Tuple(items) => format!("{} {}", items.len(), items.iter().map(spelled).collect::<String>()),
-        _ => format!("{value} "),
-    }
+    let inputs: Vec<String> = positions.iter().map(|position| spelled(position)).collect();
+    let stopped = |complaint: String| assert!(complaint.contains("outgrows 128 bits"), "law {index}: {complaint}");
+    programs.answers(index, &inputs).into_iter().map(|answer| answer.map_err(stopped).ok()).collect()
 }
 
 fn source(law: &Law, language: Language, comment: &str, main: bool) -> String {
@@ -137,13 +118,19 @@ fn well_known_laws_read_as_a_person_would_write_them() {
 }
 
 #[test]
-fn formulas_balance_their_groups() {
-    for law in laws::whole().into_iter().chain([laws::chosen(&laws::operators())]) {
-        let formula = source(&law, Language::Latex, "", false).replace(r"\\", "").replace(r"\{", "").replace(r"\}", "");
-        for (open, close) in [("{", "}"), (r"\left", r"\right"), (r"\begin", r"\end")] {
-            assert_eq!(formula.matches(open).count(), formula.matches(close).count(), "{formula}");
-        }
-    }
+fn formulas_compile_whatever_the_names() {
+    let names = ["α", "x_1", "石子", "a b", "%#$&{}~^\\", "x2", "é", "[1]", "≤"];
+    let named = names.map(|name| {
+        let main =
+            laws::function(LAW, &[(name, Type::Int)], Type::Int, laws::v(name).binary(Binary::Pow, laws::v(name)));
+        Law::new(name, main)
+    });
+    let mut generator = random::Generator::new(1);
+    let cases = laws::operators().into_iter().chain((0..200).map(|i| generator.number(2 + i % 3)));
+    let mut laws: Vec<Law> = cases.map(|case| laws::chosen(&[case])).chain(named).collect();
+    laws.extend(laws::whole());
+    let formulas: Vec<String> = laws.iter().map(|law| source(law, Language::Latex, TITLE, false)).collect();
+    typeset(&formulas).unwrap_or_else(|log| panic!("{log}"));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 mod export;
 mod laws;
 mod pages;
+mod plans;
 mod programs;
 mod random;
 mod tables;

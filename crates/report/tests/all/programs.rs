@@ -5,10 +5,35 @@ use std::fmt::Write;
 use std::fs::{self, File};
 use std::process::{Command, Output};
 
+use mexlab_model::Value;
 use mexlab_report::Language;
 use tempfile::TempDir;
 
 pub const LANGUAGES: [Language; 3] = [Language::Cpp, Language::Rust, Language::Python];
+
+/// A position as `--main` reads it.
+pub fn spelled(position: &[Value]) -> String {
+    let word = |part: &Value| match part {
+        Value::Str(text) if text.is_empty() => "\"\" ".into(),
+        Value::Str(text) => format!("{text} "),
+        Value::Tuple(items) => format!("{} {}", items.len(), spelled(items)),
+        _ => format!("{part} "),
+    };
+    position.iter().map(word).collect()
+}
+
+/// Sets the formulas in one document, or gives pdflatex's complaint.
+pub fn typeset(formulas: &[String]) -> Result<(), String> {
+    let folder = TempDir::new().unwrap();
+    let body = formulas.join("\n");
+    let document =
+        format!("\\documentclass{{article}}\\usepackage{{amsmath}}\\begin{{document}}\n{body}\\end{{document}}\n");
+    fs::write(folder.path().join("laws.tex"), document).unwrap();
+    let mut latex = Command::new("pdflatex");
+    latex.args(["-interaction=nonstopmode", "-halt-on-error", "-draftmode", "laws.tex"]).current_dir(folder.path());
+    let output = latex.output().expect("cannot run pdflatex");
+    if output.status.success() { Ok(()) } else { Err(String::from_utf8_lossy(&output.stdout).into()) }
+}
 
 pub struct Programs {
     language: Language,
@@ -63,6 +88,26 @@ impl Programs {
         Programs { language, folder }
     }
 
+    /// For each input, the line that the program prints, or the complaint with which it stops. A crash is neither.
+    pub fn answers(&self, index: usize, inputs: &[String]) -> Vec<Result<String, String>> {
+        let mut answers = Vec::new();
+        while answers.len() < inputs.len() {
+            let output = self.run(index, &inputs[answers.len()..].join("\n"));
+            answers.extend(String::from_utf8_lossy(&output.stdout).lines().map(|line| Ok(line.to_owned())));
+            if answers.len() < inputs.len() {
+                let complaint = String::from_utf8_lossy(&output.stderr).into_owned();
+                let is_orderly = match self.language {
+                    Language::Cpp => complaint.starts_with("error: "),
+                    Language::Rust => output.status.code() == Some(101) && !complaint.contains("with overflow"),
+                    _ => output.status.code() == Some(1),
+                };
+                assert!(is_orderly, "program {index} crashes at {:.200}: {complaint}", inputs[answers.len()]);
+                answers.push(Err(complaint));
+            }
+        }
+        answers
+    }
+
     pub fn run(&self, index: usize, input: &str) -> Output {
         let path = |name: &str| self.folder.path().join(name);
         fs::write(path("input"), input).unwrap();
@@ -71,6 +116,8 @@ impl Programs {
             Language::Python => command.args(["-X", "utf8"]).arg(path(&format!("{index}.py"))),
             _ => command.arg(index.to_string()),
         };
+        // The leak checker cannot run in every container, and the programs call no `new`.
+        command.env("ASAN_OPTIONS", "detect_leaks=0");
         command.stdin(File::open(path("input")).unwrap()).output().unwrap()
     }
 }

@@ -8,7 +8,7 @@ use super::bounds::{Bounds, LONGEST, Shape, Slot};
 use super::code::{Code, Form, Rank, braced};
 use super::fraction;
 use super::writer::Writer;
-use crate::export::plan::{COUNT_BELOW, COUNT_UP_TO, INVERSIONS, UNPACK};
+use crate::export::plan::{COUNT_BELOW, COUNT_UP_TO, INVERSIONS, RELAXED, RUNNING_MAXIMA, UNPACK};
 use crate::text::joined;
 
 /// The most digits or factors that a 128-bit number has.
@@ -105,6 +105,14 @@ impl Writer<'_> {
     }
 
     fn list(&mut self, items: &[Expr]) -> Code {
+        let letter = |item: &Expr| if let Expr::Char(c @ ' '..='~') = item { Some(*c) } else { None };
+        if let Some(text) = items.iter().map(letter).collect::<Option<String>>().filter(|text| text.len() > 1) {
+            let shape = Shape::seq(Shape::Char, text.len() as i128);
+            // Two question marks can begin a trigraph in C++11.
+            let cpp = format!("{}({}{text:?})", self.type_name(&shape), if self.unicode { "U" } else { "" })
+                .replace('?', "\\?");
+            return Code::atom(self.dialect.pick(cpp, format!("{text:?}.chars().collect::<Vec<_>>()")), shape);
+        }
         let items: Vec<Code> = items.iter().map(|item| self.number(item)).collect();
         let Some(item) = items.iter().map(|item| item.shape.clone()).reduce(|a, b| a.join(&b)) else {
             return self.empty(Shape::seq(int(0, 0), 0));
@@ -207,6 +215,21 @@ impl Writer<'_> {
             (INVERSIONS, [items]) => {
                 let items = self.expression(items);
                 self.call(support, &[items], int(0, 1 << 60))
+            }
+            (RUNNING_MAXIMA, [items]) => {
+                let items = self.expression(items);
+                let shape = Shape::seq(Shape::Int(items.bounds()).join(&int(0, 0)), items.shape.longest() + 1);
+                self.call(support, &[items], shape)
+            }
+            (RELAXED, [graph, values, cost]) => {
+                let (graph, values, cost) = (self.expression(graph), self.expression(values), self.integer(cost));
+                let offers = values.bounds().corners(cost.bounds(), i128::saturating_add);
+                if offers.needs_check() {
+                    return self.refuse("its distances may outgrow 128 bits; export it as Python".into());
+                }
+                self.peak = self.peak.max(offers.magnitude());
+                let shape = values.shape.clone();
+                self.call(support, &[graph, values, cost], shape)
             }
             (UNPACK, [start, width]) => {
                 let (start, width) = (self.integer(start), self.integer(width));

@@ -4,10 +4,10 @@ use mexlab_model::column;
 use mexlab_model::law::{Binary, Driver, Expr, Function, Loop, Name, Type};
 
 use super::any_expression;
-use super::bounds::{Bounds, Shape, Slot};
+use super::bounds::{Bounds, LONGEST, Shape, Slot};
 use super::code::{Code, Form, braced};
 use super::writer::Writer;
-use crate::export::plan::{REQUIRED, Recursion, uses};
+use crate::export::plan::{REQUIRED, Recursion, SPLICE, uses};
 use crate::export::{comment, quoted};
 
 /// The part of a function that its result depends on. Compilers warn about the rest.
@@ -231,6 +231,12 @@ impl Writer<'_> {
             let mut waiting = Vec::new();
             for (place, variable) in &moving {
                 let (state, later) = (&repeat.state[*place].0, &repeat.step[place + 1..]);
+                if let Expr::Call(name, arguments) = &repeat.step[*place]
+                    && let (SPLICE, [_, from, to, items]) = (&**name, &arguments[..])
+                {
+                    w.splice(variable, [from, to, items], (&function.name, Slot::State(*place)));
+                    continue;
+                }
                 let next = w.expression(&repeat.step[*place]);
                 let shape = w.facts.observe(&function.name, Slot::State(*place), &next.shape);
                 let next = w.converted(next, &shape);
@@ -252,6 +258,17 @@ impl Writer<'_> {
                 self.walk(source, &repeat.step.iter().collect::<Vec<_>>(), copy, |w, _| turn(w));
             }
         }
+    }
+
+    fn splice(&mut self, list: &Code, [from, to, items]: [&Expr; 3], (function, slot): (&Name, Slot)) {
+        let (from, to, items) = (self.integer(from), self.integer(to), self.expression(items));
+        let shape = self.facts.observe(function, slot, &Shape::seq(items.shape.item(), LONGEST));
+        let items = self.owned(self.converted(items, &shape));
+        let arguments = [("from", from), ("to", to), ("items", items)].map(|(wanted, code)| {
+            // Rust lends nothing else of a list that is lent to be changed.
+            if self.is_rust() { self.declare(wanted, code).text } else { code.text }
+        });
+        self.lines.push(format!("splice({}{}, {});", self.dialect.pick("", "&mut "), list.text, arguments.join(", ")));
     }
 
     /// Statements that return the expression, one for each case.

@@ -156,7 +156,11 @@ impl Writer<'_> {
         if matches!(fold, Fold::Min | Fold::Max) {
             let seq = self.expression(seq);
             if seq.shape.item() == Shape::Fraction {
-                return self.refuse("it takes the least or the greatest of many fractions; export it as Python".into());
+                return self.call(
+                    if *fold == Fold::Min { "fraction_min_of" } else { "fraction_max_of" },
+                    &[seq],
+                    Shape::Fraction,
+                );
             }
             let shape = Shape::Int(seq.bounds().join(Bounds::new(0, 0)));
             return self.call(if *fold == Fold::Min { "min_of" } else { "max_of" }, &[seq], shape);

@@ -42,13 +42,14 @@ pub fn needed_by(dialect: Dialect, source: &str) -> Vec<(&'static str, &'static 
 
 /// The `#include` lines that C++ source needs.
 pub fn includes(source: &str) -> String {
-    const HEADERS: [(&str, &[&str]); 8] = [
+    const HEADERS: [(&str, &[&str]); 9] = [
         (
             "algorithm",
-            &["min", "max", "sort", "unique", "find", "count", "lower_bound", "upper_bound", "inplace_merge"],
+            &["min", "max", "sort", "unique", "find", "count", "copy", "lower_bound", "upper_bound", "inplace_merge"],
         ),
         ("iostream", &["cin"]),
         ("map", &["map"]),
+        ("queue", &["priority_queue"]),
         ("stdexcept", &["domain_error"]),
         ("string", &["string", "u32string"]),
         ("tuple", &["tuple", "make_tuple"]),

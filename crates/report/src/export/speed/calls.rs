@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use mexlab_model::law::{Driver, Expr, Feature, Function, Law, Name, Scope, Type};
+use mexlab_model::law::{Driver, Expr, Feature, Function, Law, Name, Scope, Source, Type};
 
 use super::{hoist, is_costly, is_total};
 use crate::export::plan::{binds, declared, fresh_name, reaches, renamed, uses};
@@ -85,6 +85,59 @@ fn is_repeated(law: &Law, helper: &Function) -> bool {
         }
         turns.into_iter().any(|turn| turn.any(&mut leads_there))
     })
+}
+
+/// Writes out the main function's calls of helpers that hand a sequence on to a recursion. Each such sequence then
+/// has a name in the main function, and the recursion can remember its results without it.
+pub fn inline_callers_of_recursions(law: &mut Law) {
+    let is_recursive = |function: &Function| reaches(law, function, &function.name);
+    let takes_sequence =
+        |function: &&Function| function.parameters.iter().any(|(_, kind)| matches!(kind, Type::Seq(_)));
+    let recursions: Vec<&Function> =
+        law.helpers.iter().filter(takes_sequence).filter(|helper| is_recursive(helper)).collect();
+    let leads_there = |helper: &&Function| recursions.iter().any(|recursion| reaches(law, helper, &recursion.name));
+    let callers = law.helpers.iter().filter(|helper| helper.repeat.is_none() && !is_recursive(helper));
+    let callers: Vec<Function> = callers.filter(leads_there).cloned().collect();
+    // Each round goes one call deeper.
+    for _ in 0..callers.len() {
+        let mut names = law.clone();
+        for expr in law.main.expressions_mut() {
+            expr.rewrite(&mut |e| {
+                if let Expr::Call(name, arguments) = e
+                    && let Some(helper) = callers.iter().find(|helper| helper.name == *name)
+                {
+                    *e = written_out(helper, arguments, &mut names);
+                }
+            });
+        }
+    }
+}
+
+/// The value of a call. What it binds gets names that `names` does not have, and that it then has.
+fn written_out(helper: &Function, arguments: &[Expr], names: &mut Law) -> Expr {
+    let mut apart = |expr: &Expr| {
+        let mut expr = expr.clone();
+        expr.rewrite(&mut |e| {
+            let Expr::Each { item, source, filter } = e else { return };
+            let bound = match &mut **source {
+                Source::Items(x, _) => vec![x],
+                Source::Enumerate(x, y, _) | Source::Zip(x, y, ..) | Source::Pairs(x, y, _) => vec![y, x],
+            };
+            for name in bound {
+                let new = fresh_name(names, name);
+                names.main.parameters.push((new.clone(), Type::Int));
+                let change = [(std::mem::replace(name, new.clone()), Expr::Var(new))];
+                filter.iter_mut().chain([&mut *item]).for_each(|part| **part = (**part).clone().substitute(&change));
+            }
+        });
+        expr
+    };
+    let parameters = helper.parameters.iter().map(|(name, _)| name.clone());
+    let mut values: Vec<(Name, Expr)> = parameters.zip(arguments.iter().cloned()).collect();
+    for feature in &helper.features {
+        values.insert(0, (feature.name.clone(), apart(&feature.value).substitute(&values)));
+    }
+    apart(&helper.body).substitute(&values)
 }
 
 pub fn share_between_calls(law: &mut Law) {

@@ -2,7 +2,7 @@
 
 use mexlab_model::law::{Binary, Driver, Expr, Feature, Fold, Function, Law, Name, Scope, Source, Type, Unary};
 
-use super::{is_costly, is_total, lookups};
+use super::{is_costly, is_sequence, is_total, lookups, pairs};
 use crate::export::plan::{fresh_name, function_mut, uses};
 
 /// Where an expression stands.
@@ -20,6 +20,11 @@ pub struct Place<'a> {
 impl<'a> Place<'a> {
     pub fn is_invariant(&self, expr: &Expr) -> bool {
         !self.varying.iter().any(|name| uses(expr, name))
+    }
+
+    /// Whether the expression, if it stood here, could be computed once before the loop.
+    pub fn can_hoist(&self, expr: &Expr, law: &Law) -> bool {
+        self.is_invariant(expr) && (self.reached.is_some() || is_total(expr, law))
     }
 
     fn given(&self, condition: Expr) -> Place<'a> {
@@ -103,7 +108,7 @@ impl Hoister<'_> {
         if place.repeats && is_costly(expr) && place.is_invariant(expr) && self.hoist(expr, place) {
             return;
         }
-        if let Some(quicker) = lookups::over_pairs(expr, &place.scope) {
+        if let Some(quicker) = pairs::over_pairs(expr, &place.scope, self.law) {
             *expr = quicker;
         } else if place.repeats
             && let Some(quicker) = lookups::indexed(expr, place, self.law)
@@ -151,7 +156,7 @@ impl Hoister<'_> {
             let unused = match place.scope.type_of(expr) {
                 Type::Bool => false.into(),
                 Type::Char => Expr::Char(' '),
-                Type::Seq(_) => Expr::List(Vec::new()),
+                _ if is_sequence(expr, &place.scope) => Expr::List(Vec::new()),
                 _ => 0.into(),
             };
             if let Some(reached) = conditions.into_iter().reduce(|a, b| a.binary(Binary::And, b)) {

@@ -1,10 +1,10 @@
 //! Searches and counts in a sequence that a loop leaves alone, as binary searches in a sorted copy.
 
-use mexlab_model::law::{Binary, Expr, Fold, Law, Name, Scope, Source, Type, Unary};
+use mexlab_model::law::{Binary, Expr, Fold, Law, Name, Source, Type, Unary};
 
 use super::hoist::Place;
 use super::is_total;
-use crate::export::plan::{COUNT_BELOW, COUNT_UP_TO, INVERSIONS, fresh_name, uses};
+use crate::export::plan::{COUNT_BELOW, COUNT_UP_TO, RUNNING_MAXIMA, fresh_name, uses};
 
 /// A constant sequence up to this long is searched as it is.
 const LONGEST_SCANNED: usize = 32;
@@ -14,7 +14,7 @@ pub fn indexed(expr: &Expr, place: &Place, law: &Law) -> Option<Expr> {
     let is_worthwhile = |seq: &Expr| match seq {
         Expr::List(_) | Expr::Binary(Binary::Range, ..) => false,
         Expr::Table(values) => values.len() > LONGEST_SCANNED,
-        _ => place.is_invariant(seq) && is_total(seq, law),
+        _ => place.can_hoist(seq, law),
     };
     let listed = |e: &Expr, kind: &Type| listed(e.clone(), kind, law);
     let count = |seq: &Expr, item: &Expr| {
@@ -38,6 +38,16 @@ pub fn indexed(expr: &Expr, place: &Place, law: &Law) -> Option<Expr> {
         Expr::Fold(Fold::Sum, slice) if let Expr::Slice { of, start, stop, step: 1 } = &**slice => {
             is_worthwhile(of).then(|| slice_sum(of, start.as_deref(), stop.as_deref()))
         }
+        Expr::Fold(fold @ (Fold::Min | Fold::Max), slice)
+            if let Expr::Slice { of, start, stop, step: 1 } = &**slice
+                && is_worthwhile(of)
+                && is_flat(of) =>
+        {
+            slice_extreme(*fold, of, start.as_deref(), stop.as_deref(), law)
+        }
+        Expr::Fold(fold @ (Fold::Any | Fold::All), each) if matches!(**each, Expr::Each { filter: Some(_), .. }) => {
+            Some(grouped(each, place, law)?.fold(*fold))
+        }
         Expr::Each { .. } => grouped(expr, place, law),
         Expr::Fold(fold @ (Fold::Any | Fold::All), each) if let Expr::Each { item, source, filter: None } = &**each => {
             let found = Search::new(source, item, place, law)?;
@@ -53,31 +63,8 @@ pub fn indexed(expr: &Expr, place: &Place, law: &Law) -> Option<Expr> {
     }
 }
 
-/// A count of the pairs that are in some order, by merge sort.
-pub fn over_pairs(expr: &Expr, scope: &Scope) -> Option<Expr> {
-    let (Source::Pairs(x, y, seq), Expr::Binary(op, a, b)) = counted(expr)? else { return None };
-    let (Expr::Var(a), Expr::Var(b)) = (&**a, &**b) else { return None };
-    if x == y || matches!(scope.type_of(seq).item(), Type::Seq(_)) {
-        return None;
-    }
-    let relation = if (a, b) == (x, y) { *op } else { mirrored(*op).filter(|_| (a, b) == (y, x))? };
-    let falling = Expr::call(INVERSIONS, [seq.clone()]);
-    let rising = Expr::call(INVERSIONS, [seq.clone().slice(None, None, -1)]);
-    let length = || seq.clone().unary(Unary::Len);
-    let all = length() * (length() - 1) / 2;
-    Some(match relation {
-        Binary::Gt => falling,
-        Binary::Lt => rising,
-        Binary::Le => all - falling,
-        Binary::Ge => all - rising,
-        Binary::Ne => falling + rising,
-        Binary::Eq => all - falling - rising,
-        _ => return None,
-    })
-}
-
 /// The source and the test, if the expression counts the turns that pass a test.
-fn counted(expr: &Expr) -> Option<(&Source, &Expr)> {
+pub fn counted(expr: &Expr) -> Option<(&Source, &Expr)> {
     let (Expr::Fold(Fold::Sum, each) | Expr::Unary(Unary::Len, each)) = expr else { return None };
     let Expr::Each { item, source, filter } = &**each else { return None };
     match (expr, filter) {
@@ -88,7 +75,7 @@ fn counted(expr: &Expr) -> Option<(&Source, &Expr)> {
 }
 
 /// The comparison that says the same with its sides exchanged.
-fn mirrored(op: Binary) -> Option<Binary> {
+pub fn mirrored(op: Binary) -> Option<Binary> {
     use Binary::{Eq, Ge, Gt, Le, Lt, Ne};
     [(Eq, Eq), (Ne, Ne), (Lt, Gt), (Gt, Lt), (Le, Ge), (Ge, Le)]
         .into_iter()
@@ -111,20 +98,22 @@ impl Search {
         let (key, relation, wanted) =
             if is_free(b) { (a, mirrored(mirrored(*op)?)?, b) } else { (b, mirrored(*op)?, a) };
         let scope = place.scope.inside(source);
-        let mut key = (**key).clone();
-        if let Expr::Binary(Binary::Index, seq, index) = &key
-            && scope.type_of(&key) == Type::Int
-        {
-            key = within(seq, index).choose(key.clone(), 0);
-        }
+        // The law may stop before it comes to a bad index.
+        let harmless = |e: &Expr| match e {
+            Expr::Binary(Binary::Index, seq, index) if scope.type_of(e) == Type::Int => {
+                within(seq, index).choose(e.clone(), 0)
+            }
+            _ => e.clone(),
+        };
+        let (key, wanted) = (harmless(key), &harmless(wanted));
         let is_number = |e: &Expr| matches!(scope.type_of(e), Type::Int | Type::Bool);
         let is_usable = is_number(&key) && is_number(wanted) && is_free(wanted) && !is_free(&key);
-        let keys = key.each(source.clone(), None);
-        let is_fixed = place.is_invariant(&keys) && is_total(&keys, law) && is_total(wanted, law);
+        let keys = key.clone().each(source.clone(), None);
+        let is_fixed = place.can_hoist(&keys, law) && is_total(&key, law) && is_total(wanted, law);
         (is_usable && is_fixed && !matches!(source, Source::Pairs(..))).then(|| Search {
             keys,
             relation,
-            wanted: (**wanted).clone(),
+            wanted: wanted.clone(),
         })
     }
 }
@@ -161,42 +150,63 @@ fn block(index: &Expr, key: Expr) -> [Expr; 2] {
     [key.clone(), key + 1].map(|key| Expr::call(COUNT_BELOW, [index.clone(), Expr::List(vec![key])]))
 }
 
-/// A comprehension that keeps the turns with one key, such as a vertex's children, as one over only those.
+/// A comprehension that keeps the turns with some keys, such as a vertex's edges, as one over only those.
 fn grouped(each: &Expr, place: &Place, law: &Law) -> Option<Expr> {
     let Expr::Each { item, source, filter: Some(filter) } = each else { return None };
     let (test, rest) = match &**filter {
         Expr::Binary(Binary::And, test, rest) => (&**test, Some((**rest).clone())),
         test => (test, None),
     };
-    let found = Search::new(source, test, place, law).filter(|found| found.relation == Binary::Eq)?;
     let (i, key) = (fresh_name(law, "place"), fresh_name(law, "key"));
-    let entry = Expr::List(vec![Expr::Var(key.clone()), Expr::Var(i.clone())]);
-    let index = entry.each(Source::Enumerate(i, key.clone(), found.keys), None).unary(Unary::Sorted);
-    let [from, to] = block(&index, found.wanted);
-    let entries = Source::Items(key.clone(), index.slice(Some(from), Some(to), 1));
-    let turn = Expr::Var(key).binary(Binary::Index, 1);
+    let turns_with = |test: &Expr| {
+        let found = Search::new(source, test, place, law).filter(|found| found.relation == Binary::Eq)?;
+        let entry = Expr::List(vec![Expr::Var(key.clone()), Expr::Var(i.clone())]);
+        let index = entry.each(Source::Enumerate(i.clone(), key.clone(), found.keys), None).unary(Unary::Sorted);
+        let [from, to] = block(&index, found.wanted);
+        let entries = Source::Items(key.clone(), index.slice(Some(from), Some(to), 1));
+        Some(Expr::Var(key.clone()).binary(Binary::Index, 1).each(entries, None))
+    };
+    let turns = match test {
+        Expr::Binary(Binary::Or, a, b) => turns_with(a)?.binary(Binary::Concat, turns_with(b)?).unary(Unary::Distinct),
+        _ => turns_with(test)?,
+    };
+    let (entries, turn) = (Source::Items(i.clone(), turns.clone()), Expr::Var(i));
     let picked = |seq: &Expr| match seq {
         Expr::Binary(Binary::Range, from, _) => (turn.clone() + (**from).clone()).each(entries.clone(), None),
         _ => seq.clone().binary(Binary::Index, turn.clone()).each(entries.clone(), None),
     };
     let source = match &**source {
         Source::Items(x, seq) => Source::Items(x.clone(), picked(seq)),
-        Source::Enumerate(i, x, seq) => {
-            Source::Zip(i.clone(), x.clone(), turn.clone().each(entries.clone(), None), picked(seq))
-        }
+        Source::Enumerate(i, x, seq) => Source::Zip(i.clone(), x.clone(), turns, picked(seq)),
         Source::Zip(x, y, left, right) => Source::Zip(x.clone(), y.clone(), picked(left), picked(right)),
         Source::Pairs(..) => return None,
     };
     Some((**item).clone().each(source, rest))
 }
 
+/// The place in the sequence that an end of a slice stands for.
+fn clamped(seq: &Expr, end: &Expr) -> Expr {
+    let length = || seq.clone().unary(Unary::Len);
+    let from_end = (end.clone() + length()).binary(Binary::Max, 0);
+    end.clone().binary(Binary::Lt, 0).choose(from_end, end.clone().binary(Binary::Min, length()))
+}
+
+/// The least or the largest item of a start or an end of the sequence, from its running maxima.
+fn slice_extreme(fold: Fold, seq: &Expr, start: Option<&Expr>, stop: Option<&Expr>, law: &Law) -> Option<Expr> {
+    let (items, count) = match (start, stop) {
+        (None, Some(stop)) => (seq.clone(), clamped(seq, stop)),
+        (Some(start), None) => (seq.clone().slice(None, None, -1), seq.clone().unary(Unary::Len) - clamped(seq, start)),
+        _ => return None,
+    };
+    let (x, signed) = (fresh_name(law, "item"), |e: Expr| if fold == Fold::Min { -e } else { e });
+    let items = if fold == Fold::Min { (-Expr::Var(x.clone())).each(Source::Items(x, items), None) } else { items };
+    Some(signed(Expr::call(RUNNING_MAXIMA, [items]).binary(Binary::Index, count)))
+}
+
 /// The sum of a slice, as the difference of two running totals.
 fn slice_sum(seq: &Expr, start: Option<&Expr>, stop: Option<&Expr>) -> Expr {
     let length = || seq.clone().unary(Unary::Len);
-    let clamped = |end: &Expr| {
-        let from_end = (end.clone() + length()).binary(Binary::Max, 0);
-        end.clone().binary(Binary::Lt, 0).choose(from_end, end.clone().binary(Binary::Min, length()))
-    };
+    let clamped = |end: &Expr| clamped(seq, end);
     let totals = Expr::List(vec![0.into()]).binary(Binary::Concat, seq.clone()).unary(Unary::PrefixSums);
     let stop = stop.map_or_else(length, clamped);
     let before =

@@ -6,14 +6,20 @@
 mod calls;
 mod hoist;
 mod lookups;
+mod loops;
+mod pairs;
 
-use mexlab_model::law::{Binary, Driver, Expr, Fold, Function, Law, Scope, Unary};
+use mexlab_model::law::{Binary, Driver, Expr, Fold, Function, Law, Scope, Type, Unary};
 
-use super::plan::{COUNT_BELOW, COUNT_UP_TO, INVERSIONS, declared, fresh_name, function_mut, reaches, source_of, uses};
+use super::plan::{
+    COUNT_BELOW, COUNT_UP_TO, INVERSIONS, RUNNING_MAXIMA, declared, fresh_name, function_mut, reaches, source_of, uses,
+};
 pub use calls::origins;
+pub use loops::edit_in_place;
 
 /// Nothing may call the law's main function.
 pub fn improve(law: &mut Law) {
+    calls::inline_callers_of_recursions(law);
     for index in (0..law.helpers.len()).chain([usize::MAX]) {
         separate_ending(law, index);
     }
@@ -21,6 +27,14 @@ pub fn improve(law: &mut Law) {
         hoist::within(law, index, None);
     }
     calls::share_between_calls(law);
+    for helper in law.helpers.iter_mut().chain([&mut law.main]) {
+        loops::relax_in_order(helper);
+    }
+}
+
+/// The type of an expression that may hold intrinsics.
+fn is_sequence(expr: &Expr, scope: &Scope) -> bool {
+    matches!(scope.type_of(expr), Type::Seq(_)) || matches!(expr, Expr::Call(name, _) if **name == *RUNNING_MAXIMA)
 }
 
 /// Makes the body after a loop a function of its own, if it loops again over what the loop left. Only features come
@@ -92,7 +106,7 @@ fn is_total(expr: &Expr, law: &Law) -> bool {
         }
         Expr::Fold(fold, _) => *fold != Fold::Product,
         Expr::Call(name, _) => match law.function(name) {
-            None => [COUNT_BELOW, COUNT_UP_TO, INVERSIONS].contains(&&**name),
+            None => [COUNT_BELOW, COUNT_UP_TO, INVERSIONS, RUNNING_MAXIMA].contains(&&**name),
             Some(function) => {
                 !function.repeat.as_ref().is_some_and(|repeat| matches!(repeat.driver, Driver::While(_)))
                     && !reaches(law, function, name)
