@@ -1,6 +1,7 @@
 //! The binary, run as users run it.
 
 mod claims;
+mod export;
 mod laws;
 mod manual;
 mod play;

@@ -86,14 +86,17 @@ pub fn claim(
 /// The evidence for the claim, or its counterexample.
 fn decide(subject: &Subject, claim: &str, effort: Effort) -> Result<std::result::Result<String, Row>> {
     let tested = |rows: usize| format!("It holds on {}. Not proved.", counted(rows, "row"));
+    let test =
+        || check(subject, claim, effort).map(|checked| checked.counterexample.map_or(Ok(tested(checked.rows)), Err));
     if subject.game().is_none() {
-        let checked = check(subject, claim, effort)?;
-        return Ok(checked.counterexample.map_or(Ok(tested(checked.rows)), Err));
+        return test();
     }
     let decided = prove(subject, claim, effort)?;
     Ok(match decided.decision {
         Decision::Proved(proof) => Ok(proof.headline()),
-        Decision::Undecided(_) => Ok(tested(decided.rows)),
+        Decision::Undecided(_) if decided.rows > 0 => Ok(tested(decided.rows)),
+        // This says why no row tested it, unless one does now.
+        Decision::Undecided(_) => return test(),
         Decision::Refuted(row, _) => Err(row),
     })
 }

@@ -2,6 +2,8 @@
 
 mod claim;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use mexlab_analysis::Candidate;
 use mexlab_jit::Formula;
