@@ -8,6 +8,10 @@ default:
 test:
     cargo test --release --workspace
 
+# Export every law of the benchmark, and run it against the evaluator; `cases` are parts of paths
+test-exports *cases="/":
+    CASES="{{ cases }}" cargo test --release --lib every_law_of_the_benchmark -- --ignored --nocapture
+
 # Regenerate notebooks-data/
 tables:
     #!/bin/sh -eu

@@ -7,6 +7,8 @@ use crate::text::{joined, one_line};
 
 /// A longer list is set below the formula, in lines of this many items.
 const MOST_INLINE: usize = 16;
+/// A formula of more lines must be allowed to run over a page.
+const MOST_ON_A_PAGE: usize = 30;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Rank {
@@ -93,7 +95,8 @@ pub fn formula(law: &Law) -> String {
         lines.push(r"&\text{Indices start at $0$, and negative ones count from the end.}".into());
     }
     lines.extend(law.modulus.iter().map(|modulus| format!(r"&\text{{The result is taken modulo ${modulus}$.}}")));
-    format!("\\begin{{align*}}\n  {}\n\\end{{align*}}\n", lines.join(" \\\\\n  "))
+    let formula = format!("\\begin{{align*}}\n  {}\n\\end{{align*}}\n", lines.join(" \\\\\n  "));
+    if formula.lines().count() > MOST_ON_A_PAGE { format!("{{\\allowdisplaybreaks\n{formula}}}\n") } else { formula }
 }
 
 struct Setter<'a> {

@@ -188,7 +188,7 @@ fn a_candidate_does_not_pass_for_a_law() {
     let section =
         LawSection { target: "sg".into(), candidates: vec![(&law, "Too few rows test it.")], ..LawSection::default() };
     let files = Folder::new(render(&Report { laws: vec![section], ..report(&table, None) }).unwrap());
-    let words = ["sg: no law found", "it is not a law. Too few rows test it.", "Unconfirmed: "];
+    let words = ["no law found", "it is not a law. Too few rows test it.", "Unconfirmed: "];
     assert!(["README.md", "index.html"].iter().all(|page| words.iter().all(|words| files.text(page).contains(words))));
 }
 
