@@ -2,6 +2,8 @@
 
 use mexlab_model::{Int, Value};
 
+use crate::read::number;
+
 pub fn push_int(out: &mut Vec<u8>, n: i64) {
     out.extend_from_slice(itoa::Buffer::new().format(n).as_bytes());
 }
@@ -10,11 +12,24 @@ pub fn push_bool(out: &mut Vec<u8>, b: bool) {
     out.extend_from_slice(if b { b"true" } else { b"false" });
 }
 
+/// A fraction is a string such as `"3/4"`.
 pub fn push_value(out: &mut Vec<u8>, value: &Value) {
+    push_marked(out, value, ["\"", "\""]);
+}
+
+/// JSON from which `parse_exactly` gets the same value back: a fraction is `{"fraction": "3/4"}`.
+pub fn spell_exactly(value: &Value) -> String {
+    let mut out = Vec::new();
+    push_marked(&mut out, value, ["{\"fraction\": \"", "\"}"]);
+    String::from_utf8(out).expect("only ASCII is written")
+}
+
+/// `marks` stand before and after each fraction.
+fn push_marked(out: &mut Vec<u8>, value: &Value, marks: [&str; 2]) {
     match value {
         Value::Int(Int::Small(n)) => push_int(out, *n),
         Value::Int(big) => out.extend_from_slice(big.to_string().as_bytes()),
-        Value::Fraction(fraction) => push_text(out, &fraction.to_string()),
+        Value::Fraction(fraction) => out.extend_from_slice(marks.join(&fraction.to_string()).as_bytes()),
         Value::Bool(b) => push_bool(out, *b),
         Value::Str(text) => push_text(out, text),
         Value::Tuple(items) => {
@@ -23,7 +38,7 @@ pub fn push_value(out: &mut Vec<u8>, value: &Value) {
                 if i > 0 {
                     out.extend_from_slice(b", ");
                 }
-                push_value(out, item);
+                push_marked(out, item, marks);
             }
             out.push(b']');
         }
@@ -51,18 +66,18 @@ pub fn push_text(out: &mut Vec<u8>, text: &str) {
     out.push(b'"');
 }
 
-/// Reads what `push_value` wrote.
-pub fn parse(text: &str) -> Option<Value> {
+pub fn parse_exactly(text: &str) -> Option<Value> {
     to_value(&serde_json::from_str(text).ok()?)
 }
 
-/// `None` for what no cell holds: a null, an object or a fraction.
+/// `None` for what no cell holds: a null, a float or another object.
 fn to_value(json: &serde_json::Value) -> Option<Value> {
     match json {
         serde_json::Value::Bool(b) => Some(Value::Bool(*b)),
         serde_json::Value::Number(number) => number.as_str().parse::<Int>().ok().map(Value::Int),
         serde_json::Value::String(text) => Some(text.as_str().into()),
         serde_json::Value::Array(items) => items.iter().map(to_value).collect(),
-        serde_json::Value::Null | serde_json::Value::Object(_) => None,
+        serde_json::Value::Object(fields) => number::exact(fields.get("fraction")?.as_str()?),
+        serde_json::Value::Null => None,
     }
 }

@@ -8,6 +8,9 @@ use mexlab_model::{Error, Result};
 
 use super::access;
 
+/// How the name of a draft starts and ends.
+const HIDDEN: [&str; 2] = [".mexlab-", ".tmp"];
+
 /// Gives `write` a stream whose bytes replace the file at `path` only if `write` succeeds.
 ///
 /// A symbolic link is followed, and whoever could use an existing file can use the new one.
@@ -40,12 +43,20 @@ impl Staged {
         Staged::write(path, |out| out.write_all(bytes).map_err(|cause| cannot_write(path, &cause)))
     }
 
+    /// Gives the file the owner and the permissions of another, if that exists.
+    pub fn like(self, other: &Path) -> Result<Staged> {
+        if let Ok(old) = File::open(other) {
+            access::copy(&old, self.draft.file()).map_err(|cause| cannot_write(other, &cause))?;
+        }
+        Ok(self)
+    }
+
     pub fn publish(self) -> Result<()> {
         self.draft.publish().map_err(|cause| cannot_write(&self.path, &cause))
     }
 }
 
-fn cannot_write(path: &Path, cause: &io::Error) -> Error {
+pub fn cannot_write(path: &Path, cause: &io::Error) -> Error {
     Error::io(format_args!("write {}", path.display()), cause)
 }
 
@@ -118,10 +129,14 @@ impl Draft {
     }
 }
 
-fn hidden_name() -> tempfile::Builder<'static, 'static> {
+pub fn hidden_name() -> tempfile::Builder<'static, 'static> {
     let mut builder = tempfile::Builder::new();
-    builder.prefix(".mexlab-").suffix(".tmp");
+    builder.prefix(HIDDEN[0]).suffix(HIDDEN[1]);
     builder
+}
+
+pub fn is_hidden_name(name: &str) -> bool {
+    name.starts_with(HIDDEN[0]) && name.ends_with(HIDDEN[1])
 }
 
 fn folder_of(path: &Path) -> &Path {

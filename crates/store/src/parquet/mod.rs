@@ -1,12 +1,21 @@
-//! Parquet files and data frames: the only code that touches polars.
+//! Parquet files: stored tables, the parts of a sweep, and other programs' data frames.
 
-mod arrays;
-mod cells;
-mod file;
+mod checksum;
+mod decode;
+mod encode;
+mod leaf;
+mod pandas;
 mod records;
 mod table;
 
-pub use cells::{Cell, CellType};
-pub use file::is_parquet;
+pub use checksum::Integrity;
+pub use decode::is_parquet;
 pub use records::{RecordColumn, Records};
-pub use table::{Opened, Writer, open, to_data_frame};
+pub use table::{Opened, Writer, open};
+
+/// The keys and values in a file's footer.
+type Metadata = Vec<(String, String)>;
+
+fn lookup<'m>(metadata: &'m Metadata, key: &str) -> Option<&'m str> {
+    metadata.iter().find(|pair| pair.0 == key).map(|pair| pair.1.as_str())
+}

@@ -4,25 +4,27 @@ use std::io::Write;
 use std::path::Path;
 
 use mexlab_model::{Error, Limits, Result};
-use polars_arrow::datatypes::Field;
 
-use super::file::{Decoder, Encoder};
-use super::{Cell, CellType, arrays};
+use super::decode::Decoder;
+use super::encode::Encoder;
+use super::{Metadata, checksum, lookup};
+use crate::{Cell, CellType, Cells};
 
-/// The metadata that lists the columns stored as JSON text.
-const JSON_KEY: &str = "mexlab.json_columns";
+/// The metadata that lists the columns whose text spells values of another type.
+const SPELLED: [(&str, CellType); 2] =
+    [("mexlab.json_columns", CellType::Json), ("mexlab.fraction_columns", CellType::Ratio)];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct RecordColumn {
     pub name: String,
     /// Declared rather than inferred, so that files of a few rows each share one schema.
     pub kind: CellType,
-    pub cells: Vec<Cell>,
+    pub cells: Cells,
 }
 
 impl RecordColumn {
     pub fn new(name: impl Into<String>, kind: CellType, cells: impl IntoIterator<Item: Into<Cell>>) -> RecordColumn {
-        RecordColumn { name: name.into(), kind, cells: cells.into_iter().map(Into::into).collect() }
+        RecordColumn { name: name.into(), kind, cells: cells.into_iter().collect() }
     }
 }
 
@@ -30,7 +32,7 @@ impl RecordColumn {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Records {
     pub columns: Vec<RecordColumn>,
-    pub metadata: Vec<(String, String)>,
+    pub metadata: Metadata,
 }
 
 impl Records {
@@ -48,48 +50,37 @@ impl Records {
 
     /// The metadata under this key.
     pub fn get(&self, key: &str) -> Option<&str> {
-        self.metadata.iter().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
+        lookup(&self.metadata, key)
     }
 
     pub fn write(&self, out: &mut dyn Write) -> Result<()> {
-        let (mut fields, mut group) = (Vec::<Field>::new(), Vec::new());
-        for RecordColumn { name, kind, cells } in &self.columns {
-            let unfit = |reason: &str| Error::input(format!("cannot store the column {name}: {reason}"));
-            if cells.len() != self.len() {
-                return Err(unfit("its length differs from the first column's"));
-            }
-            if fields.iter().any(|field| field.name == name.as_str()) {
-                return Err(unfit("another column has that name"));
-            }
-            group.push(arrays::from_cells(cells, kind).ok_or_else(|| unfit(&format!("a cell is not {kind:?}")))?);
-            fields.push(Field::new(name.into(), arrays::arrow_type(kind), true));
+        if let Some(odd) = self.columns.iter().find(|column| column.cells.len() != self.len()) {
+            return Err(Error::input(format!("cannot store the column {}: its length differs", odd.name)));
         }
         let mut metadata = self.metadata.clone();
-        let json: Vec<&str> = self.columns.iter().filter(|c| c.kind == CellType::Json).map(|c| &*c.name).collect();
-        if !json.is_empty() {
-            metadata.push((JSON_KEY.to_owned(), serde_json::Value::from(json).to_string()));
+        for (key, kind) in SPELLED {
+            let names: Vec<&str> = self.columns.iter().filter(|c| c.kind == kind).map(|c| &*c.name).collect();
+            if !names.is_empty() {
+                metadata.push((key.to_owned(), serde_json::Value::from(names).to_string()));
+            }
         }
-        let mut encoder = Encoder::new(out, fields)?;
-        encoder.write_group(&group)?;
+        let fields = self.columns.iter().map(|column| (column.name.clone(), column.kind.clone())).collect();
+        let mut encoder = Encoder::new(out, fields, true)?;
+        encoder.write_group(&self.columns.iter().map(|column| &column.cells).collect::<Vec<_>>())?;
         encoder.finish(metadata)
     }
 
     /// `name` stands for the file in errors.
     pub fn read(name: &str, bytes: &[u8], limits: &Limits) -> Result<Records> {
         let mut decoder = Decoder::new(name, bytes, limits)?;
-        let mut metadata = std::mem::take(&mut decoder.metadata);
-        let listed = metadata.extract_if(.., |(key, _)| key == JSON_KEY).last();
-        let json: Vec<String> = listed.and_then(|(_, names)| serde_json::from_str(&names).ok()).unwrap_or_default();
-        let mut columns = Vec::new();
-        for (column, array) in decoder.columns()? {
-            let is_json = json.contains(&column);
-            let kind = if is_json { Some(CellType::Json) } else { arrays::cell_type(array.dtype()) };
-            let Some((kind, cells)) = kind.zip(arrays::to_cells(array.as_ref(), is_json)) else {
-                return Err(super::table::unreadable(name, &column));
-            };
-            columns.push(RecordColumn { name: column, kind, cells });
+        for (key, kind) in SPELLED {
+            let names =
+                lookup(&decoder.metadata, key).and_then(|names| serde_json::from_str::<Vec<String>>(names).ok());
+            names.iter().flatten().for_each(|name| decoder.declare(name, kind.clone()));
         }
-        Ok(Records { columns, metadata })
+        let (columns, _) = decoder.columns()?;
+        decoder.metadata.retain(|(key, _)| key != checksum::KEY && SPELLED.iter().all(|spelled| spelled.0 != key));
+        Ok(Records { columns, metadata: decoder.metadata })
     }
 
     pub fn read_path(path: impl AsRef<Path>, limits: &Limits) -> Result<Records> {

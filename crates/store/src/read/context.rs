@@ -58,6 +58,19 @@ impl Context {
         })
     }
 
+    /// The first label in a line such as `123456789012`, which numbers so many columns by their last digits.
+    pub fn ruler(&self, count: usize) -> Option<i64> {
+        let counts = |pair: &[u8]| pair[0].is_ascii_digit() && pair[1] == b'0' + (pair[0] - b'0' + 1) % 10;
+        let ruler =
+            self.0.iter().find(|line| count > 2 && line.len() == count && line.as_bytes().windows(2).all(counts));
+        ruler.map(|line| (line.as_bytes()[0] - b'0').into())
+    }
+
+    /// Whether a caption such as `Table starts` says, in the way of the OEIS, that bare values follow.
+    pub fn introduces_values(&self) -> bool {
+        self.0.iter().any(|line| ["starts", "begins"].iter().any(|verb| line.trim_end_matches(':').ends_with(verb)))
+    }
+
     /// Whether the text announces the losing or the winning positions, rather than all of them.
     pub fn listed_outcome(&self) -> Option<Outcome> {
         let counts = |line: &str| ["number of", "count", "how many", "个数", "数量"].iter().any(|w| line.contains(w));
@@ -120,6 +133,9 @@ fn legend_of(line: &str) -> Vec<(String, Outcome)> {
     found
 }
 
+/// Words after which a minus is a sign.
+const SIGNED_AFTER: [&str; 5] = ["offset", "from", "at", "to", "between"];
+
 /// Runs of digits, of letters of one script, of dots and of comparison signs; other marks singly.
 fn tokens(line: &str) -> Vec<String> {
     let class = |c: char| match c {
@@ -133,6 +149,14 @@ fn tokens(line: &str) -> Vec<String> {
     let characters: Vec<char> = line.chars().collect();
     let runs = characters.chunk_by(|&a, &b| class(a) == class(b) && class(a) != 0);
     let mut tokens: Vec<String> = runs.filter(|run| !run[0].is_whitespace()).map(String::from_iter).collect();
+    // A minus that follows no number and no variable is a sign, as in `n = -1..8` and `offset -2`.
+    for at in (1..tokens.len().saturating_sub(1)).rev() {
+        let leads = |word: &str| word.ends_with(['=', '<', '.', '[', '(', ':', ',']) || SIGNED_AFTER.contains(&word);
+        if tokens[at] == "-" && tokens[at + 1].parse::<u32>().is_ok() && leads(&tokens[at - 1].to_lowercase()) {
+            let digits = tokens.remove(at + 1);
+            tokens[at] += &digits;
+        }
+    }
     // Powers and grouped thousands become one number.
     for at in (0..tokens.len().saturating_sub(2)).rev() {
         let [left, link, right, ..] = &tokens[at..] else { continue };

@@ -5,13 +5,14 @@ use std::ops::Range;
 
 use mexlab_model::{Error, Limits, Result, counted, grouped};
 
-use super::ReadOptions;
 use super::context::Context;
 use super::text::{Cell, Kind, lex, number};
+use super::{Layout, MOST_COLUMNS, ReadOptions};
+use crate::Allowance;
 
 pub struct Document<'a> {
     pub name: &'a str,
-    /// Empty for a Parquet file.
+    /// Empty for a Parquet file or a data frame.
     pub text: &'a str,
     pub options: &'a ReadOptions,
     pub limits: &'a Limits,
@@ -21,14 +22,35 @@ pub struct Document<'a> {
     pub cut_off: bool,
     /// Rows that were filled in around listed positions.
     pub filled_rows: u64,
+    pub allowance: Allowance,
+    /// Another layout that the text could have as well.
+    pub alternative: Option<Layout>,
+    pub doubt: Option<Error>,
+    /// The rows are known to be a selection, so it is no fault if they all have one result.
+    pub may_be_filtered: bool,
     /// Where each line starts that was left out.
     skipped: Vec<usize>,
 }
 
 impl<'a> Document<'a> {
     pub fn new(name: &'a str, text: &'a str, options: &'a ReadOptions, limits: &'a Limits) -> Document<'a> {
-        let (context, notes, skipped) = Default::default();
-        Document { name, text, options, limits, context, notes, cut_off: false, filled_rows: 0, skipped }
+        let (context, notes, cut_off, filled_rows, alternative, doubt, skipped) = Default::default();
+        let (allowance, may_be_filtered) = (Allowance::new(name, limits), options.layout == Some(Layout::Rows));
+        Document {
+            name,
+            text,
+            options,
+            limits,
+            context,
+            notes,
+            cut_off,
+            filled_rows,
+            allowance,
+            alternative,
+            doubt,
+            may_be_filtered,
+            skipped,
+        }
     }
 
     pub fn str(&self, cell: Cell) -> &'a str {
@@ -136,13 +158,13 @@ impl<'a> Document<'a> {
 
     /// Refuses records with so many fields that they must be something else.
     pub fn check_width(&self, fields: usize, at: usize) -> Result<()> {
-        const MOST_FIELDS: usize = 1000;
-        if fields <= MOST_FIELDS {
+        if fields <= MOST_COLUMNS {
             return Ok(());
         }
         let message = format!(
-            "a row has {} fields, and a table can have 1,000; is there a stray word among the values?",
-            grouped(fields)
+            "a row has {} fields, and a table can have {}; is there a stray word among the values?",
+            grouped(fields),
+            grouped(MOST_COLUMNS)
         );
         Err(if self.text.is_empty() { self.error(message) } else { self.error_at(at, message) })
     }
@@ -157,32 +179,25 @@ impl<'a> Document<'a> {
     }
 
     /// Refuses, before any cell is stored, a text whose cells would not fit in memory.
-    pub fn check_size(&self) -> Result<()> {
+    pub fn check_size(&mut self) -> Result<()> {
+        self.check_length()?;
+        let is_part = |byte: u8| byte.is_ascii_alphanumeric() || !byte.is_ascii();
+        let cells = self.text.as_bytes().windows(2).filter(|pair| is_part(pair[0]) && !is_part(pair[1])).count();
+        self.allowance.claim(2 * self.text.len() as u64)?;
+        self.claim_cells(cells as u64)
+    }
+
+    pub fn claim_cells(&mut self, count: u64) -> Result<()> {
         /// Two short columns peak at about 40; the rest is room for strings and tuples.
         const BYTES_PER_CELL: u64 = 64;
-        if u32::try_from(self.text.len()).is_err() {
-            return Err(Error::limit(format!("{} has more than 4 GiB of text; store it as Parquet", self.name)));
-        }
-        let is_part = |byte: u8| byte.is_ascii_alphanumeric() || !byte.is_ascii();
-        let cells = self.text.as_bytes().windows(2).filter(|pair| is_part(pair[0]) && !is_part(pair[1])).count() as u64;
-        let Some(allowed) = self.limits.memory_bytes.or_else(free_memory) else { return Ok(()) };
-        if cells.saturating_mul(BYTES_PER_CELL) <= allowed {
-            return Ok(());
-        }
-        Err(Error::limit(format!(
-            "{} has about {} cells, and only {} fit in {} bytes of memory; take fewer rows, or raise --max-memory",
-            self.name,
-            grouped(cells),
-            grouped(allowed / BYTES_PER_CELL),
-            grouped(allowed)
-        )))
+        self.allowance.claim(count.saturating_mul(BYTES_PER_CELL))
     }
-}
 
-fn free_memory() -> Option<u64> {
-    let report = std::fs::read_to_string("/proc/meminfo").ok()?;
-    let kibibytes = report.lines().find_map(|line| line.strip_prefix("MemAvailable:"))?.trim().strip_suffix(" kB")?;
-    Some(kibibytes.parse::<u64>().ok()? * 1024)
+    /// A cell holds its place in the text in 32 bits.
+    pub fn check_length(&self) -> Result<()> {
+        let too_long = |_| Error::limit(format!("{} has more than 4 GiB of text; store it as Parquet", self.name));
+        u32::try_from(self.text.len()).map(drop).map_err(too_long)
+    }
 }
 
 /// At most `most` characters, none of which a terminal would act on.

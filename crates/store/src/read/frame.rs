@@ -3,27 +3,30 @@
 use mexlab_model::{ColumnData, Role};
 
 use super::text::Cell;
+use crate::cells::Flaw;
 use crate::column::append;
 
-pub enum Cells {
+pub enum Content {
     Read(Vec<Cell>),
     /// Not in the text as such: an index that was counted, or a column of a Parquet file.
     Typed(ColumnData),
+    /// A column of a data frame with a cell that no table holds.
+    Flawed(Flaw),
 }
 
 pub struct Field {
     pub name: Option<String>,
     pub role: Option<Role>,
-    pub cells: Cells,
+    pub content: Content,
 }
 
 impl Field {
     pub fn read(cells: Vec<Cell>) -> Field {
-        Field { name: None, role: None, cells: Cells::Read(cells) }
+        Field { name: None, role: None, content: Content::Read(cells) }
     }
 
     pub fn index(numbers: Vec<i64>) -> Field {
-        Field { name: None, role: Some(Role::Input), cells: Cells::Typed(ColumnData::Int(numbers)) }
+        Field { name: None, role: Some(Role::Input), content: Content::Typed(ColumnData::Int(numbers)) }
     }
 
     pub fn named(self, name: Option<impl Into<String>>) -> Field {
@@ -35,28 +38,30 @@ impl Field {
     }
 
     pub fn len(&self) -> usize {
-        match &self.cells {
-            Cells::Read(cells) => cells.len(),
-            Cells::Typed(data) => data.len(),
+        match &self.content {
+            Content::Read(cells) => cells.len(),
+            Content::Typed(data) => data.len(),
+            Content::Flawed(_) => 0,
         }
     }
 
     /// Empty if the field was not read from the text.
     pub fn read_cells(&self) -> &[Cell] {
-        match &self.cells {
-            Cells::Read(cells) => cells,
-            Cells::Typed(_) => &[],
+        match &self.content {
+            Content::Read(cells) => cells,
+            Content::Typed(_) | Content::Flawed(_) => &[],
         }
     }
 
     /// Each cell as many times as its count says.
     pub fn repeated(self, counts: &[usize]) -> Field {
         let rows = counts.iter().enumerate().flat_map(|(row, &count)| std::iter::repeat_n(row, count));
-        let cells = match self.cells {
-            Cells::Read(cells) => Cells::Read(rows.map(|row| cells[row]).collect()),
-            Cells::Typed(data) => Cells::Typed(data.select(&rows.collect::<Vec<_>>())),
+        let content = match self.content {
+            Content::Read(cells) => Content::Read(rows.map(|row| cells[row]).collect()),
+            Content::Typed(data) => Content::Typed(data.select(&rows.collect::<Vec<_>>())),
+            flawed => flawed,
         };
-        Field { cells, ..self }
+        Field { content, ..self }
     }
 }
 
@@ -66,6 +71,8 @@ pub struct Frame {
     /// Completes "read as ...".
     pub layout: String,
     pub evidence: Evidence,
+    /// Where each row starts in the text, if no field shows that.
+    pub starts: Vec<u32>,
 }
 
 /// What shows that the rows have a result, rather than being a list of positions.
@@ -80,7 +87,7 @@ pub enum Evidence {
 
 impl Frame {
     pub fn new(layout: &str, fields: Vec<Field>) -> Frame {
-        Frame { fields, layout: layout.to_owned(), evidence: Evidence::Shown }
+        Frame { fields, layout: layout.to_owned(), evidence: Evidence::Shown, starts: Vec::new() }
     }
 
     pub fn len(&self) -> usize {
@@ -103,9 +110,9 @@ impl Frame {
                 return Err(number);
             }
             for (field, more) in whole.fields.iter_mut().zip(part.fields) {
-                match (&mut field.cells, more.cells) {
-                    (Cells::Read(cells), Cells::Read(more)) => cells.extend(more),
-                    (Cells::Typed(data), Cells::Typed(more)) => append(data, &more),
+                match (&mut field.content, more.content) {
+                    (Content::Read(cells), Content::Read(more)) => cells.extend(more),
+                    (Content::Typed(data), Content::Typed(more)) => append(data, &more),
                     _ => return Err(number),
                 }
             }

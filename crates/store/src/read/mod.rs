@@ -1,12 +1,14 @@
 //! Any table that a user has, to a `Table`.
 //!
-//! `text` turns bytes into cells, `layout` arranges the cells in a frame of columns, and `columns`
-//! settles their types, roles and names. Each step notes what it assumes, and refuses what a
-//! person could not tell either.
+//! A source becomes a frame of columns: by `formats` if it has a specification, and otherwise by
+//! `text`, which finds its cells, and `layout`, which arranges them. Then `columns` settles their
+//! types, roles and names. Each step notes what it assumes, and refuses what a person could not
+//! tell either.
 
 mod columns;
 mod context;
 mod document;
+mod formats;
 mod frame;
 mod layout;
 mod options;
@@ -16,70 +18,108 @@ mod text;
 use std::path::Path;
 
 use document::Document;
-use frame::{Cells, Field, Frame};
-use mexlab_model::{Column, Error, Limits, Provenance, Result, Role, Table, counted};
+use frame::Frame;
+use mexlab_model::{Error, Limits, Provenance, Result, Role, Table, counted};
 pub use options::{Layout, ReadOptions};
-pub(crate) use source::load;
+pub use source::{load, name_of};
+pub(crate) use text::number;
 
-use crate::parquet::{self, Opened};
+use crate::{Cells, parquet};
 
-#[derive(Clone, Debug, PartialEq)]
+/// Records with more fields must be something else.
+pub(crate) const MOST_COLUMNS: usize = 1000;
+
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Reading {
     pub table: Table,
     /// How the file was read and what was assumed, for standard error.
     pub notes: Vec<String>,
-    /// The game, if this is a Parquet table that mexlab wrote for one.
+    /// The name in the table of the column that the option `target` chose by its heading or its number.
+    pub target: Option<String>,
+    /// Another layout that the text could have as well.
+    pub alternative: Option<Layout>,
+    /// Why no law should be looked for, although the rows are certain.
+    pub doubt: Option<Error>,
+    /// The rules, if this is a Parquet table as mexlab wrote it.
     pub provenance: Option<Provenance>,
+    /// That table has no checksum, so only its rules can show whether it is damaged.
+    pub is_unsealed: bool,
 }
+
+/// One level of the index of a pandas frame: its name, if it has one, and its cells.
+pub type IndexLevel = (Option<String>, Cells);
 
 /// Reads the file at `path`, or standard input for `-`.
 pub fn read_path(path: impl AsRef<Path>, options: &ReadOptions, limits: &Limits) -> Result<Reading> {
     let path = path.as_ref();
-    read(&source::name_of(path), &load(path, limits)?, options, limits)
+    read(&name_of(path), &load(path, limits)?, options, limits)
 }
 
 /// `name` stands for the file in messages. The content alone decides how it is read.
 pub fn read(name: &str, bytes: &[u8], options: &ReadOptions, limits: &Limits) -> Result<Reading> {
     source::check_size(name, bytes.len() as u64, limits)?;
     if parquet::is_parquet(bytes) {
-        return read_parquet(name, bytes, options, limits);
+        return formats::stored::read(name, bytes, options, limits);
     }
-    let (decoded, encoding) = text::decode(name, bytes, options.encoding.as_deref())?;
-    let text = text::clean(&decoded);
+    source::check_kind(name, bytes)?;
+    let (text, encoding) = text::decode(name, bytes, options.encoding.as_deref())?;
+    let Some(encoding) = encoding else { return read_text(name, &text, options, limits) };
+    let remark = format!("took the text to be in {encoding} (--encoding overrides that)");
+    let mut reading = read_text(name, &text, options, limits).map_err(|error| error.with_note(&remark))?;
+    reading.notes.insert(1, remark);
+    Ok(reading)
+}
+
+/// Reads the columns of a data frame, and decides their roles as for a file.
+pub fn read_columns(
+    name: &str,
+    index: Vec<IndexLevel>,
+    columns: Vec<(String, Cells)>,
+    options: &ReadOptions,
+    limits: &Limits,
+) -> Result<Reading> {
+    let mut doc = Document::new(name, "", options, limits);
+    let frame = formats::typed::frame(&mut doc, "a data frame", index, columns)?;
+    finish(doc, frame)
+}
+
+fn read_text(name: &str, raw: &str, options: &ReadOptions, limits: &Limits) -> Result<Reading> {
+    let mut doc = Document::new(name, raw, options, limits);
+    doc.check_size()?;
+    if let Some(frame) = formats::jsonl::read(&mut doc)? {
+        return finish(doc, frame);
+    }
+    let cleaned = text::clean(raw);
+    let uncommented = text::uncomment(&cleaned);
+    let text = text::unpad(&uncommented);
     if text.trim().is_empty() {
         return Err(Error::input(format!("{name} is empty")));
     }
-    let mut doc = Document::new(name, &text, options, limits);
-    doc.check_size()?;
-    let mut frame = layout::read(&mut doc)?;
-    if let Some(encoding) = encoding {
-        frame.layout += &format!(", in {encoding}");
-    }
+    // Cleaning can make a text a little longer.
+    doc.text = &text;
+    doc.check_length()?;
+    let frame = match formats::oeis::read(&mut doc)? {
+        Some(frame) => frame,
+        None => formats::bfile::read(&mut doc).map_or_else(|| layout::read(&mut doc), Ok)?,
+    };
     doc.note_skipped_lines();
     finish(doc, frame)
 }
 
-fn read_parquet(name: &str, bytes: &[u8], options: &ReadOptions, limits: &Limits) -> Result<Reading> {
-    let field = |name, role, data| Field { name: Some(name), role, cells: Cells::Typed(data) };
-    let fields = match parquet::open(name, bytes, limits)? {
-        Opened::Own(table, provenance) if options.inputs.is_empty() => {
-            let notes = vec![summary(name, "a stored table", &table)];
-            return Ok(Reading { table, notes, provenance });
-        }
-        Opened::Own(table, _) => {
-            table.columns.into_iter().map(|Column { name, role, data }| field(name, Some(role), data)).collect()
-        }
-        Opened::Foreign(columns) => columns.into_iter().map(|(name, data)| field(name, None, data)).collect(),
-    };
-    finish(Document::new(name, "", options, limits), Frame::new("Parquet", fields))
-}
-
 fn finish(mut doc: Document, frame: Frame) -> Result<Reading> {
+    let frame = layout::reconsider(&mut doc, frame)?;
     let layout = frame.layout.clone();
-    let mut table = columns::table(&mut doc, frame)?;
+    let (mut table, target) = columns::table(&mut doc, frame)?;
     table.title = Path::new(doc.name).file_name().map_or(doc.name.into(), |name| name.to_string_lossy().into_owned());
     doc.notes.insert(0, summary(doc.name, &layout, &table));
-    Ok(Reading { table, notes: doc.notes, provenance: None })
+    Ok(Reading {
+        table,
+        notes: doc.notes,
+        target,
+        alternative: doc.alternative,
+        doubt: doc.doubt,
+        ..Reading::default()
+    })
 }
 
 fn summary(name: &str, layout: &str, table: &Table) -> String {

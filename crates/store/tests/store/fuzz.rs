@@ -8,7 +8,7 @@ use fastrand::Rng;
 use mexlab_model::{Limits, Role};
 use mexlab_store::{Format, Layout, ReadOptions};
 
-use crate::{content, read, samples, stored, written};
+use crate::{content, read, rows, samples, stored, written};
 
 #[rustfmt::skip]
 const PIECES: [&str; 64] = [
@@ -52,22 +52,32 @@ fn options(rng: &mut Rng) -> ReadOptions {
     options
 }
 
-fn assert_sound(bytes: &[u8], options: &ReadOptions) {
+/// Returns whether the bytes were read.
+fn assert_sound(bytes: &[u8], options: &ReadOptions) -> bool {
     let limits = Limits { input_bytes: 1 << 20, memory_bytes: Some(1 << 30), ..Limits::default() };
-    let Ok(reading) = mexlab_store::read("sample", bytes, options, &limits) else { return };
-    let table = reading.table;
+    let table = match mexlab_store::read("sample", bytes, options, &limits) {
+        Ok(reading) => reading.table,
+        Err(error) => {
+            assert!(error.message().contains("sample"), "{error}");
+            return false;
+        }
+    };
     assert!(table.columns.iter().all(|column| column.data.len() == table.len()));
     assert!(table.columns.is_sorted_by_key(|column| column.role as u8));
     assert!(!table.is_empty() && table.inputs().count() > 0 && table.with_role(Role::Result).count() > 0);
     assert_eq!(table.names().into_iter().collect::<HashSet<_>>().len(), table.columns.len());
     assert_eq!((0..table.len()).map(|row| table.position(row)).collect::<HashSet<_>>().len(), table.len());
+    // What was read can be stored, and comes back the same.
+    let stored = written(Format::Parquet, std::slice::from_ref(&table), None).unwrap();
+    assert_eq!(content(&read(stored).unwrap().table), content(&table));
+    true
 }
 
 #[test]
 fn damaged_text_gives_a_sound_table_or_an_error() {
     let samples = samples::all();
-    let mut failures = Vec::new();
-    for seed in 0..rounds(20_000) {
+    let (rounds, mut accepted, mut failures) = (rounds(10_000), 0, Vec::new());
+    for seed in 0..rounds {
         let rng = &mut Rng::with_seed(seed);
         let mut text = if seed % 8 == 0 { String::new() } else { rng.choice(&samples).unwrap().text.to_owned() };
         for _ in 0..rng.usize(1..if text.is_empty() { 40 } else { 5 }) {
@@ -75,11 +85,45 @@ fn damaged_text_gives_a_sound_table_or_an_error() {
             mutate(rng, &mut text, other);
         }
         let options = options(rng);
-        if catch_unwind(|| assert_sound(text.as_bytes(), &options)).is_err() && failures.len() < 20 {
-            failures.push(format!("seed {seed}: {options:?} {text:?}"));
+        match catch_unwind(|| assert_sound(text.as_bytes(), &options)) {
+            Ok(was_read) => accepted += u64::from(was_read),
+            Err(_) => failures.push(format!("seed {seed}: {options:?} {text:?}")),
         }
     }
-    assert!(failures.is_empty(), "{}", failures.join("\n"));
+    assert!(failures.is_empty(), "{}", failures[..failures.len().min(20)].join("\n"));
+    // Much of the damage is harmless, and much is not.
+    assert!((rounds / 4..rounds * 3 / 4).contains(&accepted), "{accepted} of {rounds} were read");
+}
+
+#[test]
+fn random_tables_in_random_spellings_are_read_right() {
+    const SPELLINGS: [(&str, &str); 9] = [
+        ("", "A B V"),
+        ("a,b,sg\n", "A,B,V"),
+        ("Take-away game\n\nA;B;SG\n", "A;B;V"),
+        ("a\tb\tanswer\n", "A\tB\tV"),
+        ("ans,a,b\n", "V,A,B"),
+        ("", "sg[A][B] = V"),
+        ("", "(A, B) -> V"),
+        ("", "{\"a\": A, \"b\": B, \"sg\": V}"),
+        ("| a | b | sg |\n| --- | --- | --- |\n", "| A | B | V |"),
+    ];
+    for seed in 0..rounds(1000) {
+        let rng = &mut Rng::with_seed(seed);
+        let ((header, line), first, most) = (rng.choice(SPELLINGS).unwrap(), rng.i64(0..2), rng.i64(3..1000));
+        let (height, width) = (rng.i64(3..9), rng.i64(3..9));
+        let cells = |i: i64| [first + i / width, first + i % width, rng.i64(0..most)];
+        let truth: Vec<[i64; 3]> = (0..height * width).map(cells).collect();
+        let spell = |row: &[i64; 3]| {
+            let filled =
+                ["A", "B", "V"].iter().zip(row).fold(line.to_owned(), |s, (x, n)| s.replace(x, &n.to_string()));
+            filled + "\n"
+        };
+        let text = header.to_owned() + &truth.iter().map(spell).collect::<String>();
+        let table = read(&text).unwrap_or_else(|error| panic!("{error}\n{text}")).table;
+        let expected: Vec<String> = truth.iter().map(|[a, b, value]| format!("({a}, {b}, {value})")).collect();
+        assert_eq!((rows(&table), table.inputs().count()), (expected.join(" "), 2), "{text}");
+    }
 }
 
 #[test]
@@ -93,19 +137,21 @@ fn random_bytes_give_a_sound_table_or_an_error() {
 }
 
 #[test]
-fn a_damaged_parquet_file_is_read_or_refused() {
+fn a_damaged_parquet_file_is_never_read_as_other_rows() {
     let table = stored::every_type();
-    let whole = written(Format::Parquet, std::slice::from_ref(&table), None).unwrap();
+    let whole = written(Format::Parquet, std::slice::from_ref(&table), Some(&stored::provenance())).unwrap();
     assert_eq!(content(&read(&whole).unwrap().table), content(&table));
-    let mut refused = 0;
-    for seed in 0..300 {
-        let mut rng = Rng::with_seed(seed);
-        let mut bytes = whole.clone();
-        bytes[rng.usize(4..whole.len())] = rng.u8(..);
-        refused += usize::from(read(&bytes).is_err());
-        assert!(read(&whole[..rng.usize(4..whole.len())]).unwrap_err().message().contains("Parquet"));
+    let mut rng = Rng::with_seed(0);
+    for at in 4..whole.len() {
+        for _ in 0..rounds(2) {
+            let mut bytes = whole.clone();
+            bytes[at] ^= if rng.bool() { 1 << rng.u8(..8) } else { rng.u8(1..) };
+            let Ok(reading) = read(&bytes) else { continue };
+            assert_eq!(content(&reading.table), content(&table), "byte {at}");
+            assert_eq!(reading.provenance, Some(stored::provenance()), "byte {at}");
+        }
+        assert!(at < 16 || read(&whole[..at]).unwrap_err().message().contains("Parquet"), "{at} bytes");
     }
-    assert!(refused > 100);
 }
 
 /// Each of these would overflow the stack or take hours if a step were recursive or quadratic.

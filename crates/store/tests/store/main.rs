@@ -1,10 +1,12 @@
 //! One binary for all tests of this crate, since each one links polars.
 
 mod atomic;
+mod frames;
 mod fuzz;
 mod reading;
 mod samples;
 mod stored;
+mod turns;
 
 use mexlab_model::{Column, Limits, Provenance, Result, Role, Table, Value};
 use mexlab_store::{Format, ReadOptions, Reading, TableWriter};

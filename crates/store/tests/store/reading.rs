@@ -24,6 +24,11 @@ fn columns_get_names_and_roles() {
         ("n,sg,win,half\n0,0,false,0\n1,1,true,0\n", "n / sg win / half"),
         ("n,ways,paths\n0,1,1\n1,1,2\n2,2,4\n", "n / ways paths / "),
         ("n,prime\n1,no\n2,yes\n3,yes\n", "n / prime / "),
+        ("y,x\n0,0\n1,1\n4,2\n9,3\n", "x / y / "),
+        ("n,answer\n1,True\n2,False\n", "n / answer / "),
+        ("# heap grundy\n0 0\n1 1\n2 0\n", "heap / grundy / "),
+        ("# Computed by A. Person, 12 May 2010\n0 0\n1 1\n2 0\n", "n / value / "),
+        ("# Generated automatically\n0 0\n1 1\n2 0\n", "n / value / "),
         ("n=4 sg=1 0100\nn=5 sg=0 0101\nn=6 sg=2 0110\n", "n / sg / binary"),
     ] {
         assert_eq!(heading(text, &ReadOptions::default()), expected, "{text}");

@@ -17,6 +17,8 @@ pub fn all() -> Vec<Sample> {
         include_str!("../samples/sequences.txt"),
         include_str!("../samples/grids.txt"),
         include_str!("../samples/delimited.txt"),
+        include_str!("../samples/roles.txt"),
+        include_str!("../samples/oeis.txt"),
         include_str!("../samples/refused.txt"),
     ];
     files.into_iter().flat_map(|file| file.split("@@ ").skip(1)).map(parse).collect()
@@ -76,7 +78,7 @@ fn line_ends_make_no_difference() {
 fn encodings_make_no_difference() {
     assert_all_read(|text| format!("\u{feff}{text}").into());
     assert_all_read(|text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect());
-    assert_all_read(|text| text.encode_utf16().flat_map(u16::to_be_bytes).collect());
+    assert_all_read(|text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect());
     let chinese = |text: &str| text.contains(|c| ('一'..='龥').contains(&c));
     assert_all_read(|text| if chinese(text) { encoding_rs::GBK.encode(text).0.into() } else { text.into() });
 }

@@ -25,7 +25,7 @@ pub fn every_type() -> Table {
     Table { title: "Every type 先手".to_owned(), ..table(columns) }
 }
 
-fn provenance() -> Provenance {
+pub fn provenance() -> Provenance {
     Provenance {
         function: None,
         modulus: None,
@@ -145,6 +145,66 @@ fn a_version_1_file_opens_whole() {
     assert_eq!(content(&reading.table), content(&every_type()));
     assert_eq!(reading.table.title, every_type().title);
     assert_eq!(reading.provenance, Some(provenance()));
+    assert!(reading.is_unsealed);
+}
+
+fn fraction(above: i64, below: i64) -> Value {
+    Value::ratio(&above.into(), &below.into()).unwrap()
+}
+
+/// The types that version 2 adds.
+fn fractions() -> Table {
+    let huge: Int = "123456789012345678901234567891".parse().unwrap();
+    let tiny = Value::ratio(&Int::ONE, &huge).unwrap();
+    table([
+        column("n", Input, [1, 2, 3, 4]),
+        column("answer", Result, [fraction(-3, 4), 2.into(), tiny, huge.into()]),
+        column("pair", Derived, [tuple([fraction(1, 2), 1.into()]), tuple(["1/2"]), tuple([2]), tuple([3])]),
+    ])
+}
+
+#[test]
+fn a_version_2_file_opens_whole() {
+    let reading = read(include_bytes!("../fixtures/version-2.parquet")).unwrap();
+    assert_eq!(content(&reading.table), content(&fractions()));
+    assert!(!reading.is_unsealed);
+}
+
+#[test]
+fn fractions_and_partisan_values_read_back() {
+    let all = [Format::Csv, Format::Jsonl, Format::Parquet];
+    assert_reads_back(&fractions(), &[Format::Parquet]);
+    assert_reads_back(&table(&fractions().columns[..2]), &all);
+    let values = [0.into(), "*".into(), fraction(-3, 4), "{1,{2|0}|-1}".into(), "-1v2*3".into(), "^".into()];
+    let temperatures = [(-1).into(), 0.into(), fraction(-1, 4), fraction(3, 2), 0.into(), 0.into()];
+    let partisan = table([
+        column("n", Input, 0..6),
+        column("value", Result, values),
+        column("outcome", Result, ["P", "N", "R", "N", "R", "L"]),
+        column("temperature", Result, temperatures),
+    ]);
+    assert_reads_back(&partisan, &all);
+    assert_reads_back(&partisan.select(&[0, 1]), &all);
+}
+
+#[test]
+fn the_oldest_version_that_holds_a_table_is_written() {
+    for (table, version) in [(every_type(), "1"), (fractions(), "2")] {
+        let bytes = written(Format::Parquet, &[table], None).unwrap();
+        assert_eq!(Records::read("t", &bytes, &Limits::default()).unwrap().get("mexlab.format_version"), Some(version));
+    }
+}
+
+#[test]
+fn parquet_keeps_to_the_limit_on_memory() {
+    let long = table([column("n", Input, 0..100_000), column("sg", Result, (0..100_000).map(|n| n % 3))]);
+    let bytes = written(Format::Parquet, &[long], None).unwrap();
+    let within = |bytes_allowed: u64| {
+        let limits = Limits { memory_bytes: Some(bytes_allowed), ..Limits::default() };
+        mexlab_store::read("sample", &bytes, &Default::default(), &limits)
+    };
+    assert!(within(1 << 20).unwrap_err().message().contains("--max-memory"));
+    assert_eq!(within(8 << 20).unwrap().table.len(), 100_000);
 }
 
 fn file(columns: Vec<RecordColumn>, metadata: &[(&str, &str)]) -> Vec<u8> {
@@ -157,8 +217,8 @@ fn file(columns: Vec<RecordColumn>, metadata: &[(&str, &str)]) -> Vec<u8> {
 #[test]
 fn a_newer_version_is_refused() {
     let n = RecordColumn::new("n", CellType::Int, [Value::from(1)]);
-    let error = read(file(vec![n], &[("mexlab.format_version", "2")])).unwrap_err();
-    assert!(error.message().contains("format version 2, and this mexlab reads up to version 1"));
+    let error = read(file(vec![n], &[("mexlab.format_version", "3")])).unwrap_err();
+    assert!(error.message().contains("format version 3, and this mexlab reads up to version 2"));
 }
 
 #[test]
@@ -199,6 +259,8 @@ fn a_data_frame_has_native_types() {
     let frame = mexlab_store::to_data_frame(&every_type()).unwrap();
     let types: Vec<String> = frame.dtypes().iter().map(ToString::to_string).collect();
     assert_eq!(types, ["str", "list[i64]", "list[list[i64]]", "bool", "i64", "bool", "str", "str"]);
+    let back = mexlab_store::from_data_frame(&frame, &Default::default(), &Limits::default()).unwrap().table;
+    assert_eq!(back.columns[..6], every_type().columns[..6]);
     assert_eq!(frame.column("score").unwrap().i64().unwrap().get(0), Some(-3));
 }
 

@@ -29,6 +29,23 @@ pub fn shortest(columns: &[&ColumnData]) -> usize {
     rows.windows(2).filter_map(|pair| difference(columns, pair[0], pair[1])).map(|(at, _)| at + 1).max().unwrap_or(0)
 }
 
+pub fn is_constant(column: &ColumnData) -> bool {
+    (1..column.len()).all(|row| difference(&[column], 0, row).is_none())
+}
+
+/// How many rows have the position of another, and yet differ from it in one of the `others`.
+pub fn clashes(position: &[&ColumnData], others: &[&ColumnData]) -> usize {
+    let clash = |pair: &&[usize]| {
+        difference(position, pair[0], pair[1]).is_none() && difference(others, pair[0], pair[1]).is_some()
+    };
+    sorted(position).windows(2).filter(clash).count()
+}
+
+/// Whether the fewest leading columns that tell the rows apart run through a loop.
+pub fn starts_with_loop(columns: &[&ColumnData]) -> bool {
+    is_loop(&columns[..shortest(columns)])
+}
+
 /// Whether the rows, in any order, are what nested loops would run through. Lists of the
 /// positions that lose are not, which is all that tells them from inputs with a result.
 pub fn is_loop(columns: &[&ColumnData]) -> bool {

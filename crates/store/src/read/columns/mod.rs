@@ -1,27 +1,36 @@
 //! A frame to a table: types, roles, outcomes and names, and a check that no two rows disagree.
 
+mod flags;
 pub mod keys;
 pub mod names;
 mod outcomes;
+mod partisan;
+mod results;
 mod roles;
+mod spare;
 mod values;
 
+use mexlab_model::column::{VALUE, WIN};
 use mexlab_model::{Column, ColumnData, Error, Result, Role, Table, Value, counted, describe_position};
-use outcomes::Meanings;
+use spare::{Spare, Unreadable};
 
 use super::Layout;
 use super::document::{Document, excerpt};
-use super::frame::{Cells, Frame};
+use super::frame::{Content, Field, Frame};
 use super::text::number;
-use super::text::words::{self, Outcome};
+
+/// Fewer rows can share their result by chance.
+const FEWEST_FILTERED: usize = 4;
 
 /// A column whose name and role may still be open.
 struct Draft {
     name: Option<String>,
     role: Option<Role>,
     data: ColumnData,
-    /// Its place among the columns with its role.
+    /// Its place in the source, and among the columns with its role.
+    place: usize,
     order: usize,
+    is_target: bool,
 }
 
 /// Where each row stands in the text. Empty if the rows were not read from one.
@@ -40,19 +49,22 @@ impl Places {
     }
 }
 
-pub fn table(doc: &mut Document, frame: Frame) -> Result<Table> {
+/// The table, and the name in it of the column that `--target` chose.
+pub fn table(doc: &mut Document, mut frame: Frame) -> Result<(Table, Option<String>)> {
     let evidence = frame.evidence;
     let last_read = frame.fields.iter().map(|field| field.read_cells()).rfind(|cells| !cells.is_empty());
-    let places = Places(last_read.unwrap_or_default().iter().map(|cell| cell.start() as u32).collect());
+    let starts = last_read.map(|cells| cells.iter().map(|cell| cell.start() as u32).collect());
+    let places = Places(starts.unwrap_or(std::mem::take(&mut frame.starts)));
     doc.check_width(frame.fields.len(), places.0.first().map_or(0, |&at| at as usize))?;
-    let mut drafts = typed(doc, frame)?;
+    let is_partisan = partisan::settle(doc, &mut frame.fields);
+    let mut drafts = typed(doc, frame, &places)?;
     if drafts.first().is_none_or(|draft| draft.data.is_empty()) {
         return Err(doc.error("the table has no rows"));
     }
     let shown = roles::guess(doc, &mut drafts, evidence);
     let options = doc.options;
     let names = final_names(&drafts);
-    roles::obey(doc, &mut drafts, &names)?;
+    flags::obey(doc, &mut drafts, &names)?;
     let told = options.layout == Some(Layout::Rows) || !options.inputs.is_empty();
     let has = |role| drafts.iter().any(|draft| draft.role == Some(role));
     if !has(Role::Result) || !has(Role::Input) {
@@ -63,12 +75,26 @@ pub fn table(doc: &mut Document, frame: Frame) -> Result<Table> {
     if !shown && !told {
         return Err(places.error(doc, 0, no_result(drafts.len())));
     }
+    // A table that mexlab wrote opens whatever `--where` chose its rows.
+    let is_own = drafts.iter().any(|d| d.name.as_deref() == Some(WIN) && matches!(d.data, ColumnData::Bool(_)));
     let mut finished = Vec::new();
     for draft in drafts {
-        finished.extend(if draft.role == Some(Role::Result) { result(doc, draft, &places)? } else { vec![draft] });
+        let is_open = draft.role == Some(Role::Result) && !is_partisan;
+        finished.extend(if is_open { results::settle(doc, draft, &places)? } else { vec![draft] });
+    }
+    // A column of winners beside one of losers says the same twice.
+    finished.dedup_by(|later, earlier| {
+        let repeats = later.name.as_deref() == Some(WIN) && later.name == earlier.name && later.data == earlier.data;
+        earlier.is_target |= repeats && later.is_target;
+        repeats
+    });
+    match check_unfiltered(doc, &finished, &places) {
+        Err(doubt) if is_own => doc.doubt = Some(doubt),
+        checked => checked?,
     }
     finished.sort_by_key(|draft| (draft.role.map(|role| role as u8), draft.order));
     let names = final_names(&finished);
+    let target = finished.iter().position(|draft| draft.is_target).map(|target| names[target].clone());
     let mut table = Table::default();
     for (draft, name) in finished.into_iter().zip(names) {
         if let Some(old) = draft.name.filter(|old| *old != name) {
@@ -80,10 +106,34 @@ pub fn table(doc: &mut Document, frame: Frame) -> Result<Table> {
         table.columns.push(Column { name, role: draft.role.unwrap_or(Role::Derived), data: draft.data });
     }
     if repeats.is_empty() {
-        return Ok(table);
+        return Ok((table, target));
     }
     doc.note(format!("left out {} that an earlier row repeats", counted(repeats.len(), "row")));
-    Ok(table.select(&(0..table.len()).filter(|row| repeats.binary_search(row).is_err()).collect::<Vec<_>>()))
+    let kept: Vec<usize> = (0..table.len()).filter(|row| repeats.binary_search(row).is_err()).collect();
+    Ok((table.select(&kept), target))
+}
+
+/// Refuses rows with gaps between them that all have one result: a law would give it to the missing rows too.
+fn check_unfiltered(doc: &Document, drafts: &[Draft], places: &Places) -> Result<()> {
+    let of = |role| drafts.iter().filter(move |draft| draft.role == Some(role)).map(|draft| &draft.data);
+    let rows = drafts[0].data.len();
+    if doc.may_be_filtered || rows < FEWEST_FILTERED || !of(Role::Result).all(keys::is_constant) {
+        return Ok(());
+    }
+    let inputs: Vec<&ColumnData> = of(Role::Input).collect();
+    let (Some(ColumnData::Int(last)), order) = (inputs.last(), keys::sorted(&inputs)) else { return Ok(()) };
+    let follows = |pair: &[usize]| last[pair[1]].abs_diff(last[pair[0]]) <= 1;
+    let is_inner = |pair: &&[usize]| keys::difference(&inputs[..inputs.len() - 1], pair[0], pair[1]).is_none();
+    if order.windows(2).filter(is_inner).all(follows) && keys::is_loop(&inputs) {
+        return Ok(());
+    }
+    let result = of(Role::Result).next().map(|data| excerpt(&data.get(0).to_string(), 40)).unwrap_or_default();
+    let message = format!(
+        "every row has the result {result} and there are gaps between the rows, so the others may have been filtered \
+         out; say --layout losing or --layout winning if just those positions are listed, or --layout rows to take \
+         the rows as they are"
+    );
+    Err(places.error(doc, 0, message))
 }
 
 fn no_result(columns: usize) -> String {
@@ -95,30 +145,31 @@ fn no_result(columns: usize) -> String {
     )
 }
 
-/// Leaves out a column of times or notes that follows a position and its result.
-fn typed(doc: &mut Document, frame: Frame) -> Result<Vec<Draft>> {
-    let mut drafts = Vec::<Draft>::new();
-    for (order, field) in frame.fields.into_iter().enumerate() {
-        let data = match field.cells {
-            Cells::Typed(data) => Ok(data),
-            Cells::Read(cells) => values::column(doc, &cells, field.role),
-        };
-        let unreadable = match data {
-            Ok(data) => {
-                drafts.push(Draft { name: field.name, role: field.role, data, order });
-                continue;
+/// The columns that a table can hold.
+fn typed(doc: &mut Document, frame: Frame, places: &Places) -> Result<Vec<Draft>> {
+    let (mut drafts, mut spares) = (Vec::new(), Vec::new());
+    let is_result =
+        |field: &Field| field.role == Some(Role::Result) || field.name.as_deref().is_some_and(names::is_result);
+    let (rows, width) = (frame.fields.iter().map(Field::len).max().unwrap_or(0), frame.fields.len());
+    let ends_in_result = !frame.fields.iter().any(is_result);
+    for (place, field) in frame.fields.into_iter().enumerate() {
+        let is_result = is_result(&field) || (ends_in_result && place + 1 == width);
+        let Field { name, role, content } = field;
+        let data = match content {
+            Content::Typed(data) => Ok(values::with_fractions(data)),
+            Content::Read(cells) if !is_result && values::are_bits(doc, &cells) => Ok(values::texts(doc, &cells)),
+            Content::Read(cells) => values::column(doc, &cells, role),
+            Content::Flawed(flaw) => {
+                let message = format!("{} is {}", excerpt(name.as_deref().unwrap_or("a cell"), 40), flaw.what);
+                Err(Unreadable { error: places.error(doc, flaw.row, message), throughout: 4 * flaw.count > rows })
             }
-            Err(unreadable) => unreadable,
         };
-        let before: Vec<&ColumnData> = drafts.iter().map(|draft| &draft.data).collect();
-        let needed = field.role.is_some() || field.name.as_deref().is_some_and(names::is_result);
-        if needed || !unreadable.throughout || before.len() < 2 || keys::shortest(&before) == before.len() {
-            return Err(unreadable.error);
+        match data {
+            Ok(data) => drafts.push(Draft { name, role, data, place, order: place, is_target: false }),
+            Err(cause) => spares.push(Spare { name, role, place, cause }),
         }
-        let name = field.name.unwrap_or_else(|| (order + 1).to_string());
-        let cause = unreadable.error.message().lines().next().unwrap_or_default();
-        doc.note(format!("left out column {} ({cause})", excerpt(&name, 40)));
     }
+    spare::leave_out(doc, &drafts, spares)?;
     Ok(drafts)
 }
 
@@ -152,105 +203,6 @@ fn repeated_rows(doc: &Document, drafts: &[Draft], places: &Places, has_result: 
     Ok(repeats)
 }
 
-/// A result as integers, or as a boolean `win` and perhaps a `draw`.
-fn result(doc: &mut Document, mut draft: Draft, places: &Places) -> Result<Vec<Draft>> {
-    let name = draft.name.clone();
-    let name = name.as_deref();
-    let asked = name.and_then(words::stated_outcome);
-    let generic = name.is_none_or(names::is_generic_result);
-    let is_text = draft.data.get(0).as_str().is_some();
-    let answers =
-        outcomes::distinct(&draft.data).filter(|cells| cells.iter().all(|c| matches!(c.to_i64(), Some(0 | 1))));
-    let meanings = match (outcomes::meanings(doc, &draft.data), answers) {
-        (Some(meanings), _) if is_text || generic => meanings,
-        (_, Some(cells)) if asked.is_some() || (generic && matches!(draft.data, ColumnData::Bool(_))) => {
-            let meaning = |cell: Value| (cell.clone(), if cell.is_true() { Outcome::Win } else { Outcome::Lose });
-            Meanings { cells: cells.into_iter().map(meaning).collect(), are_answers: true }
-        }
-        _ => {
-            if is_text {
-                draft.data = numbers_in_text(doc, &draft.data, places)?;
-            }
-            if name.is_some_and(|name| name.eq_ignore_ascii_case("win")) {
-                doc.note("the column win is not true or false, so it is named win_value");
-                draft.name = Some("win_value".to_owned());
-            }
-            return Ok(vec![draft]);
-        }
-    };
-    let column = |name: &str, wanted: Outcome| {
-        let cells = (0..draft.data.len()).map(|row| meanings.of(&draft.data.get(row)) == Some(wanted));
-        Draft { name: Some(name.to_owned()), data: ColumnData::Bool(cells.collect()), ..draft }
-    };
-    let shown = excerpt(name.unwrap_or_default(), 40);
-    if meanings.are_answers {
-        return Ok(vec![match asked {
-            Some(Outcome::Draw) => column("draw", Outcome::Win),
-            Some(Outcome::Lose) => {
-                doc.note(format!("win is the opposite of the column '{shown}'"));
-                column("win", Outcome::Lose)
-            }
-            None if !generic => column(name.unwrap_or_default(), Outcome::Win),
-            _ => {
-                match name {
-                    Some("win") => {}
-                    Some(_) => doc.note(format!("named the column '{shown}' win")),
-                    None => doc.note(format!("took {}", outcomes::describe(&meanings))),
-                }
-                column("win", Outcome::Win)
-            }
-        }]);
-    }
-    // Under "second player", a "win" is that player's.
-    let player = name.filter(|_| asked.is_none()).and_then(words::outcome);
-    let bare_verbs = meanings.cells.iter().all(|(cell, _)| {
-        cell.as_str()
-            .is_some_and(|text| !text.contains(' ') && (text.len() == 1 || words::stated_outcome(text).is_some()))
-    });
-    if player == Some(Outcome::Lose) && bare_verbs {
-        doc.note(format!("win is the opposite of the column '{shown}'"));
-        return Ok(vec![column("win", Outcome::Lose)]);
-    }
-    doc.note(format!("took {} of the player to move", outcomes::describe(&meanings)));
-    let draws = meanings.cells.iter().any(|&(_, outcome)| outcome == Outcome::Draw);
-    Ok([column("win", Outcome::Win)].into_iter().chain(draws.then(|| column("draw", Outcome::Draw))).collect())
-}
-
-/// Huge integers are often stored as text. Anything else in a result is refused.
-fn numbers_in_text(doc: &Document, data: &ColumnData, places: &Places) -> Result<ColumnData> {
-    let text = |row: usize| data.get(row).as_str().unwrap_or_default().trim().to_owned();
-    let rows = || 0..data.len();
-    let bits =
-        rows().all(|row| number::is_binary(&text(row))) && rows().any(|row| number::has_leading_zero(&text(row)));
-    if let Some(numbers) = rows().map(|row| number::parse(&text(row)).map(Value::Int)).collect::<Option<Vec<_>>>() {
-        return if bits { Err(places.error(doc, 0, BITS.to_owned())) } else { Ok(numbers.into()) };
-    }
-    let understood = |row: &usize| {
-        let text = text(*row);
-        number::parse(&text).is_some()
-            || (words::outcome(&text).is_some() && words::is_plain(&text))
-            || words::truth(&text).is_some()
-            || ["W", "L", "N", "P"].contains(&&*text)
-    };
-    let row = rows().find(|row| !understood(row)).unwrap_or(0);
-    let message = match outcomes::distinct(data).as_deref() {
-        _ if text(row).is_empty() => "a result is missing; fill it in or remove the row".to_owned(),
-        Some([a, b]) => format!(
-            "the results are {a} and {b}, and nothing says which is a win; add a line above the table such as '{} = win'",
-            excerpt(a.as_str().unwrap_or_default(), 40)
-        ),
-        _ => format!(
-            "the result '{}' is neither an integer nor one of the column's words for a win or a loss; \
-             correct it, or name the result with --target",
-            excerpt(&text(row), 40)
-        ),
-    };
-    Err(places.error(doc, row, message))
-}
-
-const BITS: &str = "the results are strings of 0 and 1, which may be binary numbers or one value in each character; \
-                    print integers in decimal, with spaces between them";
-
 /// Distinct Python identifiers. Inputs with no name take the result's arguments, or else n, m, k.
 fn final_names(drafts: &[Draft]) -> Vec<String> {
     let given = drafts.iter().map(|draft| draft.name.as_deref());
@@ -268,7 +220,7 @@ fn final_names(drafts: &[Draft]) -> Vec<String> {
             (None, Some(Role::Input), Value::Str(_)) => vec!["s", "t"],
             (None, Some(Role::Input), Value::Tuple(_)) => vec!["piles"],
             (None, Some(Role::Input), _) => arguments.iter().flatten().copied().chain(["n", "m", "k", "l"]).collect(),
-            (None, Some(Role::Result), _) => vec!["value"],
+            (None, Some(Role::Result), _) => vec![VALUE],
             (None, ..) => vec!["extra"],
         };
         let mut fresh = usual.iter().find(|name| !taken.contains(**name)).unwrap_or(&usual[0]).to_string();

@@ -50,6 +50,27 @@ pub fn is_generic_result(name: &str) -> bool {
     is_among(stem(name), &NAMES)
 }
 
+/// A generic name under which yes and no can only be about who wins.
+pub fn asks_who_wins(name: &str) -> bool {
+    is_among(stem(name), &["outcome", "winner", "胜负", "胜者", "胜败"])
+}
+
+/// A name that says that the column is the result, and that nobody gives to an input.
+pub fn is_plain_result(name: &str) -> bool {
+    is_result(name) && !is_among(name, &["value", "val", "f"])
+}
+
+/// A name such as `n`, `k` or `a1`, which people give to parameters.
+pub fn is_variable(name: &str) -> bool {
+    name.trim_end_matches(|c: char| c.is_ascii_digit()).len() == 1
+}
+
+/// Whether a flag's word means the column with this heading, at this place from 0.
+pub fn means(word: &str, heading: &Option<String>, place: usize) -> bool {
+    let is_named = |name: &str| name.eq_ignore_ascii_case(word) || identifier(name).is_some_and(|name| name == word);
+    heading.as_deref().is_some_and(is_named) || word.parse() == Ok(place + 1)
+}
+
 pub fn is_result(name: &str) -> bool {
     let mut parts = name.split(|c: char| !c.is_ascii_alphanumeric());
     is_game_result(name)

@@ -33,7 +33,7 @@ pub fn distinct(data: &ColumnData) -> Option<Vec<Value>> {
     Some(found)
 }
 
-fn spelling(cell: &Value) -> String {
+pub fn spelling(cell: &Value) -> String {
     cell.as_str().map_or_else(|| cell.to_string(), |text| text.trim().to_owned())
 }
 

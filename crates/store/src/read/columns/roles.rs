@@ -1,15 +1,24 @@
-//! Which columns are the position and which are its results.
+//! Which columns are the position and which are its results, decided from the whole table for every format.
 
-use mexlab_model::{ColumnData, RESULT_COLUMNS, Result, Role};
+use mexlab_model::column::WIN;
+use mexlab_model::{ColumnData, RESULT_COLUMNS, Role};
 
 use super::{Draft, keys, names, outcomes};
 use crate::read::document::Document;
 use crate::read::frame::Evidence;
 
+/// If more than one row in this many clashes with another, the position lacks a column. Fewer are mistakes.
+const CLASHING: usize = 8;
+
+/// With fewer rows, a column can count up by chance.
+const FEWEST_LOOPED: usize = 8;
+
 /// Gives every column a role. Returns false if nothing shows that any column is a result.
 pub fn guess(doc: &mut Document, drafts: &mut Vec<Draft>, evidence: Evidence) -> bool {
     let is_stated = drafts.iter().all(|draft| draft.role.is_some());
-    let marked = marked_results(doc, drafts);
+    // An index that only numbers the rows is no sign of where the position starts.
+    drop_index(doc, drafts);
+    let marked = marked_results(doc, drafts, evidence);
     let shown = match marked.iter().position(|&marked| marked) {
         Some(first) => {
             around_marked(doc, drafts, &marked, first);
@@ -18,11 +27,75 @@ pub fn guess(doc: &mut Document, drafts: &mut Vec<Draft>, evidence: Evidence) ->
         None => by_key(doc, drafts, evidence),
     };
     // mexlab's own files are told by their results, and every column of them is meant.
-    if !is_stated && !has_named(drafts, "win") {
+    if !is_stated && !has_named(drafts, WIN) {
         set_aside_spellings(drafts);
     }
     drop_counter(doc, drafts, is_stated);
+    if !is_stated {
+        complete_position(drafts);
+    }
     shown
+}
+
+fn with_role(drafts: &[Draft], role: Role) -> Vec<&ColumnData> {
+    drafts.iter().filter(|draft| draft.role == Some(role)).map(|draft| &draft.data).collect()
+}
+
+fn all(drafts: &[Draft]) -> Vec<&ColumnData> {
+    drafts.iter().map(|draft| &draft.data).collect()
+}
+
+/// Whether a column that was taken for a result could be an input after all.
+fn may_be_input(draft: &Draft) -> bool {
+    draft.role != Some(Role::Input) && !draft.is_target && !draft.name.as_deref().is_some_and(names::is_plain_result)
+}
+
+/// Takes further columns for inputs if those so far leave many rows with one position, as in `n, f, b, answer`.
+fn complete_position(drafts: &mut [Draft]) {
+    let mut position = with_role(drafts, Role::Input);
+    let spare: Vec<usize> = (0..drafts.len()).filter(|&i| may_be_input(&drafts[i])).collect();
+    let is_alone = position.len() + 1 == drafts.len();
+    if is_alone || spare.is_empty() || CLASHING * keys::clashes(&position, &all(drafts)) <= drafts[0].data.len() {
+        return;
+    }
+    let is_result_left =
+        |taken: &[usize]| (0..drafts.len()).any(|i| drafts[i].role == Some(Role::Result) && !taken.contains(&i));
+    let inputs = position.len();
+    position.extend(spare.iter().map(|&i| &drafts[i].data));
+    let taken = &spare[..keys::shortest(&position).saturating_sub(inputs)];
+    if keys::clashes(&position, &all(drafts)) == 0 && is_result_left(taken) {
+        taken.iter().for_each(|&i| drafts[i].role = Some(Role::Input));
+    }
+}
+
+/// Makes inputs of the columns beside the one that `--target` names, unless a loop already is the position.
+pub fn inputs_for_target(drafts: &mut [Draft], target: usize, was_input: bool) {
+    // Beside a target with a longer name, columns named `a` or `k` are its parameters.
+    let is_parameter = |draft: &Draft| draft.name.as_deref().is_some_and(names::is_variable);
+    if drafts[target].name.is_some() && !is_parameter(&drafts[target]) {
+        let parameters = drafts[..target].iter_mut().filter(|draft| is_parameter(draft));
+        parameters.for_each(|draft| draft.role = Some(Role::Input));
+    }
+    let is_whole = |drafts: &[Draft]| {
+        let position = with_role(drafts, Role::Input);
+        !position.is_empty() && keys::clashes(&position, &all(drafts)) == 0
+    };
+    if is_whole(drafts)
+        && drafts[0].data.len() >= FEWEST_LOOPED
+        && keys::starts_with_loop(&with_role(drafts, Role::Input))
+    {
+        return;
+    }
+    let is_other_result = |draft: &Draft| draft.name.as_deref().is_some_and(names::is_plain_result);
+    let before =
+        drafts[..target].iter_mut().filter(|draft| draft.role == Some(Role::Result) && !is_other_result(draft));
+    before.for_each(|draft| draft.role = Some(Role::Input));
+    if was_input || !is_whole(drafts) {
+        drafts.iter_mut().filter(|draft| may_be_input(draft)).for_each(|draft| draft.role = Some(Role::Input));
+    }
+    if with_role(drafts, Role::Input).is_empty() {
+        drafts.iter_mut().filter(|draft| !draft.is_target).for_each(|draft| draft.role = Some(Role::Input));
+    }
 }
 
 fn has_named(drafts: &[Draft], name: &str) -> bool {
@@ -36,7 +109,7 @@ fn says_who_wins(doc: &Document, data: &ColumnData) -> bool {
 /// The position is what stands before the first result, or after it if nothing does.
 fn around_marked(doc: &Document, drafts: &mut [Draft], marked: &[bool], first: usize) {
     let solved = drafts.iter().any(|draft| draft.name.as_deref().is_some_and(names::is_game_result));
-    let has_win = has_named(drafts, "win");
+    let has_win = has_named(drafts, WIN);
     for (i, draft) in drafts.iter_mut().enumerate().filter(|(_, draft)| draft.role.is_none()) {
         draft.role = Some(match i {
             _ if marked[i] => Role::Result,
@@ -74,11 +147,11 @@ fn by_key(doc: &Document, drafts: &mut [Draft], evidence: Evidence) -> bool {
 }
 
 fn is_numeric(data: &ColumnData) -> bool {
-    data.is_empty() || data.get(0).to_int().is_some()
+    data.is_empty() || data.get(0).to_ratio().is_some()
 }
 
 /// The results by the strongest sign that any column shows: a role, a name, or words for who wins.
-fn marked_results(doc: &Document, drafts: &[Draft]) -> Vec<bool> {
+fn marked_results(doc: &Document, drafts: &[Draft], evidence: Evidence) -> Vec<bool> {
     let named = |draft: &Draft, test: fn(&str) -> bool| draft.role.is_none() && draft.name.as_deref().is_some_and(test);
     let by = |test: &dyn Fn(usize, &Draft) -> bool| -> Option<Vec<bool>> {
         let marked: Vec<bool> = drafts.iter().enumerate().map(|(i, draft)| test(i, draft)).collect();
@@ -97,15 +170,39 @@ fn marked_results(doc: &Document, drafts: &[Draft]) -> Vec<bool> {
     };
     // A first column called `value` that counts up is the input.
     let weakly_named = |i: usize, draft: &Draft| {
-        named(draft, names::is_result) && (i > 0 || keys::shortest(&[&draft.data]) == 0 || !is_counting(&draft.data))
+        let comes_first = || named(draft, names::is_plain_result) || !is_counting(&draft.data) || result_leads(drafts);
+        named(draft, names::is_result) && (i > 0 || comes_first())
     };
     by(&|_, draft| draft.role == Some(Role::Result))
         .or_else(|| {
-            by(&|_, draft| named(draft, |name| RESULT_COLUMNS.contains(&name))).filter(|_| has_named(drafts, "win"))
+            by(&|_, draft| named(draft, |name| RESULT_COLUMNS.contains(&name))).filter(|_| has_named(drafts, WIN))
         })
         .or_else(|| by(&|_, draft| named(draft, names::is_game_result)))
         .or_else(|| by(&|i, draft| weakly_named(i, draft) || (is_outcome(i, draft) && !follows_key(drafts, i))))
+        .or_else(|| by(&|i, _| i == 0 && evidence == Evidence::Shown && result_leads(drafts)))
         .unwrap_or_default()
+}
+
+/// Whether the first column is the result, as in `ways, n`: the others are parameters that run through a loop.
+fn result_leads(drafts: &[Draft]) -> bool {
+    let [first, rest @ ..] = drafts else { return false };
+    let is_parameter = |draft: &Draft| draft.name.as_deref().is_some_and(names::is_variable);
+    let counts =
+        matches!(&first.data, ColumnData::Int(n) if n.windows(2).all(|pair| pair[1].checked_sub(pair[0]) == Some(1)));
+    let is_y_of_x = rest.len() == 1 && has_named(drafts, "y") && has_named(rest, "x");
+    let is_input = is_parameter(first) && !is_y_of_x;
+    if first.role.is_some() || first.name.is_none() || is_input || is_counter(first) || counts {
+        return false;
+    }
+    let is_integer = |draft: &Draft| matches!(draft.data, ColumnData::Int(_));
+    let is_position =
+        |columns: &[Draft]| keys::clashes(&all(columns), &all(drafts)) == 0 && keys::is_loop(&all(columns));
+    !rest.is_empty()
+        && is_numeric(&first.data)
+        && rest.iter().all(is_integer)
+        && is_position(rest)
+        && (rest.iter().all(is_parameter) || !keys::starts_with_loop(&all(&drafts[..rest.len()])))
+        && (rest.len() == 1 || !is_position(&drafts[..rest.len()]))
 }
 
 /// Whether a shorter loop than all the columns before this one already tells the rows apart,
@@ -129,13 +226,29 @@ fn is_counter(draft: &Draft) -> bool {
     draft.name.as_deref().is_some_and(names::is_row_number)
 }
 
+/// Drops the index of a data frame if the columns before the last are the position without it.
+fn drop_index(doc: &mut Document, drafts: &mut Vec<Draft>) {
+    let [first, position @ .., _] = &drafts[..] else { return };
+    let is_result = |draft: &Draft| draft.name.as_deref().is_some_and(names::is_plain_result);
+    let rest: Vec<&ColumnData> = match drafts.iter().any(is_result) {
+        true => drafts[1..].iter().filter(|draft| !is_result(draft)).map(|draft| &draft.data).collect(),
+        false if result_leads(&drafts[1..]) => all(&drafts[2..]),
+        false => all(position),
+    };
+    let is_index = first.name.as_deref() == Some(names::ROW_NUMBER);
+    if is_index && !rest.is_empty() && keys::clashes(&rest, &all(&drafts[1..])) == 0 && keys::starts_with_loop(&rest) {
+        drafts.remove(0);
+        doc.note("left out the first column, which numbers the rows");
+    }
+}
+
 /// Drops a first column that only numbers the rows, if other inputs tell them apart.
 fn drop_counter(doc: &mut Document, drafts: &mut Vec<Draft>, is_stated: bool) {
     let Some((first, rest)) = drafts.split_first().filter(|(first, _)| is_counter(first)) else { return };
     let inputs: Vec<&ColumnData> = rest.iter().filter(|d| d.role == Some(Role::Input)).map(|d| &d.data).collect();
     let printed = first.name.as_deref() == Some(names::ROW_NUMBER);
     let counts = matches!(&first.data, ColumnData::Int(cells) if cells.windows(2).all(|pair| pair[1].checked_sub(pair[0]) == Some(1)));
-    let meant = is_stated || (has_named(rest, "win") && first.name.as_deref().is_some_and(names::is_identifier));
+    let meant = is_stated || (has_named(rest, WIN) && first.name.as_deref().is_some_and(names::is_identifier));
     if !printed && (meant || !counts) {
         return;
     }
@@ -172,55 +285,4 @@ fn set_aside_spellings(drafts: &mut [Draft]) {
         drafts[i].role = Some(Role::Derived);
         drafts[i].name.get_or_insert_with(|| "binary".to_owned());
     }
-}
-
-/// Applies `--inputs` and `--target`. `shown` are the names that the columns would otherwise get.
-pub fn obey(doc: &Document, drafts: &mut [Draft], shown: &[String]) -> Result<()> {
-    let options = doc.options;
-    let find = |drafts: &[Draft], wanted: &str, unnamed_too: bool| {
-        let numbered = wanted.parse::<usize>().ok().filter(|number| (1..=drafts.len()).contains(number));
-        let exact = |i: &usize| shown[*i] == wanted && (unnamed_too || drafts[*i].name.is_some());
-        let loose = |i: &usize| drafts[*i].name.as_ref().is_some_and(|name| name.eq_ignore_ascii_case(wanted));
-        (0..drafts.len()).find(exact).or((0..drafts.len()).find(loose)).or(numbered.map(|number| number - 1))
-    };
-    let target = options.target.as_deref().and_then(|wanted| find(drafts, wanted, true));
-    let mut chosen = Vec::new();
-    for wanted in &options.inputs {
-        let free = |i: &usize| drafts[*i].name.is_none() && !chosen.contains(i) && Some(*i) != target;
-        let unnamed = (0..drafts.len()).find(free).filter(|_| names::is_identifier(wanted));
-        let Some(i) = find(drafts, wanted, false).or(unnamed) else {
-            return Err(doc.error(format!("--inputs names {wanted}, but the columns are {}", shown.join(", "))));
-        };
-        if drafts[i].name.is_none() && names::is_identifier(wanted) {
-            drafts[i].name = Some(wanted.clone());
-        }
-        chosen.push(i);
-    }
-    if target.is_some_and(|target| chosen.contains(&target)) {
-        return Err(doc.error("--inputs and --target name the same column"));
-    }
-    let has_result = drafts.iter().enumerate().any(|(i, d)| d.role == Some(Role::Result) && !chosen.contains(&i));
-    for (i, draft) in drafts.iter_mut().enumerate().filter(|_| !chosen.is_empty()) {
-        draft.order = chosen.iter().position(|&input| input == i).unwrap_or(i);
-        draft.role = match draft.role {
-            _ if chosen.contains(&i) => Some(Role::Input),
-            Some(Role::Input) if has_result && draft.name.is_some() => Some(Role::Derived),
-            Some(Role::Derived) if has_result => Some(Role::Derived),
-            _ => Some(Role::Result),
-        };
-    }
-    if let Some(target) = target {
-        drafts[target].role = Some(Role::Result);
-        if drafts.iter().all(|draft| draft.role != Some(Role::Input)) {
-            drafts
-                .iter_mut()
-                .enumerate()
-                .filter(|(i, _)| *i != target)
-                .for_each(|(_, draft)| draft.role = Some(Role::Input));
-        }
-    } else if let Some(name) = options.target.as_ref().filter(|name| names::is_identifier(name)) {
-        let unnamed = drafts.iter_mut().rfind(|draft| draft.role == Some(Role::Result) && draft.name.is_none());
-        unnamed.into_iter().for_each(|draft| draft.name = Some(name.clone()));
-    }
-    Ok(())
 }

@@ -5,15 +5,51 @@ use std::borrow::Cow;
 use mexlab_model::{ColumnData, Error, Role, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::spare::Unreadable;
 use crate::read::document::{Document, excerpt};
-use crate::read::text::{Cell, Flag, Kind, number, unescape, words};
+use crate::read::text::{Cell, Flag, Kind, is_brackets, number, unescape, words};
 use crate::write::csv::needs_guard;
 
-/// Why a column cannot be read.
-pub struct Unreadable {
-    pub error: Error,
-    /// Most cells are at fault, so this is a column of times or notes rather than a damaged one.
-    pub throughout: bool,
+/// Three such numbers among others made of 0 and 1 are no coincidence.
+const FEWEST_BINARY: usize = 3;
+
+/// Whether numbers are strings of 0 and 1 that all happen to start with 1. Powers of ten are not.
+pub fn are_bits(doc: &Document, cells: &[Cell]) -> bool {
+    let texts = || cells.iter().map(|&cell| doc.str(cell));
+    cells.iter().all(|cell| cell.kind == Kind::Int && number::is_binary(doc.str(*cell)))
+        && texts().filter(|text| text[1..].contains('1')).collect::<FxHashSet<_>>().len() >= FEWEST_BINARY
+}
+
+pub fn texts(doc: &Document, cells: &[Cell]) -> ColumnData {
+    let mut known = FxHashMap::<&str, Value>::default();
+    let text = |&cell: &Cell| match known.get(doc.str(cell)) {
+        Some(value) => value.clone(),
+        None => {
+            let value = Value::from(&*text_of(doc, cell));
+            // Outcomes repeat, while positions do not.
+            if known.len() < 64 {
+                known.insert(doc.str(cell), value.clone());
+            }
+            value
+        }
+    };
+    ColumnData::Values(cells.iter().map(text).collect())
+}
+
+/// JSON and data frames hold a fraction as a string, beside integers or their strings.
+pub fn with_fractions(data: ColumnData) -> ColumnData {
+    let ColumnData::Values(cells) = &data else { return data };
+    let number = |cell: &Value| cell.as_str().map_or(cell.to_ratio().map(Value::from), number::exact);
+    let has_fraction = cells.iter().filter_map(Value::as_str).any(|text| text.contains('/'));
+    has_fraction.then(|| cells.iter().map(number).collect::<Option<Vec<_>>>()).flatten().map_or(data, ColumnData::from)
+}
+
+/// Whether the cells are strings such as `(())` and `)(`, although some would pass for tuples.
+fn are_brackets(doc: &Document, cells: &[Cell]) -> bool {
+    let texts = || cells.iter().map(|&cell| doc.str(cell));
+    texts().all(|text| !text.contains(|c: char| c.is_ascii_digit() || ",'\"".contains(c)))
+        && texts().any(|text| is_brackets(text) && text != "()")
+        && texts().all(|text| is_brackets(text) || !text.contains(char::is_uppercase))
 }
 
 pub fn column(doc: &mut Document, cells: &[Cell], role: Option<Role>) -> Result<ColumnData, Unreadable> {
@@ -37,26 +73,14 @@ pub fn column(doc: &mut Document, cells: &[Cell], role: Option<Role>) -> Result<
     // Among strings of digits the empty string is a position; among numbers it is a gap.
     let is_text = count(&padded) > 0 && !is_padded_decimal(doc, cells) || count(&guarded) > 0;
     // A heading's 0.07 is the code of an octal game.
-    let is_code = role == Some(Role::Input) && count(&|cell| cell.kind == Kind::Fraction) > 0;
-    if tuples == 0
-        && (is_text || is_code || (2 * (numbers + truths) < cells.len() && !all_missing(doc, cells, numbers)))
-    {
+    let is_inexact = |cell: &Cell| cell.kind == Kind::Fraction && number::ratio(doc.str(*cell)).is_none();
+    let is_code = role == Some(Role::Input) && count(&is_inexact) > 0;
+    let is_worded = 2 * (numbers + truths) < cells.len() && !all_missing(doc, cells, numbers);
+    if (tuples == 0 && (is_text || is_code || is_worded)) || are_brackets(doc, cells) {
         refuse(doc, &|cell| cell.kind == Kind::Ellipsis)?;
-        let mut known = FxHashMap::<&str, Value>::default();
-        let text = |&cell: &Cell| match known.get(doc.str(cell)) {
-            Some(value) => value.clone(),
-            None => {
-                let value = Value::from(&*text_of(doc, cell));
-                // Outcomes repeat, while positions do not.
-                if known.len() < 64 {
-                    known.insert(doc.str(cell), value.clone());
-                }
-                value
-            }
-        };
-        return Ok(ColumnData::Values(cells.iter().map(text).collect()));
+        return Ok(texts(doc, cells));
     }
-    refuse(doc, &|cell| !matches!(cell.kind, Kind::Int | Kind::Bool | Kind::Tuple))?;
+    refuse(doc, &|cell| is_inexact(cell) || !(cell.is_number() || matches!(cell.kind, Kind::Bool | Kind::Tuple)))?;
     if truths > 0 && numbers > 0 {
         refuse(doc, &|cell| cell.kind == Kind::Int && !matches!(doc.str(*cell), "0" | "1"))?;
     }
@@ -107,7 +131,9 @@ fn fault(doc: &Document, cell: Cell) -> Error {
         Kind::Fraction if text.starts_with('(') => {
             format!("{text} may be a negative number; write it with a minus sign")
         }
-        Kind::Fraction => format!("{text} is not an integer, and laws are about integers"),
+        Kind::Fraction => {
+            format!("{text} is not an integer, and may have been rounded; print an exact fraction such as 1/3")
+        }
         _ => format!("{text} is not like the other values of its column"),
     };
     doc.error_at(cell.start(), message)
@@ -128,6 +154,7 @@ fn value(doc: &Document, cell: Cell, depth: u32) -> Result<Value, Error> {
         Kind::Int => {
             number::parse(text).map(Value::Int).ok_or_else(|| doc.error_at(cell.start(), "this number is too long"))
         }
+        Kind::Fraction => number::ratio(text).ok_or_else(|| fault(doc, cell)),
         Kind::Bool => Ok(Value::Bool(words::truth(text) == Some(true))),
         Kind::Quoted if cell.has(Flag::WasQuoted) => Ok(text_of(doc, cell).replace("\"\"", "\"").as_str().into()),
         Kind::Quoted => Ok((&*text_of(doc, cell)).into()),

@@ -38,5 +38,6 @@ pub fn stated(doc: &Document, count: usize, place: usize) -> Option<Axis> {
         }
     }
     let chosen = fitting.into_iter().take(place + 1).next_back();
-    chosen.or_else(|| doc.context.first_index().map(|first| Axis { first, name: None }))
+    let ruler = doc.context.ruler(count).filter(|_| place == 1);
+    chosen.or_else(|| ruler.or(doc.context.first_index()).map(|first| Axis { first, name: None }))
 }

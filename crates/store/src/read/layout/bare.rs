@@ -4,7 +4,8 @@ use mexlab_model::Result;
 
 use super::line::{Row, increases, step};
 use super::matrix::{Origin, label_first_cell, terms};
-use super::{axes, grid, header, listed, sequence};
+use super::{axes, grid, header, listed, sequence, wrapping};
+use crate::read::Layout;
 use crate::read::columns::names;
 use crate::read::document::Document;
 use crate::read::frame::Frame;
@@ -66,13 +67,21 @@ pub fn read(doc: &mut Document, mut rows: Vec<Row>, header: Option<usize>, origi
     let counts_rows = rows.len() > 2 && first_column.as_ref().is_some_and(|numbers| step(numbers).is_some());
     let ends_early = !triangle && !symmetric && !counts_rows && last.run.len() < whole[whole.len() - 1].run.len();
     let runs_on = whole.iter().all(continued) && !continued(&last) && !symmetric && !triangle;
+    // The number of inputs that the user names settles it.
+    let inputs = doc.options.inputs.len();
+    let may_wrap = origin == Origin::Printed && even && !triangle && inputs < 2;
+    let grows = may_wrap && (inputs == 1 || wrapping::grows_across_lines(doc, &rows));
     if origin == Origin::Printed
-        && (positions || announced || runs_on || (!counts_rows && !triangle && !even) || ends_early)
+        && (positions || announced || runs_on || grows || (!counts_rows && !triangle && !even) || ends_early)
     {
         check_one_table(doc, &rows, "sequence")?;
+        doc.alternative = (may_wrap && !positions && !announced && !ends_early && inputs == 0).then_some(Layout::Grid);
         return wrapped(doc, &rows);
     }
     check_one_table(doc, &rows, "grid")?;
+    // A range in the text that numbers the rows settles it.
+    let is_numbered = axes::stated(doc, rows.len(), 0).is_some_and(|axis| axis.name.is_some());
+    let may_wrap = may_wrap && !is_numbered && !wrapping::is_odd_square(&rows);
 
     let first_row = doc.ints(rows[0].run).filter(|_| even && width > 2);
     let counts_columns = first_row.as_ref().is_some_and(|numbers| step(numbers) == Some(1));
@@ -94,7 +103,7 @@ pub fn read(doc: &mut Document, mut rows: Vec<Row>, header: Option<usize>, origi
         let peaked = triangle && (width == 1 || last.run.len() == 1);
         if outcomes || folds || (!peaked && stands_out(doc, first_column.as_deref(), &split)) {
             rows = split;
-        } else if !peaked && !symmetric {
+        } else if !peaked && !symmetric && !doc.context.introduces_values() && !steps_throughout(doc, &rows) {
             return Err(doubtful_labels(doc, rows[0], "first column", "labelled-rows"));
         }
     } else if counts_columns && rows.len() > 2 {
@@ -102,10 +111,23 @@ pub fn read(doc: &mut Document, mut rows: Vec<Row>, header: Option<usize>, origi
             return Err(doubtful_labels(doc, rows[0], "first row", "labelled-columns"));
         }
         top = Some(rows.remove(0));
-    } else if even && origin == Origin::Printed && !symmetric {
-        doc.note("if the lines are one sequence, wrapped, say --layout sequence");
+    } else if let Some(last_row) = doc.ints(last.run).filter(|row| even && width > 3 && step(row) == Some(1)) {
+        if stands_out(doc, Some(&last_row), &rows[..rows.len() - 1]) {
+            top = rows.pop();
+        } else if last_row[0] <= 1 && !symmetric {
+            return Err(doubtful_labels(doc, last, "last row", "labelled-columns"));
+        }
+    }
+    if may_wrap && top.is_none() && rows[0].label.is_empty() {
+        doc.alternative = Some(Layout::Sequence);
     }
     grid::read(doc, top, &rows, origin)
+}
+
+/// Whether every column goes up in even steps, and none by ones, so that the first is like any other.
+fn steps_throughout(doc: &Document, rows: &[Row]) -> bool {
+    let step_of = |i: usize| step(&doc.ints(rows.iter().filter_map(|row| row.run.get(i)))?);
+    is_even(rows) && (0..rows[0].run.len()).all(|i| step_of(i).is_some_and(|step| step > 1))
 }
 
 /// Whether numbers that count up reach well past all other values, as labels do.
@@ -118,7 +140,7 @@ fn stands_out(doc: &Document, counting: Option<&[i64]>, rest: &[Row]) -> bool {
 fn doubtful_labels(doc: &Document, first: Row, what: &str, layout: &str) -> mexlab_model::Error {
     let message = format!(
         "the {what} counts up, so it may hold labels or values; say --layout {layout} or --layout grid, \
-         or --layout rows for a position and its results on each line"
+         --layout sequence for one run of terms, or --layout rows for a position and its results on each line"
     );
     doc.error_at(first.start(), message)
 }
@@ -169,6 +191,6 @@ fn wrapped(doc: &mut Document, rows: &[Row]) -> Result<Frame> {
                        or say --layout sequence if no number is split";
         return Err(doc.error_at(pair[0].start(), message));
     }
-    doc.note("joined the lines into one sequence; if they are the rows of a grid, say --layout grid");
+    doc.note("joined the lines into one sequence (--layout grid overrides that)");
     sequence::read(doc, terms(rows), None)
 }

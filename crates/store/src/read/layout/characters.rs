@@ -1,5 +1,7 @@
 //! Strings that hold a value in each character.
 
+use mexlab_model::Result;
+
 use super::line::{Line, Row, step};
 use crate::read::document::Document;
 use crate::read::text::{Cell, Kind, Sep, number};
@@ -32,7 +34,8 @@ pub fn spelled(doc: &Document, lines: &[Line]) -> bool {
     }
 }
 
-pub fn spell_out(doc: &mut Document, lines: &[Line]) -> Vec<Cell> {
+pub fn spell_out(doc: &mut Document, lines: &[Line]) -> Result<Vec<Cell>> {
+    doc.claim_cells(lines.iter().map(|line| 2 * doc.span(line).len() as u64).sum())?;
     let mut cells = Vec::new();
     for line in lines {
         let last = line[line.len() - 1];
@@ -53,5 +56,5 @@ pub fn spell_out(doc: &mut Document, lines: &[Line]) -> Vec<Cell> {
         }
     }
     doc.note("took each character for one value");
-    cells
+    Ok(cells)
 }

@@ -17,7 +17,22 @@ pub fn names<'a>(doc: &Document<'a>, header: Option<usize>, count: usize) -> Opt
     let split = splitters.into_iter().map(|splitters| split(line, splitters)).find(|names| names.len() == count)?;
     let spaced = line.split(' ').count() == count && !line.contains([',', '\t', '|', ';']);
     let title = line.ends_with([':', '.']) || (spaced && split.iter().any(|word| names::is_title_word(word)));
+    // `A000045 (b-file synthesized from sequence entry)` is a remark.
+    let title = title || split.iter().any(|name| name.starts_with('(') && names::arguments(name).is_empty());
+    let title = title || (doc.line_at(header?).trim_start().starts_with(['#', '/', '%']) && is_remark(&split));
     (!title && (count > 1 || !line.contains(' '))).then_some(split)
+}
+
+/// Whether the pieces of a comment are prose rather than names, as in `Computed by A. Person, May 2010`.
+fn is_remark(pieces: &[&str]) -> bool {
+    let is_prose = |piece: &&str| {
+        let is_long = piece.split_whitespace().count() > 2 && names::arguments(piece).is_empty();
+        is_long || piece.contains(['=', '.', '@']) || piece.bytes().filter(u8::is_ascii_digit).count() > 2
+    };
+    let is_capital = |piece: &&str| piece.starts_with(char::is_uppercase);
+    let is_usual = |piece: &&str| names::is_variable(piece) || names::is_result(piece);
+    let is_sentence = pieces.first().is_some_and(is_capital) && !pieces.iter().all(is_capital);
+    pieces.iter().any(is_prose) || (is_sentence && !pieces.iter().any(is_usual))
 }
 
 /// Splits outside brackets, and leaves out what is empty.

@@ -1,5 +1,6 @@
 //! Lists of positions that share a result, such as the losing positions up to a bound.
 
+use mexlab_model::column::WIN;
 use mexlab_model::{ColumnData, Result, Role};
 use rustc_hash::FxHashSet;
 
@@ -9,7 +10,7 @@ use crate::read::Layout;
 use crate::read::columns::{keys, names};
 use crate::read::context::Bound;
 use crate::read::document::Document;
-use crate::read::frame::{Cells, Evidence, Field, Frame};
+use crate::read::frame::{Content, Evidence, Field, Frame};
 use crate::read::text::words::{self, Outcome};
 
 /// The outcome of the listed positions, if a flag or the text says that only those are listed.
@@ -23,27 +24,47 @@ pub fn outcome(doc: &Document) -> Option<Outcome> {
 }
 
 /// Reads records again as listed positions, if they were announced as such and show no result.
-pub fn reconsider(doc: &mut Document, frame: Frame) -> Result<Frame> {
+pub fn reconsider(doc: &mut Document, mut frame: Frame) -> Result<Frame> {
     let forced = matches!(doc.options.layout, Some(Layout::Losing | Layout::Winning));
     let has_result =
         |field: &Field| field.role == Some(Role::Result) || field.name.as_deref().is_some_and(names::is_result);
     let plain = !frame.fields.iter().any(has_result) && !matches!(frame.evidence, Evidence::Pointer(_));
-    let Some(outcome) = outcome(doc).filter(|_| plain || forced) else { return Ok(frame) };
-    let read_fields = frame.fields.iter().filter(|field| !field.read_cells().is_empty());
-    let Some(columns) = read_fields.map(|field| doc.ints(field.read_cells())).collect::<Option<Vec<_>>>() else {
+    let Some(outcome) = outcome(doc).filter(|_| (plain || forced) && !frame.layout.contains(LAYOUT)) else {
+        return Ok(frame);
+    };
+    // Rows that were filtered may still show the result that they share.
+    let is_shared = |field: &Field| match &field.content {
+        Content::Read(cells) => records::is_constant(doc, cells),
+        Content::Typed(data) => keys::is_constant(data),
+        Content::Flawed(_) => true,
+    };
+    while forced && frame.fields.len() > 1 && frame.len() > 1 && frame.fields.last().is_some_and(is_shared) {
+        frame.fields.pop();
+    }
+    // What was not in the text is an index that was only counted.
+    let is_text = frame.fields.iter().any(|field| !field.read_cells().is_empty());
+    let is_listed = |field: &&Field| {
+        field.name.as_deref() != Some(names::ROW_NUMBER) && (!is_text || !field.read_cells().is_empty())
+    };
+    let numbers = |field: &Field| match &field.content {
+        Content::Read(cells) => doc.ints(cells),
+        Content::Typed(ColumnData::Int(numbers)) => Some(numbers.clone()),
+        _ => None,
+    };
+    let Some(columns) = frame.fields.iter().filter(is_listed).map(numbers).collect::<Option<Vec<_>>>() else {
         return if forced { Err(doc.error("listed positions must be integers")) } else { Ok(frame) };
     };
     // A title may speak of winning above a full table, whose inputs run through a loop.
     let data: Vec<ColumnData> = columns.iter().cloned().map(ColumnData::Int).collect();
     let inputs: Vec<&ColumnData> = data.iter().take(data.len().saturating_sub(1)).collect();
     let full = keys::shortest(&data.iter().collect::<Vec<_>>()) <= inputs.len() && keys::is_loop(&inputs);
-    if frame.layout.starts_with(LAYOUT) || columns.is_empty() || (full && !forced) {
+    if columns.is_empty() || (full && !forced) {
         return Ok(frame);
     }
     let at = frame.fields.iter().find_map(|field| field.read_cells().first()).map_or(0, |cell| cell.start());
     let mut whole = read(doc, &columns, outcome, at)?;
-    for (field, old) in whole.fields.iter_mut().zip(frame.fields.into_iter().filter(|f| f.role != Some(Role::Result))) {
-        field.name = field.name.take().or(old.name);
+    for (field, old) in whole.fields.iter_mut().zip(frame.fields.iter().filter(is_listed)) {
+        field.name = field.name.take().or(old.name.clone().filter(|_| old.role != Some(Role::Result)));
     }
     Ok(whole)
 }
@@ -66,6 +87,7 @@ pub fn read(doc: &mut Document, columns: &[Vec<i64>], outcome: Outcome, at: usiz
         let message = "the range of the listed positions is too wide to fill in; narrow it, or raise --max-input";
         return Err(mexlab_model::Error::limit(doc.error_at(at, message).message()));
     }
+    doc.claim_cells(rows.saturating_mul(columns.len() as u64))?;
     let (mut inputs, mut wins) = (vec![Vec::new(); columns.len()], Vec::new());
     let mut position: Vec<i64> = bounds.iter().map(least).collect();
     loop {
@@ -91,7 +113,7 @@ pub fn read(doc: &mut Document, columns: &[Vec<i64>], outcome: Outcome, at: usiz
 }
 
 fn win_field(wins: Vec<bool>) -> Field {
-    Field { name: Some("win".to_owned()), role: Some(Role::Result), cells: Cells::Typed(ColumnData::Bool(wins)) }
+    Field { name: Some(WIN.to_owned()), role: Some(Role::Result), content: Content::Typed(ColumnData::Bool(wins)) }
 }
 
 /// A bound for each column, with its lower end filled in.

@@ -59,7 +59,7 @@ pub fn holds_records(doc: &Document, lines: &[Line], header: Option<usize>) -> b
     }
     // One line of another width is damage or a stray line, which the reader of records reports.
     let even: Vec<Line> = lines.iter().copied().filter(|line| line.len() == width).collect();
-    if even.len() + 1 + lines.len() / 16 < lines.len() || has_header(doc, &rows) {
+    if even.len() + 1 + lines.len() / 16 < lines.len() || has_header(doc, &rows) || has_footer(doc, &rows) {
         return false;
     }
     let column = |i: usize| doc.ints(even.iter().map(|line| &line[i])).map(ColumnData::Int);
@@ -94,7 +94,7 @@ pub fn read(doc: &mut Document, lines: &[Line], header: Option<usize>, origin: O
     let mut lines = lines;
     let spelled_out: Vec<Line>;
     if spelled(doc, lines) {
-        characters = spell_out(doc, lines);
+        characters = spell_out(doc, lines)?;
         spelled_out = shape::lines(&characters).collect();
         lines = &spelled_out;
     }
@@ -109,15 +109,21 @@ pub fn read(doc: &mut Document, lines: &[Line], header: Option<usize>, origin: O
         return grid::read(doc, None, &rows, origin);
     }
     shift_numbered_labels(doc, &mut rows);
-    // The labels of the columns may stand below them, as on the axis of a chart.
-    if let [body @ .., last] = &rows[..]
-        && body.len() > 1
-        && last.label.is_empty()
-        && body.iter().all(|row| row.is_numbered() && row.run.len() == last.run.len())
+    // The labels of the columns may stand both above and below.
+    if let [top, _, _, .., bottom] = rows[..]
+        && doc.ints(without_corner(top).run).is_some_and(|labels| doc.ints(without_corner(bottom).run) == Some(labels))
+        && !bottom.is_numbered()
+        && bottom.run.len() <= top.run.len()
+        && has_header(doc, &rows[..rows.len() - 1])
+        && (rows[1].is_numbered() || rows[1].run.len() > without_corner(bottom).run.len())
     {
+        rows.pop();
+    }
+    let is_below = has_footer(doc, &rows);
+    if is_below {
         rows.rotate_right(1);
     }
-    if has_header(doc, &rows) {
+    if is_below || has_header(doc, &rows) {
         return headed(doc, rows, origin);
     }
     // A wide grid comes in bands, each under the same corner.
@@ -170,6 +176,11 @@ fn forced(doc: &mut Document, mut rows: Vec<Row>, layout: Layout, origin: Origin
         _ => {}
     }
     let headed = matches!(layout, Layout::LabelledGrid | Layout::LabelledColumns);
+    let increasing =
+        |row: Option<&Row>| row.and_then(|&row| doc.ints(without_corner(row).run)).is_some_and(|n| increases(&n));
+    if headed && (has_footer(doc, &rows) || !increasing(rows.first()) && increasing(rows.last())) {
+        rows.rotate_right(1);
+    }
     let mut top = headed.then(|| without_corner(rows.remove(0)));
     if matches!(layout, Layout::LabelledGrid | Layout::LabelledRows) {
         rows.iter_mut().filter(|row| row.label.is_empty()).for_each(label_first_cell);
@@ -227,6 +238,19 @@ fn has_header(doc: &Document, rows: &[Row]) -> bool {
     let corner = names::corner(doc.span(top.label)).len() == 2 || top.label.first().is_some_and(|c| c.is_entry());
     let one_wider = widest.run.len() == numbers.len() + 1 && (numbers.len() > 2 || !top.label.is_empty());
     (one_wider && counted_rows) || outcomes || (corner && counted_rows) || (ruled && widest.run.len() == numbers.len())
+}
+
+/// Whether the last row labels the columns, as on the axis of a chart.
+fn has_footer(doc: &Document, rows: &[Row]) -> bool {
+    let [body @ .., last] = rows else { return false };
+    let labels = without_corner(*last).run;
+    let counts = doc.ints(labels).is_some_and(|numbers| step(&numbers).is_some_and(|step| step > 0));
+    if body.len() < 2 || !counts || last.is_numbered() || has_header(doc, rows) {
+        return false;
+    }
+    let is_ruled_off = |row: &Row| row.label.iter().chain(row.run).take(1).any(|cell| cell.has(Flag::AfterRule));
+    // A record that is cut off is as short as the labels under a grid of two columns.
+    (is_ruled_off(last) && !is_ruled_off(&body[1])) || (labels.len() > 2 && has_header(doc, &[&[*last], body].concat()))
 }
 
 /// In `n=1 0 1 2` and `row 1 0 1 2`, the first number of each run belongs to the label.

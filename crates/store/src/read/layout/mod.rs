@@ -18,8 +18,12 @@ mod sequence;
 mod shape;
 mod splitter;
 mod tidy;
+mod wrapping;
 
+pub use header::names as header_names;
+pub use listed::reconsider;
 use mexlab_model::Result;
+pub use sequence::index as counted_index;
 
 use super::document::Document;
 use super::frame::Frame;
@@ -31,6 +35,5 @@ pub fn read(doc: &mut Document) -> Result<Frame> {
             found = read(doc)?;
         }
     }
-    let frame = found.map_or_else(|| printed::read(doc), Ok)?;
-    listed::reconsider(doc, frame)
+    found.map_or_else(|| printed::read(doc), Ok)
 }

@@ -1,5 +1,6 @@
 //! Lines as a program prints them, with titles, prompts and blocks around the data.
 
+use mexlab_model::column::WIN;
 use mexlab_model::{Result, Role};
 
 use super::body::{self, Body};
@@ -104,7 +105,7 @@ fn name_grid(doc: &Document, body: &Body, frame: &mut Frame) {
         columns.name = rows.name.replace(doc.str(name).to_owned());
     }
     let caption = body.header.and_then(|at| doc.line_at(at).split_whitespace().next());
-    if let Some(name) = caption.filter(|name| names::is_game_result(name) && !name.eq_ignore_ascii_case("win")) {
+    if let Some(name) = caption.filter(|name| names::is_game_result(name) && !name.eq_ignore_ascii_case(WIN)) {
         values.name.get_or_insert(name.to_owned());
     }
 }

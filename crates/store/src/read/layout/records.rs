@@ -11,6 +11,9 @@ use crate::read::text::{Cell, Kind, Sep};
 
 pub const LAYOUT: &str = "one record a line";
 
+/// A single line with more fields is a sequence that something has spoilt.
+const LONGEST_LONE_RECORD: usize = 6;
+
 /// The frame has a row for each line, except perhaps the last, and at least one field.
 pub fn read(doc: &mut Document, mut lines: &[Line], header: Option<usize>) -> Result<Frame> {
     if let [.., before, previous, last] = lines
@@ -35,6 +38,10 @@ pub fn read(doc: &mut Document, mut lines: &[Line], header: Option<usize>) -> Re
         pointer = pointer.map(|_| results.len());
         fields = split_tuples(doc, fields, false).into_iter().chain(results).collect();
         headed = header::apply(doc, header, &mut fields, lines[0]);
+    }
+    if lines.len() == 1 && !headed && fields.len() > LONGEST_LONE_RECORD && doc.options.layout.is_none() {
+        let message = "this one line has values among other text, so it is no plain sequence; keep only its terms";
+        return Err(doc.error_at(lines[0][0].start(), message));
     }
     let evidence = pointer.map_or(if headed { Evidence::Shown } else { Evidence::None }, Evidence::Pointer);
     Ok(Frame { evidence, ..Frame::new(LAYOUT, fields) })
@@ -127,7 +134,7 @@ fn check_operators(doc: &Document, columns: &[Vec<Cell>]) -> Result<()> {
     Ok(())
 }
 
-fn is_constant(doc: &Document, cells: &[Cell]) -> bool {
+pub fn is_constant(doc: &Document, cells: &[Cell]) -> bool {
     cells.iter().all(|&cell| doc.str(cell).eq_ignore_ascii_case(doc.str(cells[0])))
 }
 

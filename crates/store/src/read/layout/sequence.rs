@@ -8,7 +8,7 @@ use crate::read::Layout;
 use crate::read::columns::names;
 use crate::read::document::Document;
 use crate::read::frame::{Field, Frame};
-use crate::read::text::{Cell, Kind, Sep};
+use crate::read::text::{Cell, Flag, Kind, Sep};
 
 pub fn read(doc: &mut Document, terms: Vec<Cell>, name: Option<&str>) -> Result<Frame> {
     let Some(&first) = terms.first() else { return Err(doc.error("a list or a block has no values")) };
@@ -35,14 +35,19 @@ pub fn read(doc: &mut Document, terms: Vec<Cell>, name: Option<&str>) -> Result<
         return Err(doc.error_at(first.start(), "there is no table here, only one value"));
     }
     let every_other = doc.ints(terms.iter().step_by(2)).filter(|numbers| numbers.len() > 3 && !forced);
-    if every_other.is_some_and(|numbers| step(&numbers) == Some(1)) {
-        doc.note("every other term counts up; if those are indices, print each on a line with its value");
+    let is_bare =
+        terms.len().is_multiple_of(2) && terms.iter().all(|cell| cell.sep == Sep::Space && !cell.has(Flag::Listed));
+    if is_bare && every_other.is_some_and(|numbers| step(&numbers) == Some(1)) {
+        let message = "every other number counts up, so they may be indices and their values; \
+                       print each pair on a line of its own, or say --layout sequence";
+        return Err(doc.error_at(first.start(), message));
     }
     let index = index(doc, terms.len())?;
     Ok(Frame::new("a sequence", vec![index, Field::read(terms).named(name).with_role(Role::Result)]))
 }
 
-fn index(doc: &mut Document, count: usize) -> Result<Field> {
+/// The index of values that the source does not number.
+pub fn index(doc: &mut Document, count: usize) -> Result<Field> {
     let axis = axes::axis(doc, "the index", count, 0)?;
     Ok(Field::index((axis.first..).take(count).collect()).named(axis.name))
 }

@@ -12,7 +12,7 @@ use crate::read::text::{Cell, Flag, Habits, Kind, Sep, lex, number};
 pub fn cells(doc: &mut Document) -> Vec<Cell> {
     let habits = Habits::of(doc.text);
     let mut cells = Vec::new();
-    let (mut after_blank, mut after_rule, mut in_notes) = (false, false, false);
+    let (mut after_blank, mut after_rule) = (false, false);
     for mut span in doc.lines() {
         let line = doc.text[span.clone()].trim_start();
         if line.is_empty() || is_rule(line, habits) {
@@ -21,19 +21,7 @@ pub fn cells(doc: &mut Document) -> Vec<Cell> {
             continue;
         }
         span.start = span.end - line.len();
-        // An OEIS entry has its terms first, and then an offset and notes that are full of numbers.
-        if !cells.is_empty() && (line.starts_with("OFFSET") || line.starts_with("%O A")) {
-            let rest = doc.text[span.start..].split_whitespace().skip(1).take(2);
-            let offset = rest.filter_map(|word| word.split(',').next()?.parse::<i64>().ok()).next();
-            doc.context.add(&offset.map_or(String::new(), |offset| format!("offset {offset}")));
-            in_notes = true;
-        }
-        if in_notes {
-            doc.skip_line(span.start);
-            continue;
-        }
-        let terms = ["%S A", "%T A", "%U A"].iter().any(|field| line.starts_with(field));
-        let marker = if terms { line.floor_char_boundary(10) } else { comment_marker(line, habits) };
+        let marker = comment_marker(line, habits);
         let first = cells.len();
         let start = span.start + if marker > 0 { marker } else { tidy::preamble(line) };
         lex::line(doc.text, start..span.end, habits, &mut cells);
@@ -42,7 +30,7 @@ pub fn cells(doc: &mut Document) -> Vec<Cell> {
             cell.set(Flag::StartsLine, true);
             cell.set(Flag::AfterBlank, std::mem::take(&mut after_blank));
             cell.set(Flag::AfterRule, std::mem::take(&mut after_rule));
-            cell.set(Flag::Comment, marker > 0 && !terms);
+            cell.set(Flag::Comment, marker > 0);
         }
     }
     let mut cells = unlabel_runs(doc, open_lists(doc, cells));

@@ -93,7 +93,7 @@ fn classify(text: &str, span: Range<usize>) -> Kind {
         return kind;
     }
     let literal = |cell: &Cell| matches!(cell.kind, Kind::Tuple | Kind::Quoted);
-    let numbers = first.is_ascii_digit() && cell.split(' ').all(|part| number::small(part).is_some());
+    let numbers = first.is_ascii_digit() && cell.split_whitespace().all(|part| number::small(part).is_some());
     if numbers {
         return Kind::Tuple;
     }

@@ -2,12 +2,14 @@
 
 use std::borrow::Cow;
 
+const FRACTION: &str = "Fraction(";
+
 /// Text between double quotation marks is data, and stays as it is.
 pub fn clean(text: &str) -> Cow<'_, str> {
     let text = text.trim_end_matches(['\0', '\u{1a}']);
     let old_mac = !text.contains('\n');
     let special = |byte: u8| !byte.is_ascii() || matches!(byte, 0x1b | 0x0c | b'`' | b'*' | b'$');
-    if !(text.bytes().any(special) || text.contains("np.") || old_mac) {
+    if !(text.bytes().any(special) || text.contains("np.") || text.contains(FRACTION) || old_mac) {
         return Cow::Borrowed(text);
     }
     let mut out = String::with_capacity(text.len());
@@ -33,6 +35,10 @@ pub fn clean(text: &str) -> Cow<'_, str> {
                 }
                 None => out.push(c),
             },
+            'F' if let Some((above, below, whole)) = python_fraction(rest) => {
+                out.extend([above, "/", below]);
+                length = whole;
+            }
             _ => push_plain(&mut out, c),
         }
         rest = &rest[length..];
@@ -64,6 +70,14 @@ fn numpy_scalar(text: &str) -> Option<(&str, usize)> {
     let close = open + text[open..].bytes().take(64).position(|byte| byte == b')')?;
     let scalar = ["np.int", "np.uint", "np.float"].iter().any(|prefix| text.starts_with(prefix));
     (scalar && !text[..close].contains('\n')).then(|| (&text[open + 1..close], close + 1))
+}
+
+/// The two numbers of `Fraction(3, 4)` at the start of `text`, and the length of the whole.
+fn python_fraction(text: &str) -> Option<(&str, &str, usize)> {
+    let inside = text.strip_prefix(FRACTION)?;
+    let length = inside.bytes().take_while(|byte| byte.is_ascii_digit() || b"-, ".contains(byte)).count();
+    let (above, below) = inside[..length].split_once(", ").filter(|_| inside[length..].starts_with(')'))?;
+    Some((above, below, FRACTION.len() + length + 1))
 }
 
 fn push_plain(out: &mut String, c: char) {

@@ -5,17 +5,21 @@ use super::number;
 /// Characters of which people draw boards and maps of outcomes.
 pub const SYMBOLS: &[u8] = b".#*_+-oxOX@";
 
+pub const BRACKETS: &[u8] = b"()[]{}<>";
+
 #[derive(Clone, Copy, Default)]
 pub struct Habits {
     /// `1,024` is one number rather than two.
     pub thousands: bool,
     /// `#..#` is a value rather than a comment or an ellipsis.
     pub symbols: bool,
+    /// `(())` and `)(` are strings rather than tuples and punctuation.
+    pub brackets: bool,
 }
 
 impl Habits {
     pub fn of(text: &str) -> Habits {
-        Habits { thousands: groups_thousands(text), symbols: draws_symbols(text) }
+        Habits { thousands: groups_thousands(text), symbols: draws_symbols(text), brackets: spells_brackets(text) }
     }
 }
 
@@ -65,4 +69,17 @@ fn draws_symbols(text: &str) -> bool {
         drawn_lines += usize::from(drawn(unlabelled) || line.split([' ', '\t', ':', '=']).any(drawn));
     }
     drawn_lines > 0 && drawn_lines * 3 >= lines
+}
+
+pub fn is_brackets(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| BRACKETS.contains(&byte))
+}
+
+/// Most lines have a word that is all brackets, and is not just an empty tuple or list.
+fn spells_brackets(text: &str) -> bool {
+    let sample = || text.lines().filter(|line| !line.trim().is_empty()).take(200);
+    let is_sign = |word: &str| word.bytes().all(|byte| byte == b'>') || word.bytes().all(|byte| byte == b'<');
+    let is_string =
+        |word: &str| is_brackets(word) && word.len() > 1 && !is_sign(word) && !["()", "[]", "{}"].contains(&word);
+    2 * sample().filter(|line| line.split([' ', '\t', ',', ':', '=', '|']).any(is_string)).count() > sample().count()
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::habits::SYMBOLS;
+use super::habits::{BRACKETS, SYMBOLS};
 use super::{Cell, Flag, Habits, Kind, Sep, number, words};
 
 /// Appends the cells of one line.
@@ -163,6 +163,9 @@ impl<'a> Lexer<'a> {
         {
             self.at = end;
             return Some(Kind::Mark);
+        }
+        if self.habits.brackets && BRACKETS.contains(&byte) {
+            return self.cell(self.skip(self.at, |byte| BRACKETS.contains(&byte)) - self.at, Kind::Word);
         }
         let follows_value = self.before().is_ascii_alphanumeric() || is_close(self.before());
         match byte {
@@ -347,6 +350,7 @@ impl<'a> Lexer<'a> {
                 }
                 b')' | b']' | b'}' if open.pop().is_none() => return Some(at + 1),
                 b')' | b']' | b'}' | b'0'..=b'9' | b' ' | b'\t' | b',' | b';' | b'-' | b'.' => at + 1,
+                b'/' if self.byte(at + 1).is_ascii_digit() => at + 1,
                 b'"' | b'\'' => match string_end(self.text.as_bytes(), at) {
                     Some(end) => end,
                     None => break,

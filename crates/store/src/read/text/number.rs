@@ -1,6 +1,6 @@
-//! Integers as programs and spreadsheets spell them.
+//! Numbers as programs and spreadsheets spell them.
 
-use mexlab_model::Int;
+use mexlab_model::{Int, Value};
 
 use super::Kind;
 
@@ -26,6 +26,18 @@ pub fn parse(text: &str) -> Option<Int> {
     }
     let n = from_digits(&digits(unsigned(text))?)?;
     Some(if text.starts_with('-') { -&n } else { n })
+}
+
+/// An integer or a fraction.
+pub fn exact(text: &str) -> Option<Value> {
+    parse(text).map(Value::Int).or_else(|| ratio(text))
+}
+
+/// `3/4` or `-6/2`, but not the date `01/02`.
+pub fn ratio(text: &str) -> Option<Value> {
+    let (above, below) = text.split_once('/')?;
+    let is_plain = |digits: &str| all_digits(digits) && !has_leading_zero(digits);
+    (is_plain(unsigned(above)) && is_plain(below)).then(|| Value::ratio(&parse(above)?, &parse(below)?))?
 }
 
 /// The common case, with no allocation.

@@ -52,9 +52,8 @@ fn part(word: &str) -> Option<Part> {
             Part::Player(Outcome::Lose)
         }
         b"win" | b"wins" | b"winning" | b"won" | b"victory" => Part::Verb(Outcome::Win),
-        b"lose" | b"loses" | b"losing" | b"loss" | b"losses" | b"lost" | b"loose" | b"fail" | b"defeat" | b"cold" => {
-            Part::Verb(Outcome::Lose)
-        }
+        b"lose" | b"loses" | b"losing" | b"loss" | b"losses" | b"lost" | b"loose" | b"fail" | b"defeat" | b"cold"
+        | b"loser" | b"losers" => Part::Verb(Outcome::Lose),
         b"hot" => Part::Verb(Outcome::Win),
         b"draw" | b"draws" | b"drawn" | b"tie" | b"tied" => Part::Verb(Outcome::Draw),
         b"not" | b"cannot" | b"can't" | b"doesn't" | b"won't" | b"never" => Part::Not,
@@ -88,10 +87,6 @@ const CHINESE: [(&str, Part); 19] = [
 
 /// Common words that only share a character with an outcome.
 const CHINESE_OTHER: [&str; 9] = ["输入", "输出", "最后", "然后", "之后", "首先", "平方", "不超过", "负数"];
-
-pub fn has_chinese_outcome(text: &str) -> bool {
-    ["先手", "后手", "胜", "败", "赢", "输"].iter().any(|word| text.contains(word))
-}
 
 /// Each meaningful part of a text, in order.
 fn parts(text: &str) -> Vec<Part> {
@@ -155,6 +150,11 @@ pub fn is_plain(text: &str) -> bool {
 /// Like `outcome`, where a player's name alone says nothing: `first 20 terms`, `second pile`.
 pub fn stated_outcome(text: &str) -> Option<Outcome> {
     gather(text)?.1.and(outcome(text))
+}
+
+/// Whether the text names a player and says no more: `Alice`, `second player`.
+pub fn is_player(text: &str) -> bool {
+    matches!(gather(text), Some((Some(_), None, false)))
 }
 
 /// `None` if the text has two different players or verbs.
