@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use mexlab_model::{Error, Result, counted};
-use mexlab_store::ReadOptions;
+use mexlab_model::{Error, Result, Table, counted};
+use mexlab_store::{ReadOptions, name_of};
 use mexlab_tablegen::{Progress, Settings};
 
 use super::Console;
 use super::args::{GameArgs, Method, Running, SourceArgs};
-use crate::engine::{Playable, Script, Subject, View, catalogue};
+use crate::engine::{Playable, Script, Subject, View, catalogue, reading};
 use crate::sweep;
 
 /// Sizes the pool that all parallel work uses. Without `--threads` none starts until it is needed.
@@ -29,20 +29,40 @@ fn compile(script: Script, running: &Running, progress: Option<Progress>) -> Res
     Ok(Arc::new(Playable::compile(running.applied_to(script), &settings)?))
 }
 
+/// What a name stands for, unless it is a folder.
+enum Content {
+    Rules(Script),
+    Table(Vec<u8>),
+}
+
+fn content(name: &str, running: &Running) -> Result<Content> {
+    let (path, limits) = (Path::new(name), running.limits());
+    if let Some(script) = catalogue::find(name, &limits)? {
+        return Ok(Content::Rules(script));
+    }
+    let bytes = mexlab_store::load(path, &limits)?;
+    let script = catalogue::script_in(&name_of(path), &bytes, running.function.as_deref(), &limits)?;
+    Ok(script.map_or(Content::Table(bytes), Content::Rules))
+}
+
 /// For a command that needs rules and no particular rows. A stored table stands for its game.
 pub fn game(args: &GameArgs, command: &str, view: View) -> Result<Subject> {
-    let (name, limits) = (&args.game, args.running.limits());
+    let (path, limits) = (Path::new(&args.game), args.running.limits());
     start_threads(&args.running)?;
+    let name = name_of(path);
     let no_rules = || {
         Error::input(format!("{command} needs the rules of a game, and {name} is only a table; give it a game file"))
     };
-    let script = match catalogue::find(name, &limits)? {
-        Some(script) => script,
-        None if name == "-" || Path::new(name).is_dir() => return Err(no_rules()),
-        None => {
-            let reading = mexlab_store::read_path(name, &ReadOptions::default(), &limits)
+    if sweep::is_sweep(path) {
+        return Err(no_rules());
+    }
+    let script = match content(&args.game, &args.running)? {
+        Content::Rules(script) => script,
+        Content::Table(bytes) => {
+            let read = mexlab_store::read(&name, &bytes, &ReadOptions::default(), &limits)
                 .map_err(|error| no_rules().with_note(error))?;
-            stored_script(name, &reading).ok_or_else(no_rules)?
+            let explained = || read.notes.iter().fold(no_rules(), Error::with_note);
+            reading::stored_script(&name, &read, &limits)?.ok_or_else(explained)?
         }
     };
     Ok(Subject::of_game(compile(script, &args.running, None)?, None, view, limits))
@@ -55,12 +75,6 @@ pub fn note_growth(subject: &Subject, console: &Console) {
     }
 }
 
-fn stored_script(name: &str, reading: &mexlab_store::Reading) -> Option<Script> {
-    let provenance = reading.provenance.as_ref()?;
-    let title = Some(reading.table.title.clone()).filter(|title| !title.is_empty());
-    Some(Script { title, ..Script::stored(&format!("the rules in {name}"), provenance) })
-}
-
 /// `expressions` are the command's own, such as a claim: a sweep keeps the members that they can be evaluated on.
 pub fn source(
     args: &SourceArgs,
@@ -68,23 +82,31 @@ pub fn source(
     progress: Option<Progress>,
     console: &Console,
 ) -> Result<Subject> {
-    let (name, limits, reading) = (&args.source, args.running.limits(), &args.reading);
+    let (name, limits) = (name_of(Path::new(&args.source)), args.running.limits());
     let view = View { columns: args.columns.clone(), filter: args.filter.clone() };
+    let options = ReadOptions {
+        first_index: args.reading.first_index,
+        inputs: args.reading.inputs.clone(),
+        target: None,
+        layout: args.reading.layout,
+        encoding: args.reading.encoding.clone(),
+    };
     start_threads(&args.running)?;
-    if let Some(script) = catalogue::find(name, &limits)? {
-        if reading.first_index.is_some()
-            || !reading.inputs.is_empty()
-            || reading.layout.is_some()
-            || reading.encoding.is_some()
-        {
+    let is_sweep = sweep::is_sweep(Path::new(&args.source));
+    let bytes = match (!is_sweep).then(|| content(&args.source, &args.running)).transpose()? {
+        Some(Content::Rules(_)) if options != ReadOptions::default() => {
             return Err(Error::input(format!(
                 "{name} is a game; --first-index, --inputs, --layout and --encoding are for table files"
             )));
         }
-        let subject = Subject::of_game(compile(script, &args.running, progress)?, args.size, view, limits);
-        let subject = subject.with_columns_for(&args.extra, args.target.as_deref(), expressions)?;
-        return Ok(if expressions.is_empty() { subject.steered() } else { subject });
-    }
+        Some(Content::Rules(script)) => {
+            let subject = Subject::of_game(compile(script, &args.running, progress)?, args.size, view, limits);
+            let subject = subject.with_columns_for(&args.extra, args.target.as_deref(), expressions)?;
+            return Ok(if expressions.is_empty() { subject.steered() } else { subject });
+        }
+        Some(Content::Table(bytes)) => Some(bytes),
+        None => None,
+    };
     if !args.running.settings.is_empty() {
         return Err(Error::input(format!("--set changes the rules of a game, and {name} is a finished table")));
     }
@@ -96,43 +118,31 @@ pub fn source(
     if args.size.is_some() {
         console.note("a table is always taken whole, so --size does nothing; --where keeps some of its rows");
     }
-    if Path::new(name).is_dir() {
-        let texts =
-            args.columns.iter().map(|(_, text)| text).chain(&args.filter).chain(&args.target).map(String::as_str);
-        let words: Vec<&str> = texts
-            .chain(expressions.iter().copied())
-            .flat_map(|text| text.split(|c: char| c != '_' && !c.is_alphanumeric()))
-            .collect();
-        let (table, left_out) =
-            sweep::to_table(&sweep::read(Path::new(name), &limits)?, |column| words.contains(&column));
-        if left_out > 0 {
-            console.note(format_args!(
-                "left out {} with no value in a column that is asked for",
-                counted(left_out, "member")
-            ));
-        }
-        return Subject::of_table(table, None, view, limits).with_modulus(args.running.modulus);
-    }
-    let options = ReadOptions {
-        first_index: reading.first_index,
-        inputs: reading.inputs.clone(),
-        target: args.target.clone().filter(|target| args.columns.iter().all(|(derived, _)| derived != target)),
-        layout: reading.layout,
-        encoding: reading.encoding.clone(),
+    let Some(bytes) = bytes else {
+        return Subject::of_table(members(args, expressions, console)?, None, view, limits)
+            .with_modulus(args.running.modulus);
     };
-    let mut reading = mexlab_store::read_path(name, &options, &limits)?;
-    reading.notes.iter().for_each(|note| console.note(note));
-    // The rows stay readable even if their rules are not.
-    let game = stored_script(name, &reading).and_then(|script| {
-        let unusable = |error: &Error| {
-            console.note(format_args!("using the rows alone, since their rules do not compile: {error}"))
-        };
-        compile(script, &args.running, progress).inspect_err(unusable).ok()
-    });
-    if reading.table.title.is_empty() {
-        reading.table.title = if name == "-" { "Standard input".into() } else { name.clone() };
-    }
-    let mut subject = Subject::of_table(reading.table, game, view, limits);
-    subject.provenance = reading.provenance;
+    let target = args.target.clone().filter(|target| args.columns.iter().all(|(derived, _)| derived != target));
+    let read = reading::read(&name, &bytes, &ReadOptions { target, ..options }, &limits)?;
+    drop(bytes);
+    let (subject, notes) =
+        reading::subject(&name, read, view, limits, |script| compile(script, &args.running, progress))?;
+    notes.iter().for_each(|note| console.note(note));
     subject.with_columns_for(&args.extra, args.target.as_deref(), expressions)?.with_modulus(args.running.modulus)
+}
+
+/// The members of a sweep that have a value in every column that the command names.
+fn members(args: &SourceArgs, expressions: &[&str], console: &Console) -> Result<Table> {
+    let texts = args.columns.iter().map(|(_, text)| text).chain(&args.filter).chain(&args.target).map(String::as_str);
+    let words: Vec<&str> = texts
+        .chain(expressions.iter().copied())
+        .flat_map(|text| text.split(|c: char| c != '_' && !c.is_alphanumeric()))
+        .collect();
+    let contents = sweep::read(Path::new(&args.source), &args.running.limits())?;
+    let (table, left_out) = sweep::to_table(&contents, |column| words.contains(&column));
+    if left_out > 0 {
+        let members = counted(left_out, "member");
+        console.note(format_args!("left out {members} with no value in a column that is asked for"));
+    }
+    Ok(table)
 }

@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use mexlab_model::{Error, Result, counted, grouped};
+use mexlab_model::{Error, Limits, Result, counted, grouped};
 use serde_json::json;
 
 use super::args::{Method, SweepArgs};
 use super::{Console, Status};
 use crate::engine::catalogue;
-use crate::sweep::{self, Plan, Shard};
+use crate::sweep::{self, FAILED, Plan, Shard, UNFINISHED};
 
 pub fn sweep(args: &SweepArgs, console: &Console) -> Result<Status> {
     let folder = args.out.as_deref().or(args.game.as_deref().map(Path::new));
@@ -20,14 +20,15 @@ pub fn sweep(args: &SweepArgs, console: &Console) -> Result<Status> {
     let threads =
         args.running.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
     let (name, mut limits) = (args.game.as_deref().unwrap_or_default(), args.running.limits());
-    limits.memory_bytes.get_or_insert(sweep::MEMBER_BYTES);
+    // The tasks of an array run elsewhere, and find their own limit.
+    limits.memory_bytes = Some(sweep::member_bytes(limits.memory_bytes, if args.slurm { 1 } else { threads }));
     let script = catalogue::find(name, &limits)?
-        .ok_or_else(|| Error::input(format!("sweep needs a game, and {name} is a table")))?;
+        .ok_or_else(|| Error::input(format!("sweep needs a game file or a built-in game, and {name} is neither")))?;
     if args.running.method == Method::General {
         return Err(Error::input("a sweep always chooses its method; --method is for one game"));
     }
     let plan =
-        Plan::new(script.with(&args.running.settings), &args.over, args.target.clone(), args.size, args.time, limits)?;
+        Plan::new(args.running.applied_to(script), &args.over, args.target.clone(), args.size, args.time, limits)?;
     if args.slurm {
         let submitted = sweep::slurm::submit(&plan, folder, args.shards as usize, &task_arguments(), &args.sbatch)?;
         return console
@@ -40,11 +41,15 @@ pub fn sweep(args: &SweepArgs, console: &Console) -> Result<Status> {
     })?;
     console.note(format_args!(
         "solved {}; {} had been done before",
-        counted(tally.done, "member"),
+        counted(tally.done - tally.unfinished, "member"),
         grouped(tally.kept)
     ));
     if tally.failed > 0 {
         console.note(format_args!("{} failed; the column `error` says why", counted(tally.failed, "member")));
+    }
+    if tally.unfinished > 0 {
+        let members = counted(tally.unfinished, "member");
+        console.note(format_args!("the clock stopped {members}; run the sweep again, perhaps with a larger --time"));
     }
     status(folder, args, console)
 }
@@ -65,18 +70,25 @@ fn task_arguments() -> Vec<String> {
 }
 
 fn status(folder: &Path, args: &SweepArgs, console: &Console) -> Result<Status> {
-    let contents = sweep::read(folder, &args.running.limits())?;
-    let done = contents.members.len();
-    let planned = contents.header.planned.max(done);
+    // While a sweep runs, `--max-memory` is for its members.
+    let limits = Limits { memory_bytes: args.running.max_memory.filter(|_| args.status), ..args.running.limits() };
+    let contents = sweep::read(folder, &limits)?;
+    let planned = contents.header.planned.max(contents.members.len());
     let count = |status: &str| contents.members.iter().filter(|member| member.summary.status == status).count();
-    let [proved, checked, none, failed] = ["proved", "checked", "none", "failed"].map(count);
+    let [proved, checked, none, failed, unfinished] = ["proved", "checked", "none", FAILED, UNFINISHED].map(count);
+    let done = contents.members.len() - unfinished;
     if args.json {
-        console.print(json!({ "members": planned, "done": done, "proved": proved, "checked": checked, "none": none, "failed": failed }))?;
+        console.print(json!({
+            "members": planned, "done": done, "proved": proved, "checked": checked, "none": none, "failed": failed,
+            "unfinished": unfinished,
+        }))?;
     } else {
         let [done, proved, checked, none, failed] = [done, proved, checked, none, failed].map(grouped);
         let (title, planned) = (&contents.header.title, counted(planned, "member"));
+        let rest = if unfinished > 0 { format!("; {} unfinished", grouped(unfinished)) } else { String::new() };
         console.print(format_args!(
-            "{title}: {done} of {planned} done; {proved} proved, {checked} checked, {none} with no law, {failed} failed"
+            "{title}: {done} of {planned} done; {proved} proved, {checked} checked, {none} with no law, \
+             {failed} failed{rest}"
         ))?;
     }
     Ok(Status::Done)

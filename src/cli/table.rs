@@ -7,6 +7,7 @@ use mexlab_model::{Budget, Error, Evidence, Int, Provenance, Result, Table, Valu
 use mexlab_report::Style;
 use mexlab_store::{Format, Inputs, TableWriter, write_atomically};
 use mexlab_tablegen::Solved;
+use num_traits::ToPrimitive;
 use serde_json::{Map, json};
 
 use super::args::{TableArgs, TableFormat};
@@ -189,6 +190,7 @@ fn sweep_lines(table: &Table, out: &mut dyn Write) -> io::Result<()> {
         let cell = |column: &mexlab_model::Column| match column.data.get(row) {
             Value::Str(text) if text.is_empty() && column.role != mexlab_model::Role::Input => json!(null),
             Value::Str(text) if column.name == sweep::SHARE => json!(text.parse::<f64>().ok()),
+            share if column.name == sweep::SHARE => json!(share.to_ratio().and_then(|share| share.to_f64())),
             value => json!(value),
         };
         writeln!(

@@ -15,7 +15,7 @@ fn built_in(name: &str) -> Option<Script> {
     BUILT_IN.iter().find(|(known, _)| *known == name).map(|(name, text)| Script::new(name, text))
 }
 
-/// The rules that `name` stands for, or `None` if it names a table or a folder.
+/// The rules that `name` stands for, or `None` if it names a table, a pipe or a folder.
 ///
 /// A file wins over a built-in game of the same name. A folder does so only if it holds a sweep.
 pub fn find(name: &str, limits: &Limits) -> Result<Option<Script>> {
@@ -24,7 +24,7 @@ pub fn find(name: &str, limits: &Limits) -> Result<Option<Script>> {
         return Ok(None);
     }
     if path.exists() && !path.is_dir() {
-        return is_game_file(path).then(|| Ok(Script::new(name, &read_source(path, limits)?))).transpose();
+        return is_game_file(path, limits).then(|| Ok(Script::new(name, &read_source(path, limits)?))).transpose();
     }
     if let Some(script) = built_in(name) {
         return Ok(Some(script));
@@ -37,25 +37,41 @@ pub fn find(name: &str, limits: &Limits) -> Result<Option<Script>> {
     }
 }
 
-fn is_game_file(path: &Path) -> bool {
+fn is_game_file(path: &Path, limits: &Limits) -> bool {
     let mut start = Vec::new();
     // Only a regular file can be read twice.
-    let readable =
-        path.is_file() && File::open(path).and_then(|file| file.take(1 << 16).read_to_end(&mut start)).is_ok();
-    let is_main = |line: &[u8]| {
-        ["def moves", "def left_moves", "def answer"].iter().any(|main| line.starts_with(main.as_bytes()))
-    };
-    let defines_moves = || start.split(|&byte| byte == b'\n').any(is_main);
+    let read = |file: File| file.take(limits.source_bytes).read_to_end(&mut start);
     path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("py"))
-        || (readable && !start.starts_with(b"PAR1") && defines_moves())
+        || (path.is_file() && File::open(path).and_then(read).is_ok() && are_rules(&start, None))
+}
+
+/// Whether a line defines the moves or the brute force, which `function` may name.
+fn are_rules(bytes: &[u8], function: Option<&str>) -> bool {
+    let is_main = |line: &[u8]| {
+        let Some(rest) = line.strip_prefix(b"def ") else { return false };
+        let mut mains = ["moves", "left_moves", "right_moves", "answer"].into_iter().chain(function);
+        mains.any(|main| rest.trim_ascii_start().starts_with(main.as_bytes()))
+    };
+    let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    !bytes.starts_with(b"PAR1") && text.split(|&byte| byte == b'\n').any(is_main)
+}
+
+/// The rules in what was read from a pipe or a file, or `None` if that is a table.
+pub fn script_in(name: &str, bytes: &[u8], function: Option<&str>, limits: &Limits) -> Result<Option<Script>> {
+    let start = &bytes[..bytes.len().min(limits.source_bytes.saturating_add(1) as usize)];
+    are_rules(start, function).then(|| Ok(Script::new(name, &source_text(name, start.to_vec(), limits)?))).transpose()
 }
 
 /// The text of a game file or a claim file.
 pub fn read_source(path: &Path, limits: &Limits) -> Result<String> {
-    let (name, mut bytes) = (path.display(), Vec::new());
+    let (name, mut bytes) = (path.display().to_string(), Vec::new());
     File::open(path)
         .and_then(|file| file.take(limits.source_bytes.saturating_add(1)).read_to_end(&mut bytes))
         .map_err(|cause| Error::io(format_args!("read {name}"), &cause))?;
+    source_text(&name, bytes, limits)
+}
+
+fn source_text(name: &str, bytes: Vec<u8>, limits: &Limits) -> Result<String> {
     if bytes.len() as u64 > limits.source_bytes {
         let most = grouped(limits.source_bytes);
         return Err(Error::limit(format!("{name} is longer than {most} bytes; --max-source raises the limit")));

@@ -15,6 +15,7 @@ pub mod partisan;
 pub mod position;
 pub mod prove;
 pub mod publish;
+pub mod reading;
 mod steering;
 mod subject;
 mod theorems;

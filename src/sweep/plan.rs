@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 use std::str::FromStr;
 
-use mexlab_model::{Error, Limits, Result, Value, grouped};
+use mexlab_model::column::{ANSWER, OUTCOME, VALUE};
+use mexlab_model::{Error, Genre, Limits, RESULT_COLUMNS, Result, Value, grouped};
 use mexlab_store::CellType;
 use mexlab_tablegen::Settings;
 use serde::{Deserialize, Serialize};
 
-use super::folder::RESULTS;
+use super::part::MEASURES;
 use crate::engine::{Playable, Script};
 
 const MOST_MEMBERS: usize = 10_000_000;
@@ -21,20 +22,26 @@ pub struct Identity {
     pub parameters: Vec<String>,
     pub target: Option<String>,
     pub size: Option<u64>,
+    #[serde(default)]
+    pub function: Option<String>,
+    #[serde(default)]
+    pub modulus: Option<u64>,
 }
 
 impl Identity {
     /// In words, how a folder's sweep differs from this one.
     pub fn difference(&self, stored: &Identity) -> Option<String> {
+        fn flag(name: &str, value: &Option<impl std::fmt::Display>) -> String {
+            value.as_ref().map_or(format!("no {name}"), |value| format!("{name} {value}"))
+        }
         let differences = [
             (self.rules != stored.rules, "other rules".to_owned()),
             (self.settings != stored.settings, "other values for --set".to_owned()),
             (self.parameters != stored.parameters, format!("--over {}", stored.parameters.join(" and "))),
-            (
-                self.target != stored.target,
-                stored.target.as_ref().map_or("no --target".into(), |name| format!("--target {name}")),
-            ),
-            (self.size != stored.size, stored.size.map_or("no --size".into(), |size| format!("--size {size}"))),
+            (self.target != stored.target, flag("--target", &stored.target)),
+            (self.size != stored.size, flag("--size", &stored.size)),
+            (self.function != stored.function, flag("--function", &stored.function)),
+            (self.modulus != stored.modulus, flag("--mod", &stored.modulus)),
         ];
         differences.into_iter().find_map(|(differs, words)| differs.then_some(words))
     }
@@ -46,6 +53,8 @@ pub struct Plan {
     pub identity: Identity,
     /// The values of each parameter. Members are their product, the last changing fastest.
     axes: Vec<Vec<Value>>,
+    /// The type of each parameter.
+    pub kinds: Vec<CellType>,
     /// For each member.
     pub seconds: f64,
     pub limits: Limits,
@@ -64,7 +73,7 @@ impl Plan {
         let (mut parameters, mut axes) = (Vec::new(), Vec::new());
         for (name, text) in over {
             let wrong = |cause: &str| Error::input(format!("--over {name}: {cause}"));
-            if parameters.contains(name) || RESULTS.contains(&name.as_str()) {
+            if parameters.contains(name) || MEASURES.iter().any(|measure| measure.name == name) {
                 return Err(wrong("the sweep already has a column of this name"));
             }
             let values = mexlab_jit::evaluate(text, game.code(), &limits)?;
@@ -91,16 +100,41 @@ impl Plan {
                 grouped(MOST_MEMBERS)
             )));
         }
-        if let Some(target) = target.as_ref().filter(|name| !mexlab_model::RESULT_COLUMNS.contains(&name.as_str())) {
+        let results: &[&str] = match game.info().genre {
+            Genre::Impartial => &RESULT_COLUMNS,
+            Genre::Function => &[ANSWER],
+            Genre::Partisan => &[VALUE, OUTCOME],
+        };
+        if let Some(target) = target.as_ref().filter(|name| !results.contains(&name.as_str())) {
             return Err(Error::input(format!(
-                "--target {target} is no result column; they are sg, score, win and draw"
+                "--target {target} is no result column; choose from {}",
+                results.join(", ")
             )));
         }
         let mut settings = script.settings.clone();
         settings.retain(|(name, _)| !parameters.contains(name));
         let title = format!("{} over {}", game.info().title, parameters.join(", "));
-        let identity = Identity { rules: script.text.replace("\r\n", "\n"), settings, parameters, target, size };
-        Ok(Plan { title, script, identity, axes, seconds, limits })
+        let (rules, function, modulus) = (script.text.replace("\r\n", "\n"), script.function.clone(), script.modulus);
+        let identity = Identity { rules, settings, parameters, target, size, function, modulus };
+        let kinds = axes.iter().map(|axis| CellType::of(axis)).collect();
+        Ok(Plan { title, script, identity, axes, kinds, seconds, limits })
+    }
+
+    /// The flag and the value of each limit that a member can meet.
+    pub fn flags(&self) -> [(&'static str, f64); 6] {
+        [
+            ("--time", self.seconds),
+            ("--max-steps", self.limits.steps as f64),
+            ("--max-depth", self.limits.depth as f64),
+            ("--max-memory", self.limits.memory_bytes.unwrap_or(u64::MAX) as f64),
+            ("--max-nesting", self.limits.nesting.into()),
+            ("--max-source", self.limits.source_bytes as f64),
+        ]
+    }
+
+    /// The limit on memory is a member's, and does not bind the writing of its result.
+    pub fn limits_for_parts(&self) -> Limits {
+        Limits { memory_bytes: None, ..self.limits.clone() }
     }
 
     pub fn len(&self) -> usize {
@@ -114,10 +148,6 @@ impl Plan {
             index /= axis.len();
         }
         values
-    }
-
-    pub fn kinds(&self) -> Vec<CellType> {
-        self.axes.iter().map(CellType::of).collect()
     }
 }
 

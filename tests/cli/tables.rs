@@ -123,3 +123,65 @@ fn no_method_or_proof_passes_over_an_endless_loop() {
         }
     }
 }
+
+#[test]
+fn no_command_replaces_a_file_that_it_reads_or_did_not_write() {
+    let place = Place::new();
+    let rules = "def moves(n):\n    return range(n)\n";
+    place.write("g.py", rules).shell("ln -s g.py link.csv && ln g.py twin.csv && mkdir notes").ok();
+    for out in ["g.py", "./notes/../g.py", "link.csv", "twin.csv"] {
+        place.run(&format!("table g.py --format csv --out {out}")).refuses("a file that this command reads");
+    }
+    place.shell("mexlab table - --out twin.csv < g.py").refuses("a file that this command reads");
+    place.write("notes/README.md", "mine").run("report g.py --out notes").refuses("README.md");
+    assert_eq!([place.read("g.py"), place.read("notes/README.md")], [rules, "mine"]);
+    assert_eq!(place.shell("ls -A notes").ok(), "README.md\n");
+}
+
+#[test]
+fn rules_in_a_pipe_are_rules() {
+    let place = Place::new();
+    place.write("rules", "def moves(n):\n    return [n - k for k in (1, 3, 4) if k <= n]\n");
+    for source in ["- < rules", "<(cat rules)"] {
+        let table = place.shell(&format!("mexlab table {source} --size 5 --format bfile")).ok();
+        assert_eq!(table, "0 0\n1 1\n2 0\n3 1\n4 2\n5 3\n");
+        assert_eq!(place.shell(&format!("mexlab move {source} 5 --json")).json(0)["sg"], 3);
+    }
+}
+
+#[test]
+fn lines_of_one_length_are_read_in_the_way_that_has_the_plainer_law() {
+    let place = Place::new();
+    let printed = |height: i64, width: i64, value: fn(i64, i64) -> i64| {
+        let line = |row| (0..width).map(|column| format!("{} ", value(row, column))).collect::<String>() + "\n";
+        place.write("t.txt", &(0..height).map(line).collect::<String>()).run("table t.txt --format jsonl")
+    };
+    assert_eq!(printed(12, 10, |a, b| 3 * (10 * a + b) % 7).lines()[13], json!({ "n": 13, "value": 4 }));
+    assert_eq!(printed(12, 16, |a, b| a ^ b).lines()[19], json!({ "n": 1, "m": 3, "value": 2 }));
+    printed(10, 10, |a, b| (a + b) % 3).refuses("--layout");
+}
+
+#[test]
+fn a_table_of_release_0_1_is_held_against_its_rules() {
+    let place = Place::new();
+    let mut bytes = std::fs::read(in_project("tests/stored/table-v1.parquet")).unwrap();
+    std::fs::write(place.path("whole.parquet"), &bytes).unwrap();
+    let rows = place.run("table whole.parquet --format jsonl").lines();
+    assert_eq!(rows, place.run("table wythoff --size 6 --format jsonl").lines());
+    let at = bytes.windows(12).position(|text| text == b"a - k, b - k").unwrap();
+    bytes[at + 11] = b'0';
+    std::fs::write(place.path("changed.parquet"), &bytes).unwrap();
+    for command in ["table changed.parquet", "discover changed.parquet", "move changed.parquet 1,2"] {
+        place.run(command).refuses("changed or damaged");
+    }
+    assert_eq!(place.run("table changed.parquet --layout rows --format jsonl").lines(), rows);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_program_is_loaded_at_a_random_address() {
+    /// The type of an ELF file that is position-independent, and where its header has it.
+    const SHARED_OBJECT: (u16, usize) = (3, 16);
+    let (program, (wanted, at)) = (std::fs::read(crate::MEXLAB).unwrap(), SHARED_OBJECT);
+    assert_eq!(u16::from_ne_bytes([program[at], program[at + 1]]), wanted);
+}

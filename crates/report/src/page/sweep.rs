@@ -10,7 +10,7 @@ use super::document::Document;
 use crate::Files;
 use crate::views::{self, ChartChoices, Sheet};
 
-const MEASURES: [&str; 7] = ["status", "period", "preperiod", "largest", "losing_share", "rows", "law"];
+const MEASURES: [&str; 8] = ["status", "period", "preperiod", "saltus", "largest", "losing_share", "rows", "law"];
 
 #[derive(Clone, Debug, Default)]
 pub struct SweepMember {
@@ -20,6 +20,8 @@ pub struct SweepMember {
     pub law: String,
     pub period: Option<u64>,
     pub preperiod: Option<u64>,
+    /// What each period adds to the values: 0 for a plain period.
+    pub saltus: Option<i64>,
     pub largest: Option<i64>,
     /// From 0 to 1.
     pub losing_share: Option<f64>,
@@ -36,6 +38,7 @@ impl SweepMember {
             self.status.as_str().into(),
             number(self.period.map(i128::from)),
             number(self.preperiod.map(i128::from)),
+            number(self.saltus.map(i128::from)),
             number(self.largest.map(i128::from)),
             self.losing_share.map(|share| format!("{share:.4}")).unwrap_or_default().as_str().into(),
             number(Some(self.rows.into())),
