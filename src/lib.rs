@@ -1,4 +1,4 @@
-//! Finds, tests and proves the laws of combinatorial games.
+//! Finds, tests and proves the laws of combinatorial games and counting problems.
 //!
 //! A [`Game`] comes from a game file, from the built-in catalogue, or from a Rust type that
 //! implements [`Rules`].
@@ -22,6 +22,10 @@
 //! # }
 //! ```
 //!
+//! A [`Query`] narrows a question as the command line's flags do, and also gives candidates, exports claims and
+//! tables, and draws reports. A [`Table`] holds rows from a file or from your program. A [`Task`] lets another thread
+//! stop the work.
+//!
 //! What this page lists is the stable interface. The `mexlab-*` crates behind it are internal.
 
 #![warn(missing_docs)]
@@ -32,10 +36,18 @@ pub mod cli;
 mod engine;
 mod sweep;
 
-pub use api::{Game, Language, Law, Moves, Play, Position, Rules, Table, Value, Verdict};
+pub use api::{
+    Candidate, Cell, Column, Finding, Formula, Game, Language, Law, Moves, Options, Play, Position, Query, Rules,
+    Table, Task, Value, Verdict,
+};
 pub use mexlab_model::{Error, ErrorKind, Result};
 /// The version of polars whose `DataFrame` [`Table::to_data_frame`] gives.
 pub use mexlab_store::polars;
+/// The integers of any size that a [`Value`] converts to and from.
+pub use num_bigint::BigInt;
+
+/// The most that `--max-nesting` can be raised to.
+const MOST_NESTING: u32 = 10_000;
 
 /// The stack of a thread that reads rules: room for the deepest nesting that `--max-nesting` allows.
 const STACK_BYTES: usize = 64 << 20;

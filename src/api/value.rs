@@ -1,8 +1,9 @@
 use std::fmt;
 
-use mexlab_model::Value as Inner;
+use mexlab_model::{Int, Value as Inner};
+use num_bigint::BigInt;
 
-/// A cell of a table: an integer of any size, a boolean, a string, or a tuple of those.
+/// A cell of a table: an integer of any size, a fraction, a boolean, a string, or a tuple of those.
 ///
 /// It compares and displays as in Python, so `true` equals `1`.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -12,6 +13,21 @@ impl Value {
     /// An integer that fits, or a boolean as 0 or 1.
     pub fn as_i64(&self) -> Option<i64> {
         self.0.to_i64()
+    }
+
+    /// The exact quotient, which is an integer if it is whole. `None` for a zero denominator.
+    pub fn ratio(numerator: BigInt, denominator: BigInt) -> Option<Value> {
+        Inner::ratio(&Int::from(numerator), &Int::from(denominator)).map(Value)
+    }
+
+    /// Any number in lowest terms, as its numerator and its positive denominator.
+    pub fn as_ratio(&self) -> Option<(BigInt, BigInt)> {
+        self.0.to_ratio().map(Into::into)
+    }
+
+    /// Whether it is `true` or `false`, and not merely equal to one of them.
+    pub fn is_bool(&self) -> bool {
+        matches!(self.0, Inner::Bool(_))
     }
 
     /// A boolean, or 0 or 1 as one.

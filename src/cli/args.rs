@@ -354,7 +354,7 @@ pub struct Running {
     #[arg(long, value_name = "BYTES", value_parser = bytes, default_value_t = Limits::default().input_bytes, help_heading = "Limits")]
     pub max_input: u64,
     /// The greatest depth of nested expressions, blocks and tuples
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000), default_value_t = Limits::default().nesting, help_heading = "Limits")]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(crate::MOST_NESTING)), default_value_t = Limits::default().nesting, help_heading = "Limits")]
     pub max_nesting: u32,
     /// The most loop turns and calls for one position
     #[arg(long, value_name = "N", value_parser = count, default_value_t = Limits::default().steps, help_heading = "Limits")]

@@ -121,10 +121,11 @@ pub fn report(args: &ReportArgs, console: &Console) -> Result<Status> {
         let members = sweep::read(source, &subject.limits)?.members.into_iter();
         let members: Vec<_> =
             members.filter(|member| kept.contains(&member.key())).map(|member| member.summary).collect();
-        publish::write_folder(&folder, &table, mexlab_report::render_sweep(&subject.title, &members, &charts)?)?;
+        folder
+            .replace(&publish::with_table(&table, mexlab_report::render_sweep(&subject.title, &members, &charts)?)?)?;
     } else {
         let request = Request { target: args.source.target.as_deref(), runners_up: false };
-        publish::report(&subject, request, claim, charts, &folder, effort)?;
+        folder.replace(&publish::render(&subject, request, claim, charts, effort)?)?;
     }
     console.print(args.out.join("index.html").display()).map(|()| Status::Done)
 }

@@ -12,6 +12,7 @@ mod play;
 mod sweep;
 mod table;
 
+use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
 
@@ -36,26 +37,38 @@ pub fn definition() -> clap::Command {
     Cli::command()
 }
 
+/// How the command line was started.
+pub struct Invocation {
+    /// The words that start it again, unless this process is the program itself.
+    pub program: Option<Vec<OsString>>,
+    pub arguments: Vec<OsString>,
+}
+
 pub fn main() -> ExitCode {
-    let command = Cli::parse().command;
+    ExitCode::from(run_as(&Invocation { program: None, arguments: std::env::args_os().skip(1).collect() }))
+}
+
+/// Gives the exit status, or ends the process with it.
+pub fn run_as(invocation: &Invocation) -> u8 {
+    let command = Cli::parse_from(["mexlab".into()].iter().chain(&invocation.arguments)).command;
     let console = Console::new();
     let result = std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(crate::STACK_BYTES);
-        thread.spawn_scoped(scope, || run(command, &console)).map(|running| running.join())
+        thread.spawn_scoped(scope, || run(command, invocation, &console)).map(|running| running.join())
     });
     console.clear();
     let message = match result {
-        Ok(Ok(Ok(status))) => return ExitCode::from(status as u8),
-        Ok(Ok(Err(error))) if error.kind() == ErrorKind::ClosedPipe => return ExitCode::SUCCESS,
+        Ok(Ok(Ok(status))) => return status as u8,
+        Ok(Ok(Err(error))) if error.kind() == ErrorKind::ClosedPipe => return Status::Done as u8,
         Ok(Ok(Err(error))) => error.to_string(),
         Ok(Err(_)) => "this is a fault in mexlab; please report it with the command and its input".into(),
         Err(cause) => format!("cannot start a thread: {cause}"),
     };
     writeln!(std::io::stderr(), "error: {message}").ok();
-    ExitCode::from(Status::Failed as u8)
+    Status::Failed as u8
 }
 
-fn run(command: Command, console: &Console) -> Result<Status> {
+fn run(command: Command, invocation: &Invocation, console: &Console) -> Result<Status> {
     match command {
         Command::Table(args) => table::table(&args, console),
         Command::Discover(args) => laws::discover(&args, console),
@@ -64,7 +77,7 @@ fn run(command: Command, console: &Console) -> Result<Status> {
         Command::Check(args) => claims::check(&args, console),
         Command::Prove(args) => claims::prove(&args, console),
         Command::Move(args) => play::advise(&args, console),
-        Command::Sweep(args) => sweep::sweep(&args, console),
+        Command::Sweep(args) => sweep::sweep(&args, invocation, console),
         Command::Games { name } => games::list(name.as_deref(), console),
         Command::New { file } => games::new(&file, console),
         Command::Completions { shell } => {

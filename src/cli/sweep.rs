@@ -6,11 +6,11 @@ use mexlab_model::{Error, Limits, Result, counted, grouped};
 use serde_json::json;
 
 use super::args::{Method, SweepArgs};
-use super::{Console, Status};
+use super::{Console, Invocation, Status};
 use crate::engine::catalogue;
 use crate::sweep::{self, FAILED, Plan, Shard, UNFINISHED};
 
-pub fn sweep(args: &SweepArgs, console: &Console) -> Result<Status> {
+pub fn sweep(args: &SweepArgs, invocation: &Invocation, console: &Console) -> Result<Status> {
     let folder = args.out.as_deref().or(args.game.as_deref().map(Path::new));
     let folder =
         folder.ok_or_else(|| Error::input("--status needs the sweep's folder, as in --status --out FOLDER"))?;
@@ -30,7 +30,8 @@ pub fn sweep(args: &SweepArgs, console: &Console) -> Result<Status> {
     let plan =
         Plan::new(args.running.applied_to(script), &args.over, args.target.clone(), args.size, args.time, limits)?;
     if args.slurm {
-        let submitted = sweep::slurm::submit(&plan, folder, args.shards as usize, &task_arguments(), &args.sbatch)?;
+        let command = task_command(invocation)?;
+        let submitted = sweep::slurm::submit(&plan, folder, args.shards as usize, &command, &args.sbatch)?;
         return console
             .print(submitted.unwrap_or_else(|| "Every member is done; nothing was submitted.".into()))
             .map(|()| Status::Done);
@@ -54,10 +55,12 @@ pub fn sweep(args: &SweepArgs, console: &Console) -> Result<Status> {
     status(folder, args, console)
 }
 
-/// This process's arguments, less those that are about submitting.
-fn task_arguments() -> Vec<String> {
-    let mut words =
-        std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).take_while(|word| word != "--");
+/// This process's command, less the arguments that are about submitting.
+fn task_command(invocation: &Invocation) -> Result<Vec<String>> {
+    let own = || std::env::current_exe().map_err(|cause| Error::io("find the path of mexlab", &cause));
+    let program = invocation.program.clone().map_or_else(|| own().map(|path| vec![path.into()]), Ok)?;
+    let words = program.iter().chain(&invocation.arguments).map(|word| word.to_string_lossy().into_owned());
+    let mut words = words.take_while(|word| word != "--");
     let mut kept = Vec::new();
     while let Some(word) = words.next() {
         if word == "--shards" {
@@ -66,7 +69,7 @@ fn task_arguments() -> Vec<String> {
             kept.push(word);
         }
     }
-    kept
+    Ok(kept)
 }
 
 fn status(folder: &Path, args: &SweepArgs, console: &Console) -> Result<Status> {

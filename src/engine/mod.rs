@@ -24,5 +24,5 @@ mod wording;
 
 pub use effort::Effort;
 pub use game::{Playable, Script};
-pub use subject::Subject;
+pub use subject::{Seen, Subject};
 pub use view::View;

@@ -16,17 +16,16 @@ const MOST_ROWS: usize = 70_000;
 
 const TABLE_FILE: &str = "table.csv";
 
-/// Writes the report.
+/// The files of the report.
 ///
 /// A size chooses the rows that are shown. The laws come from a table that grows as it must.
-pub fn report(
+pub fn render(
     subject: &Subject,
     request: Request,
     claim: Option<&str>,
     charts: ChartChoices,
-    folder: &OutputFolder,
     effort: Effort,
-) -> Result<()> {
+) -> Result<Files> {
     let shown = subject.size.map(|_| subject.see(effort.budget(1.0, 0))).transpose()?;
     let growing = subject.size.map(|_| subject.growing());
     // Solving the requested size takes what it takes.
@@ -66,7 +65,7 @@ pub fn report(
         claim: claim.map(|claim| claim_section(subject, &seen, claim, Effort::of(effort.seconds))).transpose()?,
         charts,
     };
-    write_folder(folder, table, mexlab_report::render(&report)?)
+    with_table(table, mexlab_report::render(&report)?)
 }
 
 /// Withdraws a law that fails on rows which the search never reached.
@@ -127,14 +126,14 @@ pub fn open_folder(folder: &Path, inputs: Inputs) -> Result<OutputFolder> {
     OutputFolder::open(folder, inputs, &[TABLE_FILE, "README.md", "index.html"])
 }
 
-/// Replaces the folder's report with `table.csv` and the rendered files.
-pub fn write_folder(folder: &OutputFolder, table: &Table, mut files: Files) -> Result<()> {
+/// `table.csv`, and then the rendered files.
+pub fn with_table(table: &Table, mut files: Files) -> Result<Files> {
     let mut csv = Vec::new();
     let mut writer = TableWriter::new(Format::Csv, &mut csv, None);
     writer.write(table)?;
     writer.finish()?;
     files.insert(0, (TABLE_FILE.to_owned(), csv));
-    folder.replace(&files)
+    Ok(files)
 }
 
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {

@@ -13,13 +13,13 @@ use super::writer::Writer;
 /// The largest index of an array that Slurm can be set up to allow.
 const LARGEST_INDEX: usize = 4_000_000;
 
-/// Submits an array whose tasks each run mexlab with `arguments` and their own `--shard`. It has `shards` tasks,
+/// Submits an array whose tasks each run `command` with their own `--shard`. It has `shards` tasks,
 /// unless `sbatch_options` choose the array. Gives what `sbatch` printed, or `None` if no member is missing.
 pub fn submit(
     plan: &Plan,
     folder: &Path,
     shards: usize,
-    arguments: &[String],
+    command: &[String],
     sbatch_options: &[String],
 ) -> Result<Option<String>> {
     // Indices start at 0, because they end at MaxArraySize - 1.
@@ -32,7 +32,7 @@ pub fn submit(
     if (0..plan.len()).all(|index| writer.is_done(&plan.member(index))) {
         return Ok(None);
     }
-    let script = script(arguments, &tasks)?;
+    let script = script(command, &tasks)?;
     let failed = |cause| Error::io("run sbatch", &cause);
     // The last `--array` counts, so the array is the one that the script expects.
     let mut sbatch = Command::new("sbatch")
@@ -55,11 +55,8 @@ pub fn submit(
 }
 
 /// A task's share is its place among the indices.
-fn script(arguments: &[String], tasks: &[usize]) -> Result<String> {
-    let program = std::env::current_exe().map_err(|cause| Error::io("find the path of mexlab", &cause))?;
-    let program = program.to_string_lossy();
-    let words = [&*program].into_iter().chain(arguments.iter().map(String::as_str));
-    let command = shlex::try_join(words)
+fn script(command: &[String], tasks: &[usize]) -> Result<String> {
+    let command = shlex::try_join(command.iter().map(String::as_str))
         .map_err(|cause| Error::input(format!("cannot pass the arguments to a shell: {cause}")))?;
     let (mut script, mut share) = ("#!/bin/sh\ntask=${SLURM_ARRAY_TASK_ID:?}\n".to_owned(), 0);
     for run in tasks.chunk_by(|a, b| a + 1 == *b) {

@@ -56,6 +56,15 @@ impl Exporter {
         Exporter { title: subject.title.clone(), domain, hints }
     }
 
+    pub fn domain(&self) -> &Domain {
+        &self.domain
+    }
+
+    /// The law with its hints computed from the position, or as it is if one of them cannot be.
+    pub fn whole(&self, law: &Law, seen: &Seen) -> Law {
+        inline_hints(law, seen).and_then(|(law, _)| with_helpers(law, &self.hints)).unwrap_or_else(|| law.clone())
+    }
+
     /// The entry's law, with its evidence in a comment.
     pub fn law(&self, entry: &Entry, printing: Printing) -> Option<Result<String>> {
         let law = entry.law()?;

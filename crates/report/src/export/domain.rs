@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use mexlab_model::law::{Binary, Expr, Feature, Law, Name};
+use mexlab_model::law::{Binary, Expr, Feature, Function, LAW, Law, Name};
+use mexlab_model::{Error, Result, Value};
 
 use super::plan::{adopt, requirement};
 
@@ -45,6 +46,28 @@ impl Domain {
     pub fn is_plain(&self) -> bool {
         let is_natural = |test: &Law| matches!(&test.main.body, Expr::Binary(Binary::Ge, number, least) if matches!(**number, Expr::Var(_)) && least.as_i64() == Some(0));
         self.conditions.iter().all(|condition| matches!(&condition.remedy, Remedy::Stop(test) if is_natural(test)))
+    }
+
+    /// Sorts and checks a position as exported code does. Values after the position's own are left alone.
+    pub fn admitted(&self, mut position: Vec<Value>) -> Result<Vec<Value>> {
+        let at = |law: &Law, position: &[Value]| law.evaluator().eval(position.get(..law.main.parameters.len())?);
+        for Condition { remedy, .. } in &self.conditions {
+            if let Remedy::Order { parameter, arranged, test, is_ignored: true } = remedy {
+                let parameters = &test.main.parameters;
+                let sort = Function::new(LAW, parameters.clone(), parameters[*parameter].1.clone(), arranged.clone());
+                if let Some(sorted) = at(&Law::new("", sort), &position) {
+                    position[*parameter] = sorted;
+                }
+            }
+        }
+        for Condition { text, remedy } in &self.conditions {
+            if let Remedy::Stop(test) | Remedy::Order { test, .. } = remedy
+                && !at(test, &position).is_some_and(|holds| holds.is_true())
+            {
+                return Err(Error::input(format!("the position is outside the law's domain, which needs: {text}")));
+            }
+        }
+        Ok(position)
     }
 
     /// What the opening comment of code says about it.
