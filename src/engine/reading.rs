@@ -15,6 +15,9 @@ use super::{Effort, Playable, Script, Subject, View};
 const TRIAL_SECONDS: f64 = 1.5;
 const TRIAL_BACKSTOP: f64 = 4.0;
 
+/// The first rows show a law that is found in so short a time.
+const TRIAL_ROWS: usize = 10_000;
+
 /// The work for holding a table that has no checksum against its rules: about a second.
 const AUDIT_WORK: u64 = 1_000_000_000;
 
@@ -58,7 +61,8 @@ fn overridable(what: &str, layout: &str) -> String {
 
 /// The length of the text of the first result's law, if a short search finds one.
 fn law_length(table: &Table, limits: &Limits) -> Option<usize> {
-    let subject = Subject::of_table(table.clone(), None, View::default(), limits.clone());
+    let first_rows = table.select(&(0..table.len().min(TRIAL_ROWS)).collect::<Vec<_>>());
+    let subject = Subject::of_table(first_rows, None, View::default(), limits.clone());
     let effort = Effort { seconds: TRIAL_SECONDS, ..Effort::of(TRIAL_SECONDS * TRIAL_BACKSTOP) };
     let request = Request { target: Some(&table.results().next()?.name), ..Request::default() };
     let discovery = discover(&subject, request, effort).ok()?;

@@ -184,7 +184,9 @@ impl<'a> Document<'a> {
         let is_part = |byte: u8| byte.is_ascii_alphanumeric() || !byte.is_ascii();
         let cells = self.text.as_bytes().windows(2).filter(|pair| is_part(pair[0]) && !is_part(pair[1])).count();
         self.allowance.claim(2 * self.text.len() as u64)?;
-        self.claim_cells(cells as u64)
+        // An empty cell or a comment has no digit or letter, and takes less than half as much.
+        let marks = self.text.bytes().filter(|byte| byte.is_ascii_punctuation() || b"\t\n".contains(byte)).count();
+        self.claim_cells(cells.max(marks / 3) as u64)
     }
 
     pub fn claim_cells(&mut self, count: u64) -> Result<()> {

@@ -89,6 +89,8 @@ fn each_limit_names_its_flag() {
     let text = "0 1 0 2 ".repeat(100);
     assert!(refusal(&text, Limits { input_bytes: 799, ..Limits::default() }).contains("--max-input"));
     assert!(refusal(&text, Limits { memory_bytes: Some(4000), ..Limits::default() }).contains("--max-memory"));
+    let sparse = format!("n,{0}sg\n{1}", ",".repeat(900), format!("1,{}2\n", ",".repeat(900)).repeat(200));
+    assert!(refusal(&sparse, Limits { memory_bytes: Some(1 << 20), ..Limits::default() }).contains("--max-memory"));
     let deep = format!("{}1{}", "[".repeat(300), "]".repeat(300));
     assert!(refusal(&deep, Limits::default()).contains("--max-nesting"));
     assert!(refusal(&format!("p,sg\n{deep},1\n"), Limits::default()).contains("--max-nesting"));

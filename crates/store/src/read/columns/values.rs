@@ -101,9 +101,7 @@ pub fn column(doc: &mut Document, cells: &[Cell], role: Option<Role>) -> Result<
 
 /// Whether all that is not a number marks a missing one.
 fn all_missing(doc: &Document, cells: &[Cell], numbers: usize) -> bool {
-    let missing = |cell: &Cell| {
-        cell.kind == Kind::Empty || ["nan", "na", "n/a", "null", "none"].contains(&&*doc.str(*cell).to_lowercase())
-    };
+    let missing = |cell: &Cell| cell.kind == Kind::Empty || words::is_missing(doc.str(*cell));
     numbers > 0 && cells.iter().all(|cell| cell.is_number() || missing(cell))
 }
 

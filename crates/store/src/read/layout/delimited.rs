@@ -105,7 +105,11 @@ fn plan(doc: &Document, delimiter: u8) -> Option<Plan> {
     let keyed_by_numbers = body[0].iter().position(|cell| cell.kind != Kind::Empty).filter(|&i| body[0][i].is_number());
     // Values right under the header are a row, however damaged.
     let is_row = |(start, line): &&(usize, Vec<Cell>)| {
-        header.is_some_and(|header| header.0 < *start) && !is_comment(doc, *start) && has_values(doc, line)
+        let is_outcome = |cell: &Cell| matches!(cell.kind, Kind::Phrase | Kind::Letters);
+        let has_outcome = line.iter().zip(body[0]).any(|(own, below)| is_outcome(own) && own.kind == below.kind);
+        header.is_some_and(|header| header.0 < *start)
+            && !is_comment(doc, *start)
+            && (has_values(doc, line) || has_outcome)
     };
     let first = first - sample[..first].iter().rev().take_while(is_row).count();
     let cells = || body.iter().flat_map(|line| line.iter());

@@ -9,7 +9,7 @@ use super::{axes, records, sequence};
 use crate::read::columns::names;
 use crate::read::document::Document;
 use crate::read::frame::{Field, Frame};
-use crate::read::text::{Cell, Kind, Sep};
+use crate::read::text::{Cell, Kind, Sep, words};
 
 /// `top` holds the corner and the labels of the columns.
 pub fn read(doc: &mut Document, top: Option<Row>, rows: &[Row], origin: Origin) -> Result<Frame> {
@@ -93,7 +93,7 @@ fn blanks<'a>(doc: &Document<'a>, rows: &[Row]) -> impl Fn(&Cell) -> bool + use<
     let is_numeric = entries().any(|cell| cell.is_number());
     let text = doc.text;
     move |cell| {
-        let missing = cell.kind == Kind::Word && ["nan", "na", "n/a", "none"].contains(&&*cell.of(text).to_lowercase());
+        let missing = cell.kind == Kind::Word && words::is_missing(cell.of(text));
         missing
             || cell.kind == Kind::Empty
             || (cell.kind == Kind::Mark

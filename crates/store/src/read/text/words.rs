@@ -217,3 +217,8 @@ pub fn kind(text: &str) -> Kind {
 fn is_chinese_run(text: &str) -> bool {
     text.chars().all(|c| "胜败负赢输先后平".contains(c)) && text.chars().count() > 2
 }
+
+/// Whether a word stands in the place of a number that is missing.
+pub fn is_missing(word: &str) -> bool {
+    ["nan", "na", "n/a", "null", "none"].iter().any(|known| known.eq_ignore_ascii_case(word))
+}
