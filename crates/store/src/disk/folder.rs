@@ -34,7 +34,7 @@ impl OutputFolder {
         create_folder(path)?;
         let folder = OutputFolder { path: path.to_owned(), inputs };
         let manifest = folder.manifest();
-        expected.iter().try_for_each(|name| folder.check(name, &manifest))?;
+        expected.iter().try_for_each(|name| folder.check(name, &manifest, &manifest))?;
         Ok(folder)
     }
 
@@ -45,7 +45,7 @@ impl OutputFolder {
         let both: Manifest = old.union(&new).cloned().collect();
         let is_stale = |name: &&str| files.iter().all(|file| file.0 != *name) && self.is_generated(name, &old);
         let stale: BTreeSet<&str> = old.iter().filter_map(|line| file_name(line)).filter(is_stale).collect();
-        files.iter().try_for_each(|(name, _)| self.check(name, &both))?;
+        files.iter().try_for_each(|(name, _)| self.check(name, &old, &both))?;
         stale.iter().try_for_each(|name| self.inputs.protect(&self.path.join(name)))?;
 
         // Both sets are listed while files move, so that the run after a kill knows each of them.
@@ -61,10 +61,11 @@ impl OutputFolder {
         manifest.publish()
     }
 
-    fn check(&self, name: &str, manifest: &Manifest) -> Result<()> {
+    /// `spared` lists the contents that can be replaced with no loss.
+    fn check(&self, name: &str, manifest: &Manifest, spared: &Manifest) -> Result<()> {
         let path = self.path.join(name);
         self.inputs.protect(&path)?;
-        if path.symlink_metadata().is_err() || self.is_generated(name, manifest) {
+        if path.symlink_metadata().is_err() || self.is_generated(name, spared) {
             return Ok(());
         }
         let cause = match manifest.iter().any(|line| file_name(line) == Some(name)) {

@@ -10,7 +10,7 @@ use crate::{Cell, Cells, json};
 
 pub const KEY: &str = "mexlab.checksum";
 
-/// The program that a file's footer names.
+/// The program that a file's footer names, and the name of its schema.
 pub const WRITER: &str = "mexlab";
 
 /// What the footer names in the files of release 0.1, which have no checksum.

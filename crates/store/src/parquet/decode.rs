@@ -56,7 +56,8 @@ impl<'a> Decoder<'a> {
             let (count, most) = (grouped(schema.num_columns()), grouped(MOST_COLUMNS));
             return Err(Error::input(format!("{name} has {count} columns, and a table can have {most}")));
         }
-        let leaves = (0..schema.num_columns()).map(|index| Leaf::of(schema, index, limits.nesting)).collect();
+        let writer = footer.created_by().unwrap_or_default();
+        let leaves = (0..schema.num_columns()).map(|index| Leaf::of(schema, index, writer, limits.nesting)).collect();
         let pairs = footer.key_value_metadata().into_iter().flatten();
         let metadata = pairs.filter_map(|pair| Some((pair.key.clone(), pair.value.clone()?))).collect();
         let mut decoder = Decoder { name, file, leaves, metadata, allowance };
@@ -112,7 +113,9 @@ impl<'a> Decoder<'a> {
             checksum.add(columns.iter().map(|column| &column.cells));
             checksum
         };
-        let writer = self.file.metadata().file_metadata().created_by().unwrap_or_default();
+        // Damage can cut the footer short of the writer's name, but not of the schema's.
+        let footer = self.file.metadata().file_metadata();
+        let writer = footer.created_by().unwrap_or(footer.schema().name());
         let integrity = checksum::judge(writer, &self.metadata, checksum);
         Ok((columns, integrity.ok_or_else(|| damaged(self.name, "its content does not match its checksum"))?))
     }

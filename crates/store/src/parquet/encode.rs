@@ -31,7 +31,7 @@ impl<'a> Encoder<'a> {
     pub fn new(out: &'a mut dyn Write, fields: Vec<(String, CellType)>, nullable: bool) -> Result<Encoder<'a>> {
         let repetition = if nullable { Repetition::OPTIONAL } else { Repetition::REQUIRED };
         let types = fields.iter().map(|(name, kind)| field_type(name, kind, repetition)).collect::<Result<_>>()?;
-        let schema = Type::group_type_builder("root").with_fields(types).build().map_err(unwritable)?;
+        let schema = Type::group_type_builder(checksum::WRITER).with_fields(types).build().map_err(unwritable)?;
         // Statistics and dictionaries would each take a pass over every cell, and zstd does as well.
         let properties = WriterProperties::builder()
             .set_created_by(checksum::WRITER.to_owned())

@@ -38,7 +38,7 @@ const MOST_DECIMALS: i32 = 76;
 
 impl Leaf {
     /// The field of a struct becomes a column of its own, named as in `position.n`.
-    pub fn of(schema: &SchemaDescriptor, index: usize, most_depth: u32) -> Leaf {
+    pub fn of(schema: &SchemaDescriptor, index: usize, writer: &str, most_depth: u32) -> Leaf {
         let (column, mut node) = (schema.column(index), schema.get_column_root(index));
         let (mut lists, mut level, mut path) = (Vec::new(), 0, column.path().parts()[1..].iter());
         let (mut name, mut has_records) = (node.name().to_owned(), false);
@@ -71,7 +71,11 @@ impl Leaf {
             }
             (Physical::INT32 | Physical::INT64, ConvertedType::NONE) if is_integer => Item::Signed,
             // This is how polars stores integers of 128 bits.
-            (Physical::FIXED_LEN_BYTE_ARRAY, _) if is_integer && column.type_length() == 16 => Item::Signed,
+            (Physical::FIXED_LEN_BYTE_ARRAY, _)
+                if is_integer && column.type_length() == 16 && writer.starts_with("Polars") =>
+            {
+                Item::Signed
+            }
             // Arrow's type for a column, or for lists, in which there is no item at all.
             _ if column.logical_type_ref() == Some(&LogicalType::Unknown) => Item::Signed,
             _ => Item::Unusable("a date, a time or another type that is no number"),
@@ -105,9 +109,9 @@ impl Leaf {
         }
     }
 
-    /// An item that is stored as bytes: text, or an integer with its most significant byte first.
+    /// An item that is stored as bytes: text, a decimal with its highest byte first, or an integer with it last.
     pub fn bytes(&self, bytes: &[u8]) -> Cell {
-        let integer = |is_signed: bool| {
+        let integer = |bytes: &[u8], is_signed: bool| {
             let negative = is_signed && bytes.first().is_some_and(|&byte| byte >= 0x80);
             bytes
                 .iter()
@@ -121,8 +125,8 @@ impl Leaf {
             Item::Ratio => text(number::exact),
             Item::Json => text(json::parse_exactly),
             _ if bytes.len() > MOST_DECIMALS as usize => Cell::Other("too long for a decimal".into()),
-            Item::Decimal(scale) => decimal(integer(true), scale),
-            item => Value::from(integer(item == Item::Signed)).into(),
+            Item::Decimal(scale) => decimal(integer(bytes, true), scale),
+            item => Value::from(integer(&bytes.iter().rev().copied().collect::<Vec<_>>(), item == Item::Signed)).into(),
         }
     }
 

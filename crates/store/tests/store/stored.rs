@@ -191,7 +191,8 @@ fn fractions_and_partisan_values_read_back() {
 fn the_oldest_version_that_holds_a_table_is_written() {
     for (table, version) in [(every_type(), "1"), (fractions(), "2")] {
         let bytes = written(Format::Parquet, &[table], None).unwrap();
-        assert_eq!(Records::read("t", &bytes, &Limits::default()).unwrap().get("mexlab.format_version"), Some(version));
+        // In the footer, two bytes stand between a key and its value.
+        assert!(String::from_utf8_lossy(&bytes).contains(&format!("mexlab.format_version\x18\x01{version}")));
     }
 }
 

@@ -72,11 +72,15 @@ pub fn table(doc: &mut Document, mut frame: Frame) -> Result<(Table, Option<Stri
         return Err(places.error(doc, 0, message));
     }
     let repeats = repeated_rows(doc, &drafts, &places, shown || told)?;
+    // A table that mexlab wrote opens whatever `--where` chose its rows.
+    let is_own = drafts.iter().any(|d| d.name.as_deref() == Some(WIN) && matches!(d.data, ColumnData::Bool(_)));
+    match check_unfiltered(doc, &drafts, &places) {
+        Err(doubt) if is_own => doc.doubt = Some(doubt),
+        checked => checked?,
+    }
     if !shown && !told {
         return Err(places.error(doc, 0, no_result(drafts.len())));
     }
-    // A table that mexlab wrote opens whatever `--where` chose its rows.
-    let is_own = drafts.iter().any(|d| d.name.as_deref() == Some(WIN) && matches!(d.data, ColumnData::Bool(_)));
     let mut finished = Vec::new();
     for draft in drafts {
         let is_open = draft.role == Some(Role::Result) && !is_partisan;
@@ -88,10 +92,6 @@ pub fn table(doc: &mut Document, mut frame: Frame) -> Result<(Table, Option<Stri
         earlier.is_target |= repeats && later.is_target;
         repeats
     });
-    match check_unfiltered(doc, &finished, &places) {
-        Err(doubt) if is_own => doc.doubt = Some(doubt),
-        checked => checked?,
-    }
     finished.sort_by_key(|draft| (draft.role.map(|role| role as u8), draft.order));
     let names = final_names(&finished);
     let target = finished.iter().position(|draft| draft.is_target).map(|target| names[target].clone());

@@ -7,16 +7,20 @@ use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::Value as Json;
 
 use super::typed;
+use crate::read::columns::names;
 use crate::read::document::{Document, excerpt};
 use crate::read::frame::Frame;
 use crate::{Cell, Cells};
 
-/// `None` unless there are several lines, all of which start as objects do, and the first is one.
+/// `None` unless all lines start as objects do, and the first is one. A single line may be a dict of the whole table.
 pub fn read(doc: &mut Document) -> Result<Option<Frame>> {
     let text = doc.text;
     let lines = || doc.lines().map(|span| (span.start, text[span].trim())).filter(|(_, line)| !line.is_empty());
-    let starts_well = lines().next().is_some_and(|(_, line)| serde_json::from_str::<Object>(line).is_ok());
-    if !starts_well || lines().nth(1).is_none() || !lines().all(|(_, line)| line.starts_with('{')) {
+    let Some(first) = lines().next().and_then(|(_, line)| serde_json::from_str::<Object>(line).ok()) else {
+        return Ok(None);
+    };
+    let is_row = first.0.iter().any(|(key, json)| names::is_result(key) && (json.is_number() || json.is_boolean()));
+    if (lines().nth(1).is_none() && !is_row) || !lines().all(|(_, line)| line.starts_with('{')) {
         return Ok(None);
     }
     let (mut columns, mut starts) = (Vec::<(String, Cells)>::new(), Vec::new());
