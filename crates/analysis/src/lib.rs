@@ -21,6 +21,7 @@ mod simplify;
 mod validate;
 mod vocabulary;
 
+pub use draft::Draft;
 pub use finding::{Candidate, Discovery, Finding};
 pub use fit::periodic_law;
 pub use oracle::Domain;

@@ -3,8 +3,9 @@
 use std::fmt;
 use std::sync::LazyLock;
 
-use mexlab_model::column::{OUTCOME, VALUE};
-use mexlab_model::law::{Binary, Expr, Function, LAW, Law, Name, Scope, Type};
+use mexlab_analysis::Draft;
+use mexlab_model::column::OUTCOME;
+use mexlab_model::law::{Binary, Expr, Feature, Function, LAW, Law, Name, Type};
 use mexlab_model::{Int, Limits, Value};
 use mexlab_partisan::{Game, NumberUpStar, Outcome, Store};
 
@@ -21,125 +22,78 @@ static NOTATION: LazyLock<Vec<Function>> = LazyLock::new(|| {
     read.expect("the file is tested").into_iter().map(|definition| definition.function).collect()
 });
 
-/// A law under construction. The laws of its parts become its helpers.
-pub struct Composer {
-    law: Law,
-}
+/// A law under construction, which takes in the laws of its parts.
+pub struct Composer(Draft);
 
 impl Composer {
-    /// `inputs` are the table's.
-    pub fn new(inputs: Vec<(Name, Type)>) -> Composer {
-        Composer { law: Law::new("", Function::new(LAW, inputs, Type::Int, Expr::int(0))) }
+    /// `parameters` are the table's inputs, and then the hints that any part reads.
+    pub fn new(target: &str, parameters: Vec<(Name, Type)>) -> Composer {
+        Composer(Law::new(target, Function::new(LAW, parameters, Type::Int, Expr::int(0))).into())
     }
 
-    /// Takes in the law of a part. The result stands for its value.
+    /// What stands for the value of a part: its formula, or a call if it has cases or a loop.
     pub fn part(&mut self, part: &Law) -> Expr {
-        if let (Expr::Int(_) | Expr::Bool(_), None) = (&part.main.body, &part.main.repeat) {
-            return part.main.body.clone();
+        let (Composer(draft), main) = (self, &part.main);
+        if matches!(main.body, Expr::If(..) | Expr::Except { .. }) || main.repeat.is_some() || !draft.can_merge(part) {
+            let arguments = Vec::from_iter(main.parameters.iter().map(|(name, _)| Expr::Var(name.clone())));
+            return Expr::call(draft.adopt(&part.target, part), arguments);
         }
-        for parameter in &part.main.parameters {
-            if self.law.main.parameters.iter().all(|(own, _)| *own != parameter.0) {
-                self.law.main.parameters.push(parameter.clone());
-            }
+        part.helpers.iter().for_each(|helper| drop(draft.helper(helper.clone())));
+        let mut bindings = Vec::new();
+        for Feature { name, meaning, value } in &main.features {
+            bindings.push((name.clone(), draft.feature(name, meaning, value.clone().substitute(&bindings))));
         }
-        let name = self.adopt(part.functions().cloned().collect(), &part.target);
-        Expr::call(name, Vec::from_iter(part.main.parameters.iter().map(|(name, _)| Expr::Var(name.clone()))))
-    }
-
-    /// Adds functions under names that are free, and gives that of the last, which would like to be `wanted`.
-    fn adopt(&mut self, mut functions: Vec<Function>, wanted: &str) -> Name {
-        let mut names: Vec<(Name, Name)> = Vec::new();
-        for (index, function) in functions.iter().enumerate() {
-            let wanted = if index + 1 == functions.len() { wanted } else { &function.name };
-            let is_given = |name: &str| names.iter().any(|(_, new)| **new == *name);
-            names.push((function.name.clone(), self.free_name(wanted, is_given)));
-        }
-        let rename = |name: &mut Name| {
-            if let Some((_, new)) = names.iter().find(|(old, _)| old == name) {
-                *name = new.clone();
-            }
-        };
-        for function in &mut functions {
-            rename(&mut function.name);
-            for expression in function.expressions_mut() {
-                expression.rewrite(&mut |e| {
-                    if let Expr::Call(name, _) = e {
-                        rename(name);
-                    }
-                });
-            }
-        }
-        self.law.helpers.append(&mut functions);
-        self.law.helpers.last().expect("a function was added").name.clone()
-    }
-
-    fn free_name(&self, wanted: &str, is_given: impl Fn(&str) -> bool) -> Name {
-        let (main, mut name) = (&self.law.main, wanted.to_owned());
-        let variables = || main.parameters.iter().map(|(name, _)| name).chain(main.features.iter().map(|f| &f.name));
-        while is_given(&name) || self.law.function(&name).is_some() || variables().any(|own| **own == *name) {
-            name.push('_');
-        }
-        name.into()
+        main.body.clone().substitute(&bindings)
     }
 
     /// Adds a function of `notation.py` with those that it needs, and gives its name.
     fn notation(&mut self, name: &str) -> Name {
-        let mut needed: Vec<Function> = Vec::new();
-        for function in NOTATION.iter().rev() {
-            if *function.name == *name || needed.iter().any(|caller| caller.calls(&function.name)) {
-                needed.insert(0, function.clone());
-            }
-        }
-        self.adopt(needed, name)
+        let (main, helpers): (Vec<_>, _) = NOTATION.iter().cloned().partition(|function| *function.name == *name);
+        self.0.adopt(name, &Law { helpers, ..Law::new("", main[0].clone()) })
     }
 
-    fn finish(mut self, target: &str, returns: Type, body: Expr) -> Law {
-        (self.law.target, self.law.main.returns, self.law.main.body) = (target.into(), returns, body);
-        self.law
+    fn finish(self, returns: Type, body: Expr) -> Law {
+        let mut law = self.0.finish(body);
+        law.main.returns = returns;
+        law
     }
 
     /// From whether Left, and whether Right, wins by moving first.
-    pub fn outcome_from_winners(mut self, laws: &[&Law]) -> Law {
-        let [left, right] = [0, 1].map(|side| self.part(laws[side]));
+    pub fn outcome_from_winners(mut self, laws: &[Law]) -> Law {
+        let [left, right] = [0, 1].map(|side| self.part(&laws[side]));
         let both = left.clone().binary(Binary::And, right.clone());
         let [l, r, n, p] = Outcome::ALL.map(letter);
-        self.finish(OUTCOME, Type::Char, both.choose(n, left.choose(l, right.choose(r, p))))
+        self.finish(Type::Char, both.choose(n, left.choose(l, right.choose(r, p))))
     }
 
     /// From a law for the number of the outcome in [`Outcome::ALL`].
     pub fn outcome_from_code(mut self, code: &Law) -> Law {
         if code.functions().any(|function| function.calls(LAW)) {
             let body = lettered(self.part(code));
-            return self.finish(OUTCOME, Type::Char, body);
+            return self.finish(Type::Char, body);
         }
-        Composer { law: code.clone() }.finish(OUTCOME, Type::Char, lettered(code.main.body.clone()))
+        Composer(Law { target: OUTCOME.into(), ..code.clone() }.into())
+            .finish(Type::Char, lettered(code.main.body.clone()))
     }
 
     pub fn outcome_from_simple(mut self, [number, ups, nimber]: [Expr; 3]) -> Law {
         if ups != Expr::int(0) || nimber != Expr::int(0) {
             let winner = self.notation("winner");
-            return self.finish(OUTCOME, Type::Char, Expr::call(winner, [number, ups, nimber]));
+            return self.finish(Type::Char, Expr::call(winner, [number, ups, nimber]));
         }
         let is = |op| number.clone().binary(op, 0);
         let [l, r, _, p] = Outcome::ALL.map(letter);
-        self.finish(OUTCOME, Type::Char, is(Binary::Gt).choose(l, is(Binary::Lt).choose(r, p)))
+        self.finish(Type::Char, is(Binary::Gt).choose(l, is(Binary::Lt).choose(r, p)))
     }
 
-    pub fn value_from_number(mut self, number: Expr) -> Law {
-        // A law that only calls the law of its one part is that law.
-        if matches!(&number, Expr::Call(name, _) if self.law.functions().all(|function| !function.calls(name))) {
-            self.law.main = Function { name: LAW.into(), ..self.law.helpers.pop().expect("it was taken in") };
-            self.law.target = VALUE.into();
-            return self.law;
-        }
-        let returns = Scope::of(&self.law, &self.law.main).type_of(&number);
-        self.finish(VALUE, returns, number)
+    pub fn value_from_number(self, number: Expr) -> Law {
+        self.finish(Type::Fraction, number)
     }
 
     /// From the number, the ups and the nimber.
     pub fn value_from_simple(mut self, parts: [Expr; 3]) -> Law {
         let game = self.notation("game");
-        self.finish(VALUE, Type::string(), Expr::call(game, parts))
+        self.finish(Type::string(), Expr::call(game, parts))
     }
 
     /// From the mean, and the place among `shapes` of what is left without it.
@@ -167,8 +121,8 @@ impl Composer {
                 body,
             )
         };
-        let shifted = self.adopt(vec![shifted], "shifted");
-        self.finish(VALUE, Type::string(), Expr::call(shifted, [mean, shape]))
+        let shifted = self.0.helper(shifted);
+        self.finish(Type::string(), Expr::call(shifted, [mean, shape]))
     }
 }
 

@@ -64,7 +64,7 @@ fn outcome_law(subject: &Subject, settings: &Settings, mut simple: Option<Option
     };
     let code = [Part::new("code", |cell| Ok((class(cell)? as i64).into()))];
     let winners = Side::BOTH.map(|side| {
-        let name = ["left_wins_first", "right_wins_first"][side as usize];
+        let name = ["left", "right"][side as usize];
         Part::new(name, move |cell| Ok(class(cell)?.wins_first(side).into()))
     });
     let mut kept = Finding { target: OUTCOME.into(), ..Finding::default() };
@@ -81,7 +81,7 @@ fn outcome_law(subject: &Subject, settings: &Settings, mut simple: Option<Option
             }
             Route::Code => {
                 Parts::mine(evidence, &share(0.35), &code)?
-                    .compose(evidence, settings, |composer, laws| composer.outcome_from_code(laws[0]))?
+                    .compose(evidence, settings, |composer, laws| composer.outcome_from_code(&laws[0]))?
             }
             Route::Value => match simple.get_or_insert_with(|| simple_values(subject, settings)) {
                 Some(simple) => simple.outcome_law(evidence, settings)?,

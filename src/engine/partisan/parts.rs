@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use mexlab_analysis::{Candidate, Finding, Settings};
-use mexlab_model::law::{Law, Type};
-use mexlab_model::{Budget, Column, Evidence, Result, Value};
+use mexlab_model::law::{Expr, Function, LAW, Law, Type};
+use mexlab_model::{Budget, Column, Evidence, Result, Role, Value};
+use rustc_hash::FxHashSet;
 
 use super::compose::Composer;
 use super::projection::Projection;
@@ -28,39 +29,80 @@ impl<'a> Part<'a> {
     pub fn new(name: &'static str, of: impl Fn(&Value) -> Result<Value> + Sync + 'a) -> Part<'a> {
         Part { name, of: Box::new(of) }
     }
+
+    /// Its one value, if it has but one in these cells.
+    fn constant(&self, column: &Column) -> Result<Option<Expr>> {
+        let (mut seen, mut only) = (FxHashSet::default(), None);
+        for cell in (0..column.data.len()).map(|row| column.data.get(row)).filter(|cell| seen.insert(cell.clone())) {
+            let own = (self.of)(&cell)?;
+            if *only.get_or_insert_with(|| own.clone()) != own {
+                return Ok(None);
+            }
+        }
+        Ok(only.as_ref().and_then(Expr::number))
+    }
 }
 
-/// What the miner found for the parts of one column, in order. It stops at the first that has not even a candidate.
+/// The laws of the parts of one column, in order. The search stops at the first that has not even a candidate.
+#[derive(Default)]
 pub struct Parts {
-    pub findings: Vec<Finding>,
-    pub count: usize,
+    pub laws: Vec<Law>,
+    is_whole: bool,
+    /// The most rows that the search for any of them could see.
+    fitted_rows: usize,
+    /// Why one of them is only a candidate.
+    doubt: Option<String>,
+    /// What the last search found, or what it has to say of finding nothing.
+    last: Finding,
 }
 
 impl Parts {
     /// The parts are those of the target.
     pub fn mine(evidence: &dyn Evidence, settings: &Settings, parts: &[Part]) -> Result<Parts> {
-        let (source, first) = (settings.target.as_deref().unwrap_or_default(), evidence.table(FIRST_LOOK)?);
+        let source = settings.target.as_deref().unwrap_or_default();
         let spare = Duration::from_secs_f64(settings.seconds * TEST_SHARE);
         let settings = Settings { runners_up: false, deadline: settings.deadline - spare, ..settings.clone() };
-        let varies = |part: &&Part| {
-            let table = Projection::new(&first, source, part.name, &part.of).table(FIRST_LOOK);
-            let varies = |own: &Column| (1..first.len()).any(|row| own.data.get(row) != own.data.get(0));
-            table.is_ok_and(|table| table.results().any(varies))
-        };
-        let share = (1.0 - TEST_SHARE) / parts.iter().filter(varies).count().max(1) as f64;
-        let mut findings = Vec::new();
-        for part in parts {
+        let first = evidence.table(FIRST_LOOK)?;
+        let constants = parts.iter().map(|part| part.constant(first.column(source)?)).collect::<Result<Vec<_>>>()?;
+        let share = (1.0 - TEST_SHARE) / constants.iter().filter(|constant| constant.is_none()).count().max(1) as f64;
+        let mut mined = Parts { fitted_rows: 1, ..Parts::default() };
+        for (part, constant) in parts.iter().zip(constants) {
+            // The test of the whole is enough for a constant.
+            if let Some(constant) = constant {
+                mined.laws.push(Law::new(part.name, Function::new(LAW, Vec::new(), Type::Int, constant)));
+                continue;
+            }
             let mut name = part.name.to_owned();
             while first.find(&name).is_some() {
                 name.push('_');
             }
             let projection = Projection::new(evidence, source, &name, &part.of);
-            findings.extend(mexlab_analysis::discover(&projection, &portion(&settings, &name, share))?.findings);
-            if findings.last().and_then(best).is_none() {
-                break;
+            let mut findings = mexlab_analysis::discover(&projection, &portion(&settings, &name, share))?.findings;
+            if !mined.add(findings.pop().unwrap_or_default()) {
+                return Ok(mined);
             }
         }
-        Ok(Parts { findings, count: parts.len() })
+        Ok(Parts { is_whole: true, ..mined })
+    }
+
+    /// The only part is the column itself.
+    pub fn of(finding: Finding) -> Parts {
+        let mut parts = Parts::default();
+        Parts { is_whole: parts.add(finding), ..parts }
+    }
+
+    /// Says whether it has a law or a candidate.
+    fn add(&mut self, finding: Finding) -> bool {
+        let count = self.laws.len();
+        if let Some(found) = &finding.law {
+            self.fitted_rows = self.fitted_rows.max(found.fitted_rows);
+            self.laws.push(found.law.clone());
+        } else if let Some(candidate) = finding.candidates.first() {
+            self.doubt.get_or_insert_with(|| candidate.reason.clone());
+            self.laws.push(candidate.law.clone());
+        }
+        self.last = finding;
+        self.laws.len() > count
     }
 
     /// The composed law after its tests. If a part has only a candidate, so has the whole.
@@ -68,35 +110,32 @@ impl Parts {
         &self,
         evidence: &dyn Evidence,
         settings: &Settings,
-        compose: impl FnOnce(Composer, &[&Law]) -> Law,
+        compose: impl FnOnce(Composer, &[Law]) -> Law,
     ) -> Result<Finding> {
         let mut finding = Finding { target: settings.target.clone().unwrap_or_default(), ..Finding::default() };
-        let laws: Vec<&Law> = self.findings.iter().filter_map(best).collect();
-        if laws.len() == self.count {
+        if self.is_whole {
             let first = evidence.table(FIRST_LOOK)?;
             let cells = |column: &Column| Vec::from_iter((0..first.len()).map(|row| column.data.get(row)));
-            let inputs = first.inputs().map(|input| (input.name.as_str().into(), Type::of(&cells(input)))).collect();
-            let fitted = self.findings.iter().filter_map(|part| Some(part.law.as_ref()?.fitted_rows)).max();
-            let law = compose(Composer::new(inputs), &laws);
-            finding = mexlab_analysis::check(evidence, settings, law, fitted.unwrap_or(0))?;
-            let doubt = self.findings.iter().filter(|part| part.law.is_none()).find_map(|part| part.candidates.first());
-            if let Some((doubt, checked)) = doubt.and_then(|doubt| Some((doubt, finding.law.take()?))) {
-                finding.candidates.push(Candidate { law: checked.law.clone(), reason: doubt.reason.clone() });
+            let is_read = |name: &str| self.laws.iter().flat_map(|law| &law.main.parameters).any(|own| *own.0 == *name);
+            let parameters = first.inputs().chain(first.with_role(Role::Derived).filter(|hint| is_read(&hint.name)));
+            let parameters = parameters.map(|column| (column.name.as_str().into(), Type::of(&cells(column))));
+            let law = compose(Composer::new(&finding.target, parameters.collect()), &self.laws);
+            finding = mexlab_analysis::check(evidence, settings, law, self.fitted_rows)?;
+            if let Some(reason) = &self.doubt {
+                let passed = finding.law.take().map(|checked| checked.law.clone());
+                let laws = passed.into_iter().chain(finding.candidates.drain(..).map(|candidate| candidate.law));
+                finding.candidates = laws.map(|law| Candidate { law, reason: reason.clone() }).collect();
             }
+        } else if self.doubt.is_none() {
+            let found = self.laws.iter().filter(|law| !law.main.parameters.is_empty());
+            finding.notes.extend(found.map(|law| format!("A part has a law: {}.", law.summary())));
         }
-        if let Some(last) = self.findings.last().filter(|_| finding.law.is_none()) {
-            let found = self.findings.iter().filter_map(|part| part.law.as_ref());
-            let found = found.filter(|part| part.law.main.body.nodes() > 1 || part.law.main.repeat.is_some());
-            finding.notes.extend(found.map(|part| format!("A part has a law: {}.", part.law.summary())));
-            (finding.tried, finding.hit_deadline) = (last.tried.clone(), finding.hit_deadline || last.hit_deadline);
+        if finding.law.is_none() {
+            finding.tried.clone_from(&self.last.tried);
+            finding.hit_deadline |= self.last.hit_deadline;
         }
         Ok(finding)
     }
-}
-
-/// The law, or else the best candidate.
-fn best(finding: &Finding) -> Option<&Law> {
-    finding.law.as_ref().map(|found| &found.law).or(finding.candidates.first().map(|candidate| &candidate.law))
 }
 
 /// What two tries at one column leave, where the earlier found no law.

@@ -71,14 +71,14 @@ impl Spelling {
     }
 
     /// The number, from the laws of those parts.
-    fn number(&self, composer: &mut Composer, laws: &[&Law]) -> Expr {
-        let first = composer.part(laws[0]);
+    fn number(&self, composer: &mut Composer, laws: &[Law]) -> Expr {
+        let first = composer.part(&laws[0]);
         match self {
             Spelling::Scaled(by) if *by == Int::ONE => first,
             Spelling::Scaled(by) => first.binary(Binary::Div, by.clone()),
             Spelling::Mixed => {
-                let fraction = first.binary(Binary::Div, Expr::int(2).binary(Binary::Pow, composer.part(laws[1])));
-                Some(composer.part(laws[2]))
+                let fraction = first.binary(Binary::Div, Expr::int(2).binary(Binary::Pow, composer.part(&laws[1])));
+                Some(composer.part(&laws[2]))
                     .filter(|whole| *whole != Expr::int(0))
                     .map_or(fraction.clone(), |whole| whole + fraction)
             }
@@ -95,7 +95,7 @@ pub struct Simple {
 
 impl Simple {
     /// The number, the ups and the nimber.
-    fn take_in(&self, composer: &mut Composer, laws: &[&Law]) -> [Expr; 3] {
+    fn take_in(&self, composer: &mut Composer, laws: &[Law]) -> [Expr; 3] {
         let (infinitesimal, number) = laws.split_at(if self.kind == Kind::Simple { 2 } else { 0 });
         let number = self.spelling.number(composer, number);
         let [ups, nimber] = [0, 1].map(|index| infinitesimal.get(index).map_or(Expr::int(0), |law| composer.part(law)));
@@ -103,7 +103,7 @@ impl Simple {
     }
 
     fn value_law(&self, evidence: &dyn Evidence, settings: &Settings) -> Result<Finding> {
-        let compose = |mut composer: Composer, laws: &[&Law]| match self.take_in(&mut composer, laws) {
+        let compose = |mut composer: Composer, laws: &[Law]| match self.take_in(&mut composer, laws) {
             [number, ..] if self.kind == Kind::Numbers => composer.value_from_number(number),
             parts => composer.value_from_simple(parts),
         };
@@ -164,16 +164,25 @@ pub fn law(evidence: &dyn Evidence, settings: &Settings) -> Result<(Finding, Opt
         };
         let others = parts.len();
         parts.extend(spelling.parts(&splitter));
-        let simple = Simple { kind, spelling, parts: Parts::mine(evidence, settings, &parts)? };
+        let is_direct = kind == Kind::Numbers && matches!(&spelling, Spelling::Scaled(by) if *by == Int::ONE);
+        let direct = match is_direct.then(|| mexlab_analysis::discover(evidence, settings)) {
+            // The table has grown to a value that is no number.
+            Some(Err(_)) if kind != self::kind(&*evidence.table(FIRST_LOOK)?)? => return law(evidence, settings),
+            direct => direct.transpose()?.and_then(|mut direct| direct.findings.pop()),
+        };
+        let parts =
+            direct.clone().map_or_else(|| Parts::mine(evidence, settings, &parts), |direct| Ok(Parts::of(direct)));
+        let simple = Simple { kind, spelling, parts: parts? };
         let finding = match kind {
+            _ if let Some(direct) = direct => direct,
             Kind::Shapes => simple.parts.compose(&as_text(evidence), settings, |mut composer, laws| {
-                let parts = [simple.spelling.number(&mut composer, &laws[1..]), composer.part(laws[0])];
+                let parts = [simple.spelling.number(&mut composer, &laws[1..]), composer.part(&laws[0])];
                 composer.value_from_shape(parts, &splitter.store, &splitter.shapes())
             })?,
             _ => simple.value_law(evidence, settings)?,
         };
         // Another spelling of the number cannot help where another part has no law.
-        let is_settled = finding.law.is_some() || simple.parts.findings.len() <= others;
+        let is_settled = finding.law.is_some() || simple.parts.laws.len() < others;
         found = (merged(found.0, finding), (kind != Kind::Shapes).then_some(simple));
         if is_settled {
             break;

@@ -39,12 +39,12 @@ pub fn search(problem: &Problem, work: &mut Work) -> Vec<Law> {
     let Some(mut words) = Words::of(problem, work) else { return Vec::new() };
     let mut laws = Vec::new();
     for (backwards, share) in [(false, 0.5), (true, 1.0)] {
-        let law = |automaton: &Automaton| automaton.law(problem, &words.letters, backwards);
-        if let Some(automaton) = words.automaton()
-            && law(&automaton).is_some_and(|law| problem.fits(&law, work))
-        {
-            laws.extend(law(&work.share(share, |work| automaton.plainest(work))));
-        }
+        let automaton = words.automaton().filter(|automaton| {
+            work.spend(problem.rows() * WORK_PER_ROW);
+            words.values.iter().all(|(word, &value)| automaton.value(word) == value)
+        });
+        let plainest = automaton.map(|automaton| work.share(share, |work| automaton.plainest(work)));
+        laws.extend(plainest.and_then(|automaton| automaton.law(problem, &words.letters, backwards)));
         words.values =
             words.values.into_iter().map(|(word, value)| (word.into_iter().rev().collect(), value)).collect();
     }
@@ -152,6 +152,14 @@ struct Automaton {
 }
 
 impl Automaton {
+    fn value(&self, word: &[u8]) -> u64 {
+        let dot = |row: &[u64], state: &[u64]| row.iter().zip(state).fold(0, |sum, (&a, &b)| add(sum, mul(a, b)));
+        let step = |state: Vec<u64>, &letter: &u8| {
+            self.steps[usize::from(letter)].iter().map(|row| dot(row, &state)).collect()
+        };
+        dot(&self.result, &word.iter().fold(self.start.clone(), step))
+    }
+
     /// Finds a start from which each letter leads to the state that is given, by number and letter. If there is none,
     /// a further number says whether the walk has only just begun.
     fn started(mut self, after_one_letter: &[Vec<u64>], of_empty: Option<u64>) -> Automaton {
