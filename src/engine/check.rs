@@ -57,6 +57,8 @@ pub fn check(subject: &Subject, claim: &str, effort: Effort) -> Result<Checked> 
 
 /// Like [`check`], where it is no error if no row tests the claim.
 pub fn test_growing(subject: &Subject, claim: &str, effort: Effort) -> Result<Checked> {
+    let lean = subject.without_values(Some(claim));
+    let subject = lean.as_ref().unwrap_or(subject);
     let mut checked: Option<Checked> = None;
     let mut largest = None;
     for (stage, &(rows, share)) in STAGES.iter().enumerate() {

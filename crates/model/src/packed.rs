@@ -73,6 +73,36 @@ pub fn pack(position: &[Value]) -> Result<Vec<u8>> {
     Ok(out)
 }
 
+/// Undoes [`unpack`] for a position that has frozensets where the packed position `like` has them.
+pub fn pack_like(position: &[Value], like: &[u8]) -> Result<Vec<u8>> {
+    if like.contains(&SET) { Ok(each_like(position, like)?.concat()) } else { pack(position) }
+}
+
+/// The last of the packed values in `like` stands for any further ones.
+fn each_like(values: &[Value], mut like: &[u8]) -> Result<Vec<Vec<u8>>> {
+    let mut model: &[u8] = &[];
+    let pack_one = |value: &Value| {
+        let before = like;
+        if take_value(&mut like, false).is_some() {
+            model = &before[..before.len() - like.len()];
+        }
+        let (Some(items), &[tag @ (TUPLE | SET), ref content @ ..]) = (value.as_tuple(), model) else {
+            return pack(std::slice::from_ref(value));
+        };
+        let mut content = content;
+        take_int(&mut content);
+        let mut items = each_like(items, content)?;
+        if tag == SET {
+            items.sort_unstable();
+            items.dedup();
+        }
+        let mut bytes = vec![tag];
+        push_int(&mut bytes, items.len() as i64);
+        Ok([bytes, items.concat()].concat())
+    };
+    values.iter().map(pack_one).collect()
+}
+
 /// Reads a number and moves past it. Gives `None`, and stays, at anything else or at the end.
 #[inline]
 pub fn take_int(bytes: &mut &[u8]) -> Option<i64> {

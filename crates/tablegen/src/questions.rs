@@ -2,6 +2,7 @@
 //!
 //! Their searches keep their own storage and only read the table's, so asking never changes how it grows.
 
+use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 
 use mexlab_model::{Budget, Error, Play, Result, packed};
@@ -48,6 +49,7 @@ pub(crate) struct Answers {
     tables: RwLock<Tables>,
     /// Held while a box is filled. It has the last box that was given up, with the work it was allowed.
     extending: Mutex<Option<(Shape, u64)>>,
+    example_row: OnceLock<Vec<u8>>,
 }
 
 impl Answers {
@@ -56,6 +58,30 @@ impl Answers {
         if largest.as_ref().is_none_or(|(_, most)| rows >= *most) {
             *largest = Some((Arc::clone(nodes), rows));
         }
+    }
+
+    /// A packed row, which shows where rows have frozensets: a table holds those as tuples.
+    pub fn example_row(&self, engine: &Engine) -> &[u8] {
+        /// The longest among so many rows of each of the first sizes, since an empty tuple shows nothing.
+        const ROWS: usize = 64;
+        const SIZES: u64 = 4;
+        const STEPS: u64 = 100_000;
+        self.example_row.get_or_init(|| {
+            let (mut worker, mut longest) = (engine.game.worker(), Vec::new());
+            worker.cap_steps(STEPS);
+            for size in (0..=SIZES).filter(|_| engine.game.info().has_positions) {
+                let mut count = 0;
+                // Mistakes in the rules are reported by the listing that meets them.
+                let _ = worker.positions(size, &mut |row| {
+                    if row.len() > longest.len() {
+                        row.clone_into(&mut longest);
+                    }
+                    count += 1;
+                    if count < ROWS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+                });
+            }
+            longest
+        })
     }
 
     fn tables(&self) -> std::sync::RwLockReadGuard<'_, Tables> {

@@ -155,7 +155,7 @@ impl Solver {
             let (wanted, names) = (counted(info.inputs().len(), "part"), info.inputs().join(", "));
             return Err(Error::input(format!("a position has {wanted} ({names}), not {}", row.len())));
         }
-        let mut position = packed::pack(row)?;
+        let mut position = packed::pack_like(row, self.answers.example_row(&self.engine))?;
         if info.start.is_some() {
             self.engine.game.worker().start(&position.clone(), &mut position)?;
         }

@@ -16,6 +16,8 @@ use crate::engine::{Effort, Playable, Subject};
 const LONGEST_LINE: usize = 1000;
 /// Beyond the search, listing the moves of a position may take this many steps. Only the first moves are then tried.
 const STEPS_TO_LIST: u64 = 200_000;
+/// So many moves are looked at even if the search has used up the time.
+const FIRST_MOVES: usize = 256;
 /// Shares of the time: for the search from the given sum, for finding a law, and for each position that the law
 /// does not cover.
 const SEARCH_SHARE: f64 = 0.2;
@@ -199,8 +201,8 @@ impl Judge<'_> {
     /// Those of the moves that win, with the one first that leads to the best stop.
     fn winning(&mut self, side: Side, moves: Moves) -> Result<Moves> {
         let (mut winning, mut is_whole) = (Vec::new(), moves.is_whole);
-        for after in moves.sums {
-            let outcome = if self.effort.is_over() { None } else { self.outcome(&after)? };
+        for (index, after) in moves.sums.into_iter().enumerate() {
+            let outcome = if index >= FIRST_MOVES && self.effort.is_over() { None } else { self.outcome(&after)? };
             is_whole &= outcome.is_some();
             if outcome.is_some_and(|outcome| !outcome.wins_first(side.other())) {
                 let stop = self.value(&after)?.map(|value| self.game.solver.values().stop(value, side.other()));

@@ -36,10 +36,10 @@ impl Subject {
         Ok(self)
     }
 
-    /// The same game without its values, unless the view reads them. Its table may grow much further.
-    pub(super) fn without_values(&self) -> Option<Subject> {
-        let can_spare = self.stored.is_none() && self.detail_read_by([]) == Detail::Outcome;
-        can_spare.then(|| self.with_detail(Detail::Outcome).steered())
+    /// A growing partisan table without its values, unless the view or the claim reads them. It may grow much further.
+    pub fn without_values(&self, claim: Option<&str>) -> Option<Subject> {
+        let grows = self.stored.is_none() && self.size.is_none() && self.is_partisan();
+        (grows && self.detail_read_by(claim) == Detail::Outcome).then(|| self.with_detail(Detail::Outcome))
     }
 
     /// The same game, size and view with other columns.

@@ -42,32 +42,7 @@ impl Given {
         let table = Table { columns: parameters.iter().enumerate().map(column).collect(), ..Table::default() };
         let parts = read_sum(words, game, &table, &subject.limits)?;
         let like = starts.iter().max_by_key(|start| start.len()).map_or(&[][..], Vec::as_slice);
-        let sum = parts.iter().map(|parts| Ok(pack_like(parts, like)?.concat())).collect::<Result<_>>()?;
+        let sum = parts.iter().map(|parts| packed::pack_like(parts, like)).collect::<Result<_>>()?;
         Ok(Given { names: parameters.clone(), parts, are_rows: false, sum })
     }
-}
-
-/// Packs each value, with frozensets where the packed values in `like` have them. The last stands for any further.
-fn pack_like(values: &[Value], mut like: &[u8]) -> Result<Vec<Vec<u8>>> {
-    let mut model: &[u8] = &[];
-    let pack = |value: &Value| {
-        let before = like;
-        if packed::take_value(&mut like, false).is_some() {
-            model = &before[..before.len() - like.len()];
-        }
-        let (Some(items), [tag @ (packed::TUPLE | packed::SET), content @ ..]) = (value.as_tuple(), model) else {
-            return packed::pack(std::slice::from_ref(value));
-        };
-        let mut content = content;
-        packed::take_int(&mut content);
-        let mut items = pack_like(items, content)?;
-        if *tag == packed::SET {
-            items.sort_unstable();
-            items.dedup();
-        }
-        let mut bytes = vec![*tag];
-        packed::push_int(&mut bytes, items.len() as i64);
-        Ok([bytes, items.concat()].concat())
-    };
-    values.iter().map(pack).collect()
 }

@@ -35,7 +35,7 @@ pub fn mine(subject: &Subject, settings: &Settings) -> Result<Vec<Finding>> {
         simple = Some(parts);
     }
     if own.contains(&OUTCOME) {
-        let lean = subject.without_values().filter(|_| simple.is_some() && subject.size.is_none());
+        let lean = subject.without_values(None).filter(|_| simple.is_some()).map(Subject::steered);
         findings.push(outcome_law(lean.as_ref().unwrap_or(subject), &portion(settings, OUTCOME, 1.0), simple)?);
     }
     for other in others {
