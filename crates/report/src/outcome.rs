@@ -1,7 +1,8 @@
 //! Who wins each row of a table, for the player about to move.
 
-use mexlab_model::column::{DRAW, SG, WIN};
+use mexlab_model::column::{DRAW, OUTCOME, SG, WIN};
 use mexlab_model::{Column, ColumnData, Table};
+use mexlab_partisan::is_partisan;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
@@ -40,5 +41,6 @@ pub fn value_columns(table: &Table) -> impl Iterator<Item = &Column> {
     let has_winner = table.results().any(|column| column.name == WIN);
     let is_outcome =
         |column: &Column| matches!(&*column.name, WIN | DRAW) && matches!(column.data, ColumnData::Bool(_));
-    table.results().filter(move |column| !(has_winner && is_outcome(column)))
+    let has_sides = is_partisan(table);
+    table.results().filter(move |column| !(has_winner && is_outcome(column) || has_sides && column.name == OUTCOME))
 }

@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use mexlab_model::{ColumnData, Role, Table, Value};
+use mexlab_model::column::{OUTCOME, VALUE};
+use mexlab_model::{Column, ColumnData, Role, Table, Value};
+use mexlab_partisan::{cell_text, is_partisan};
 use unicode_width::UnicodeWidthStr;
 
 use crate::outcome::{Outcome, Outcomes, value_columns};
@@ -54,13 +56,19 @@ fn colour_of(outcome: Option<Outcome>) -> &'static str {
     }
 }
 
-fn widest(data: &ColumnData) -> usize {
-    match data {
+/// The results of a partisan game are a notation, and need no quotation marks.
+fn shown(column: &Column, cell: &Value) -> String {
+    let is_notation = column.role == Role::Result && matches!(&*column.name, VALUE | OUTCOME);
+    if is_notation { printable(&cell_text(cell)).into_owned() } else { cell.to_string() }
+}
+
+fn widest(column: &Column) -> usize {
+    match &column.data {
         ColumnData::Int(cells) => {
             [cells.iter().min(), cells.iter().max()].into_iter().flatten().map(|n| n.to_string().len()).max()
         }
         ColumnData::Bool(cells) => cells.iter().map(|&cell| if cell { 4 } else { 5 }).max(),
-        ColumnData::Values(cells) => cells.iter().map(|cell| cell.to_string().width()).max(),
+        ColumnData::Values(cells) => cells.iter().map(|cell| shown(column, cell).width()).max(),
     }
     .unwrap_or(0)
 }
@@ -69,8 +77,10 @@ fn print_columns(table: &Table, outcomes: Option<Outcomes>, style: Style, out: &
     // Each column's width, and whether it holds numbers, which stand on the right.
     let layout: Vec<(usize, bool)> = (table.columns.iter())
         .map(|column| {
-            let numbers = !column.data.is_empty() && matches!(column.data.get(0), Value::Int(_) | Value::Fraction(_));
-            (widest(&column.data).max(printable(&column.name).width()), numbers)
+            let is_number = |row| matches!(column.data.get(row), Value::Int(_) | Value::Fraction(_));
+            let deciding = if matches!(column.data, ColumnData::Values(_)) { table.len() } else { table.len().min(1) };
+            let numbers = deciding > 0 && (0..deciding).all(is_number);
+            (widest(column).max(printable(&column.name).width()), numbers)
         })
         .collect();
     let mut line = String::new();
@@ -88,7 +98,7 @@ fn print_columns(table: &Table, outcomes: Option<Outcomes>, style: Style, out: &
     };
     print(BOLD, &mut table.columns.iter().map(|column| printable(&column.name).into_owned()))?;
     (0..table.len()).try_for_each(|row| {
-        let mut cells = table.columns.iter().map(|column| column.data.get(row).to_string());
+        let mut cells = table.columns.iter().map(|column| shown(column, &column.data.get(row)));
         print(colour_of(outcomes.map(|outcomes| outcomes.at(row))), &mut cells)
     })
 }
@@ -107,6 +117,13 @@ impl Grid {
         let [ColumnData::Int(first), ColumnData::Int(second)] = inputs[..] else { return None };
         let values = value_columns(table).count();
         if table.with_role(Role::Derived).next().is_some() || values > 1 || table.results().next().is_none() {
+            return None;
+        }
+        // The sign of a short value shows who wins, but a tree needs its outcome beside it.
+        let is_tree = |cell: &Value| cell.as_str().is_some_and(|text| text.starts_with('{'));
+        let has_trees =
+            |column: &Column| matches!(&column.data, ColumnData::Values(cells) if cells.iter().any(is_tree));
+        if is_partisan(table) && value_columns(table).any(has_trees) {
             return None;
         }
         let labels = |cells: &[i64]| {
@@ -132,7 +149,7 @@ impl Grid {
 
     fn print(&self, table: &Table, outcomes: Option<Outcomes>, style: Style, out: &mut impl Write) -> io::Result<()> {
         let names: Vec<_> = table.inputs().map(|column| printable(&column.name)).collect();
-        let values = value_columns(table).next();
+        let values = value_columns(table).next().or_else(|| table.results().find(|column| column.name == OUTCOME));
         let mut caption = match values {
             Some(column) => printable(&column.name).into_owned(),
             None => "outcome".to_owned(),
@@ -150,7 +167,7 @@ impl Grid {
         let corner = format!("{}\\{}", names[0], names[1]);
         let ends = |labels: &[i64]| labels[0].to_string().len().max(labels[labels.len() - 1].to_string().len());
         let margin = corner.width().max(ends(&self.down));
-        let width = values.map_or(1, |column| widest(&column.data)).max(ends(&self.across));
+        let width = values.map_or(1, |column| widest(column)).max(ends(&self.across));
         // A value is followed by its star or by a space, and one more space keeps it from the next.
         let pitch = width + 1 + usize::from(values.is_some() && outcomes.is_some());
         let fitting = (style.width.saturating_sub(margin + 2) / pitch).max(1);
@@ -173,7 +190,7 @@ impl Grid {
                     let end = 1 + (place + 1) * pitch;
                     let outcome = outcomes.map(|outcomes| outcomes.at(row));
                     let (text, star) = match (values, outcome) {
-                        (Some(column), _) => (column.data.get(row).to_string(), outcome == Some(Outcome::Loss)),
+                        (Some(column), _) => (shown(column, &column.data.get(row)), outcome == Some(Outcome::Loss)),
                         (None, Some(Outcome::Loss)) => ("L".to_owned(), false),
                         (None, Some(Outcome::Draw)) => ("D".to_owned(), false),
                         (None, _) => (".".to_owned(), false),

@@ -273,7 +273,22 @@ impl Pen<'_> {
                 })
             }
             Layer::Cells(cells) => self.cells(cells, cells.corners.each_ref().map(place)),
+            Layer::Line(points, ink) => {
+                points.windows(2).try_for_each(|ends| self.stroke(place(&ends[0]), place(&ends[1]), *ink))
+            }
         }
+    }
+
+    /// A surface only fills shapes, so a slanting line is a thin rectangle with round ends.
+    fn stroke(&self, from: Pixel, to: Pixel, ink: Rgb) -> Drawn {
+        const HALF_WIDTH: u32 = 3;
+        let (dx, dy) = (f64::from(to.0 - from.0), f64::from(to.1 - from.1));
+        let [x, y] = [-dy, dx].map(|part| (part * f64::from(HALF_WIDTH) / dx.hypot(dy)).round() as i32);
+        let corners = [(from.0 - x, from.1 - y), (to.0 - x, to.1 - y), (to.0 + x, to.1 + y), (from.0 + x, from.1 + y)];
+        if from != to {
+            self.root.draw(&Polygon::new(corners, colour(ink).filled()))?;
+        }
+        [from, to].into_iter().try_for_each(|end| self.mark(Mark::Circle, end, HALF_WIDTH, ink))
     }
 
     fn cells(&self, cells: &Cells, [first, last]: [Pixel; 2]) -> Drawn {

@@ -84,6 +84,8 @@ pub enum Layer {
     /// Text just above each point, left out where it would touch the one before.
     Labels(Vec<(Point, String)>),
     Cells(Cells),
+    /// Straight pieces from each point to the next.
+    Line(Vec<Point>, Rgb),
 }
 
 /// An even grid between two corners, listed row by row from the first.

@@ -71,7 +71,12 @@ impl<'a> Line<'a> {
     }
 
     /// The rows from `from` up to `to` in lines of `width`, each line starting at a multiple of it.
-    fn lines(&self, width: usize, (from, to): (usize, usize), cell: impl Fn(usize) -> (Rgb, String)) -> Option<Panel> {
+    pub fn lines(
+        &self,
+        width: usize,
+        (from, to): (usize, usize),
+        cell: impl Fn(usize) -> (Rgb, String),
+    ) -> Option<Panel> {
         let (first, width) = (self.first?, width as i64);
         let top = (first + from as i64).div_euclid(width);
         let count = ((first + to.min(self.x.len) as i64 - 1).div_euclid(width) + 1 - top).min(MOST_FOLDS);
@@ -88,12 +93,12 @@ impl<'a> Line<'a> {
     }
 
     /// The width of the lines, and how many rows show the period settling.
-    fn fold(period: Period) -> (usize, usize) {
+    pub fn fold(period: Period) -> (usize, usize) {
         let width = period.length * 12_usize.div_ceil(period.length).min(if period.length > 7 { 1 } else { 6 });
         (width, (period.start + 3 * width).max(8 * width))
     }
 
-    fn settling(&self, period: Period) -> String {
+    pub fn settling(&self, period: Period) -> String {
         let from = grouped(self.first.unwrap_or(0) + period.start as i64);
         format!("From {} = {from} to the end of the table, each column is constant.", self.x.label)
     }

@@ -6,6 +6,7 @@ mod family;
 mod features;
 mod line;
 mod numbers;
+mod partisan;
 mod period;
 mod plane;
 pub mod plots;
@@ -156,8 +157,9 @@ fn all_rows(table: &Table, laws: &[LawSection], choices: &ChartChoices) -> Views
     let subjects = subjects(table, laws, choices);
     let outcomes = Classes::outcomes(table).filter(|classes| classes.of.iter().any(|&class| class != Class::Plain));
     let outcome_law = [WIN, DRAW, SG, SCORE].into_iter().find_map(|target| law_of(laws, target));
-    let (outcomes, mut figures, mut sheets) = (outcomes.as_ref(), Vec::new(), Vec::new());
-    match Axes::of(table, choices) {
+    let axes = Axes::of(table, choices);
+    let (outcomes, mut figures, mut sheets) = (outcomes.as_ref(), partisan::figures(table, &axes), Vec::new());
+    match axes {
         Axes::Line(x) => {
             let line = Line::new(&x);
             figures.extend(subjects.iter().flat_map(|subject| line.values(subject, outcomes)));

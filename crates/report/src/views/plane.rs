@@ -173,7 +173,7 @@ impl<'a> Slices<'a> {
     }
 
     /// The panels, and a sentence on what they cover.
-    fn panels(&self, note: &str, draw: impl Fn(&Plane, &[usize]) -> Panel) -> (Vec<Panel>, String) {
+    pub fn panels(&self, note: &str, draw: impl Fn(&Plane, &[usize]) -> Panel) -> (Vec<Panel>, String) {
         let plane = Plane::map(self.x, self.y, self.rows(), self.slices.len(), 120);
         let panels = self.slices.iter().map(|(heading, rows)| Panel { heading: heading.clone(), ..draw(&plane, rows) });
         let (shown, note) = (self.slices.len(), if plane.is_exact() { "" } else { note });
