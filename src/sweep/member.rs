@@ -82,6 +82,7 @@ fn study(plan: &Plan, parameters: &[(String, Value)], effort: Effort) -> Result<
     let settings = Settings { limits: plan.limits.clone(), deadline: Some(effort.deadline), ..Settings::default() };
     let game = Arc::new(Playable::compile(plan.script.clone().with(&values), &settings)?);
     let subject = Subject::of_game(game, plan.identity.size, View::default(), plan.limits.clone());
+    let subject = subject.with_columns_for(&[], plan.identity.target.as_deref(), &[])?;
     let first_result = || -> Result<_> {
         Ok(subject.see(effort.budget(0.001, 0))?.whole.results().next().map(|column| column.name.clone()))
     };

@@ -2,6 +2,7 @@
 
 use mexlab_model::law::{Binary, Expr, Law, Unary};
 use mexlab_model::{Column, Table, Value, periods};
+use mexlab_partisan::Outcome;
 
 /// The period must fill the later half of the table this many times.
 const REPEATS: usize = 4;
@@ -25,7 +26,7 @@ pub fn of(law: &Law, table: &Table, column: &Column) -> Option<Cycle> {
     if !is_consecutive || !is_quasi_polynomial(law) {
         return None;
     }
-    let values: Vec<i64> = (0..table.len()).map(|row| column.data.get_i64(row)).collect::<Option<_>>()?;
+    let values: Vec<i64> = (0..table.len()).map(|row| number(&column.data.get(row))).collect::<Option<_>>()?;
     let steps: Vec<i64> = values.windows(2).map(|pair| pair[1].checked_sub(pair[0])).collect::<Option<_>>()?;
     let half = steps.len() / 2;
     let period = periods(&steps).take(half / REPEATS).find(|period| period.start <= half)?;
@@ -35,10 +36,15 @@ pub fn of(law: &Law, table: &Table, column: &Column) -> Option<Cycle> {
     let mut holds = |row: usize, turns: i64| {
         let heap = turns.checked_mul(length as i64)?.checked_add(first + row as i64)?;
         let expected = turns.checked_mul(saltus)?.checked_add(values[row])?;
-        Some(evaluator.eval(&[heap.into()])? == Value::from(expected))
+        Some(number(&evaluator.eval(&[heap.into()])?)? == expected)
     };
     let is_kept = FAR_TURNS.iter().all(|&turns| (start..start + length).all(|row| holds(row, turns) == Some(true)));
     is_kept.then_some(Cycle { start: first as usize + start, length, saltus })
+}
+
+/// The outcome of a partisan game counts as the number of its class.
+fn number(cell: &Value) -> Option<i64> {
+    cell.to_i64().or_else(|| Some(Outcome::from_cell(cell)? as i64))
 }
 
 /// Whether the law is made of sums, products, thresholds and residues alone. Such a law cannot hide rare
@@ -46,7 +52,7 @@ pub fn of(law: &Law, table: &Table, column: &Column) -> Option<Cycle> {
 fn is_quasi_polynomial(law: &Law) -> bool {
     let is_constant = |expr: &Expr| expr.as_i64().is_some();
     let mut is_other = |expr: &Expr| match expr {
-        Expr::Int(_) | Expr::Bool(_) | Expr::Var(_) | Expr::Table(_) | Expr::List(_) => false,
+        Expr::Int(_) | Expr::Bool(_) | Expr::Char(_) | Expr::Var(_) | Expr::Table(_) | Expr::List(_) => false,
         Expr::If(..) | Expr::Except { .. } => false,
         Expr::Unary(op, _) => !matches!(op, Unary::Not | Unary::Neg | Unary::Abs),
         Expr::Binary(op, left, right) => match op {

@@ -4,6 +4,7 @@ mod claims;
 mod export;
 mod laws;
 mod manual;
+mod partisan;
 mod play;
 mod sweeps;
 mod tables;

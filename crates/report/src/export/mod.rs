@@ -50,6 +50,9 @@ pub fn export_table(table: &Table, target: &str, language: Language, mut options
     options.comment.extend(options.domain.sorting_notes());
     options.comment.push("At any position that is not in the table, the code stops with an error.".into());
     let column = table.column(target)?;
+    let mixed = table::spelled_if_mixed(column);
+    options.comment.extend(mixed.iter().map(|_| "Some results are not numbers, so all are given as text.".into()));
+    let column = mixed.as_ref().unwrap_or(column);
     let spelled = table::spelled_if_huge(column).filter(|_| language != Language::Python);
     options.comment.extend(spelled.iter().map(|_| "Some results outgrow 128 bits, so all are given as text.".into()));
     program(&table::plan(table, spelled.as_ref().unwrap_or(column), &options.domain)?, language, &options)

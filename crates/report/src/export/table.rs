@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use mexlab_model::law::{Binary, Driver, Expr, Feature, Fold, Function, LAW, Law, Loop, Name, Source, Type, Unary};
 use mexlab_model::{Column, ColumnData, Error, Int, Result, Table, Value};
+use mexlab_partisan::cell_text;
 
 use super::Domain;
 use super::plan::{Plan, UNPACK, fresh_name, requirement};
@@ -150,6 +151,15 @@ pub fn spelled_if_huge(column: &Column) -> Option<Column> {
     let is_huge = |cell: &Value| cell.to_ratio().is_some_and(|x| x.numer().bits().max(x.denom().bits()) > MOST_BITS);
     let spelled = || Vec::from_iter(cells.iter().map(|cell| Value::from(&*cell.to_string())));
     cells.iter().any(is_huge).then(|| Column::new(&column.name, column.role, spelled()))
+}
+
+/// The column as text, if it has both numbers and text, as the values of a partisan game do.
+pub fn spelled_if_mixed(column: &Column) -> Option<Column> {
+    let ColumnData::Values(cells) = &column.data else { return None };
+    let is_mixed =
+        cells.iter().any(|cell| cell.as_str().is_some()) && cells.iter().any(|cell| cell.to_ratio().is_some());
+    let spelled = || Vec::from_iter(cells.iter().map(|cell| Value::from(&*cell_text(cell))));
+    is_mixed.then(|| Column::new(&column.name, column.role, spelled()))
 }
 
 /// The plan of a program that gives the column at each row, and stops at any other position.

@@ -112,6 +112,22 @@ fn the_laws_of_some_built_in_games_export_faithfully() {
     assert_eq!(faults(&all), [""; 0]);
 }
 
+#[test]
+fn the_laws_of_partisan_games_export_faithfully() {
+    let folder = tempfile::tempdir().unwrap();
+    let own = |name: &str, [left, right]: [&str; 2]| {
+        let rules = format!("def left_moves(n): return {left}\ndef right_moves(n): return {right}\n");
+        std::fs::write(folder.path().join(name), rules).unwrap();
+        folder.path().join(name)
+    };
+    let ups = own("ups.py", ["[0] if n else []", "[n - 1] if n else []"]);
+    let switches = own("switches.py", ["[n - 1] if n > 0 else []", "[-n] if n > 0 else [n + 1] if n else []"]);
+    let built_in = ["hackenbush", "partisan-subtraction"].map(|name| in_project(&format!("games/{name}.py")));
+    let all: Vec<Trial> = built_in.iter().chain([&ups, &switches]).flat_map(|file| trials(file, 4.0)).collect();
+    assert!(all.len() >= 6, "{:?}", Vec::from_iter(all.iter().map(|trial| &trial.name)));
+    assert_eq!(faults(&all), [""; 0]);
+}
+
 /// The longest time that the optimised C++ takes on a position of 200,000 items, if one can be made in its domain.
 fn time_at_contest_limits(trial: &Trial) -> Option<Duration> {
     let positions = longest(&trial.law, &trial.domain, &trial.rows, &mut Rng::with_seed(1));
