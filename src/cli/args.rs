@@ -111,6 +111,9 @@ pub struct DiscoverArgs {
     pub source: SourceArgs,
     #[command(flatten)]
     pub time: Time,
+    /// Find only a law of this form, such as '(a * n + b) // c'. Names that are no columns are solved for
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    pub shape: Option<String>,
     /// Also show the other laws that passed the same tests
     #[arg(long)]
     pub all: bool,

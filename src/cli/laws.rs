@@ -20,7 +20,7 @@ use crate::sweep;
 pub fn discover(args: &DiscoverArgs, console: &Console) -> Result<Status> {
     let subject = open::source(&args.source, &[], None, console)?;
     console.searching("searching", args.time.seconds);
-    let request = Request { target: args.source.target.as_deref(), runners_up: args.all };
+    let request = Request { target: args.source.target.as_deref(), runners_up: args.all, shape: args.shape.as_deref() };
     console.last_resort(args.time.seconds, out_of_time(&subject, args), Status::Negative);
     let discovery = discover::discover(&subject, request, Effort::of(args.time.seconds))?;
     let rows = discovery.rows();
@@ -124,7 +124,7 @@ pub fn report(args: &ReportArgs, console: &Console) -> Result<Status> {
         folder
             .replace(&publish::with_table(&table, mexlab_report::render_sweep(&subject.title, &members, &charts)?)?)?;
     } else {
-        let request = Request { target: args.source.target.as_deref(), runners_up: false };
+        let request = Request { target: args.source.target.as_deref(), ..Request::default() };
         folder.replace(&publish::render(&subject, request, claim, charts, effort)?)?;
     }
     console.print(args.out.join("index.html").display()).map(|()| Status::Done)

@@ -31,10 +31,13 @@ pub struct Entry {
 pub struct Request<'a> {
     pub target: Option<&'a str>,
     pub runners_up: bool,
+    /// A Python expression whose unknown names are constants to solve for.
+    pub shape: Option<&'a str>,
 }
 
 pub fn discover(subject: &Subject, request: Request, effort: Effort) -> Result<Discovery> {
-    let theorems = periodic_laws(subject, request.target, effort)?.unwrap_or_default();
+    let theorems = if request.shape.is_none() { periodic_laws(subject, request.target, effort)? } else { None };
+    let theorems = theorems.unwrap_or_default();
     if !theorems.is_empty() && !request.runners_up {
         return Ok(Discovery { seen: subject.see(effort.budget(0.001, 0))?, entries: theorems });
     }
@@ -46,7 +49,7 @@ pub fn discover(subject: &Subject, request: Request, effort: Effort) -> Result<D
         seconds: mining.seconds / 0.9,
         deadline: mining.deadline,
         runners_up: request.runners_up,
-        shape: None,
+        shape: request.shape.map(str::to_owned),
     };
     let findings = match subject.is_partisan() {
         true => super::partisan::mine(subject, &settings)?,

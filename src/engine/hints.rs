@@ -92,6 +92,10 @@ impl Evidence for ForMiner<'_> {
         self.subject.game().filter(|_| is_told).map(|playable| &*playable.game)
     }
 
+    fn source(&self) -> Option<&str> {
+        self.subject.game()?.compiled.as_ref().map(|(_, script)| script.text.as_str())
+    }
+
     fn outline(&self, budget: Budget) -> Option<Arc<Table>> {
         self.rules()?;
         self.subject.growing().table(budget).ok()

@@ -3,7 +3,7 @@ use serde_json::Value;
 use crate::{Place, run};
 
 /// What CPython prints for these calls after running the law's source.
-fn python(law: &Value, calls: &str) -> String {
+pub fn python(law: &Value, calls: &str) -> String {
     let place = Place::new();
     place.write("law.py", &format!("{}\nprint({calls})\n", law["python"].as_str().unwrap()));
     place.shell("python3 law.py").ok().trim().to_owned()

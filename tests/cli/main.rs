@@ -9,6 +9,7 @@ mod play;
 mod sweeps;
 mod tables;
 mod transcript;
+mod trust;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};

@@ -1,21 +1,46 @@
 //! Solving for the constants of a shape that the user gave, such as `(a * n + b) // c`.
 
+use mexlab_lang::law::read_expression;
 use mexlab_model::law::{Binary, Expr, Law, Name, Type};
-use mexlab_model::{Error, Result, Work};
+use mexlab_model::{Error, Limits, Result, Role, Table, Work};
 
 use crate::columns::{Column, evaluate};
 use crate::enumerate::Rows;
 use crate::problem::Problem;
 use crate::simplify::negate;
 
-pub const MOST_HOLES: usize = 6;
+const MOST_HOLES: usize = 6;
 /// So many choices of the constants are evaluated at once.
 const BATCH: usize = 4_096;
 /// They are tried on so many rows before the whole table.
 const TRIAL_ROWS: usize = 48;
 
+/// The shape as an expression in the table's inputs and hints.
+pub fn read(text: &str, table: &Table) -> Result<Expr> {
+    let (results, known): (Vec<_>, Vec<_>) = table.columns.iter().partition(|column| column.role == Role::Result);
+    let typed = |column: &&mexlab_model::Column| {
+        (
+            column.name.as_str().into(),
+            Type::of(&Vec::from_iter((0..table.len().min(1_000)).map(|row| column.data.get(row)))),
+        )
+    };
+    let shape = read_expression("the shape", text, &Vec::from_iter(known.iter().map(typed)), &Limits::default())?;
+    if let Some(result) = results.iter().find(|result| shape.mentions(&result.name)) {
+        return Err(Error::input(format!(
+            "the shape reads the result {0}; give only the formula, and --target {0}",
+            result.name
+        )));
+    }
+    match holes(&shape, |name| table.find(name).is_some()).len() {
+        0..=MOST_HOLES => Ok(shape),
+        count => Err(Error::input(format!(
+            "the shape has {count} unknown names, and at most {MOST_HOLES} can be solved for"
+        ))),
+    }
+}
+
 /// The names in the shape that are no columns.
-pub fn holes(shape: &Expr, is_column: impl Fn(&str) -> bool) -> Result<Vec<Name>> {
+fn holes(shape: &Expr, is_column: impl Fn(&str) -> bool) -> Vec<Name> {
     let (mut names, mut bound): (Vec<Name>, Vec<Name>) = Default::default();
     shape.any(&mut |e| {
         match e {
@@ -27,17 +52,12 @@ pub fn holes(shape: &Expr, is_column: impl Fn(&str) -> bool) -> Result<Vec<Name>
         }
         false
     });
-    match names.len() {
-        0..=MOST_HOLES => Ok(names),
-        count => Err(Error::input(format!(
-            "the shape has {count} unknown names, and at most {MOST_HOLES} can be solved for"
-        ))),
-    }
+    names
 }
 
 /// The law of this shape with the smallest constants. A condition may also be that of the opposite outcome.
 pub fn search(problem: &Problem, shape: &Expr, work: &mut Work) -> Option<Law> {
-    let holes = holes(shape, |name| problem.variables().any(|variable| *variable.name == *name)).ok()?;
+    let holes = holes(shape, |name| problem.variables().any(|variable| *variable.name == *name));
     let rows = Rows::of(problem, work)?;
     let trial = Vec::from_iter((0..rows.len() as u32).rev().step_by(rows.len().div_ceil(TRIAL_ROWS)));
     let is_boolean = problem.target.kind == Type::Bool;

@@ -73,6 +73,21 @@ pub const METHODS: &[Method] = &[
         search: |problem, work| Vec::from_iter(decompose::rewriting::search(problem, work)),
     },
     Method {
+        name: "laws of short tuples, lifted to any length",
+        weight: |problem| when(has_lists(problem) && problem.depth == 0, 0.3),
+        search: |problem, work| Vec::from_iter(decompose::short_tuples::search(problem, work)),
+    },
+    Method {
+        name: "laws that read the items digit by digit",
+        weight: |problem| when(has_lists(problem) && problem.depth == 0, 0.4),
+        search: |problem, work| Vec::from_iter(decompose::digits::search(problem, work)),
+    },
+    Method {
+        name: "a law after the first move",
+        weight: |problem| when(problem.moves.as_ref().is_some_and(|moves| moves.to_a_loss.is_some()), 0.6),
+        search: |problem, work| Vec::from_iter(decompose::first_move::search(problem, work)),
+    },
+    Method {
         name: "automata",
         weight: |problem| when(has_lists(problem) && problem.inputs.len() == 1, 0.2),
         search: decompose::automaton::search,

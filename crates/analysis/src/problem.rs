@@ -101,13 +101,32 @@ pub struct Problem {
     pub reach: f64,
     /// The target holds residues modulo this, from 0 up, and so do the results of its laws.
     pub modulus: Option<Int>,
+    /// Only at the top, for a game.
+    pub moves: Option<Arc<Moves>>,
     /// The whole miner, to which sub-problems go back.
     pub miner: fn(&Problem, &mut Work) -> Option<Law>,
 }
 
+#[derive(Debug)]
+pub struct Moves {
+    /// A row, and one that a move leads to. These are all such pairs among the first rows, ascending.
+    pub pairs: Vec<(u32, u32)>,
+    /// The condition that some move leads to a position at which `law` is false, if the rules can be read so.
+    pub to_a_loss: Option<Expr>,
+}
+
 impl Problem {
     pub fn new(inputs: Vec<Variable>, target: Variable) -> Problem {
-        Problem { inputs, hints: Vec::new(), target, depth: 0, reach: 1.0, modulus: None, miner: |_, _| None }
+        Problem {
+            inputs,
+            hints: Vec::new(),
+            target,
+            depth: 0,
+            reach: 1.0,
+            modulus: None,
+            moves: None,
+            miner: |_, _| None,
+        }
     }
 
     pub fn rows(&self) -> usize {
@@ -133,6 +152,7 @@ impl Problem {
             depth: self.depth + 1,
             reach: self.reach,
             modulus: self.modulus.clone(),
+            moves: None,
             miner: self.miner,
         }
     }

@@ -3,7 +3,6 @@
 use std::time::{Duration, Instant};
 
 use mexlab_model::Int;
-use mexlab_model::law::Expr;
 
 #[derive(Clone, Debug)]
 pub struct Settings {
@@ -17,8 +16,8 @@ pub struct Settings {
     pub runners_up: bool,
     /// The results are residues modulo this, from 0 up.
     pub modulus: Option<Int>,
-    /// The only form that a law may take. Its names that are no columns are constants to solve for.
-    pub shape: Option<Expr>,
+    /// The only form that a law may take, in Python. Its names that are no columns are constants to solve for.
+    pub shape: Option<String>,
 }
 
 impl Default for Settings {

@@ -46,6 +46,11 @@ pub trait Evidence: Sync {
         None
     }
 
+    /// The text of those rules.
+    fn source(&self) -> Option<&str> {
+        None
+    }
+
     /// For a table of one fixed size: one that was grown from the same rules, to show how the rows go on.
     fn outline(&self, _budget: Budget) -> Option<Arc<Table>> {
         None

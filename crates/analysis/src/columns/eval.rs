@@ -11,7 +11,7 @@ use super::{Column, NO_ROW, Span, UNDEFINED};
 
 /// An evaluation gives up at this depth of calls, or after so many cells for each row.
 const MOST_DEPTH: usize = 150;
-const MOST_CELLS_FOR_ROW: usize = 40_000;
+const MOST_CELLS_FOR_ROW: usize = 20_000;
 /// The work of one operator, apart from its cells.
 const WORK_FOR_NODE: usize = 70;
 

@@ -4,7 +4,7 @@ mod penalty;
 
 use mexlab_model::Int;
 use mexlab_model::law::{Binary, Expr, Law, Unary};
-pub use penalty::{own_penalty, penalty, plain_bits, plain_law_bits};
+pub use penalty::{PARITY_SAVING, SECOND_TERM_BITS, TRICK_BITS, own_penalty, penalty, plain_bits, plain_law_bits};
 
 /// The cost of a name.
 pub const NAME_BITS: f64 = 3.0;

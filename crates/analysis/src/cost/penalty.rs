@@ -4,6 +4,12 @@ use mexlab_model::law::{Binary, Driver, Expr, Function, Law, Type, Unary};
 
 use super::{expr_bits, law_bits};
 
+/// A trick costs as much as the case that it hides.
+pub const TRICK_BITS: f64 = 24.0;
+/// "Is odd" is one word to a reader, though it takes two operators and two constants.
+pub const PARITY_SAVING: f64 = 6.0;
+/// Of two equal conditions, one with a small constant reads better than one of two terms.
+pub const SECOND_TERM_BITS: f64 = 1.5;
 /// A feature of a list that has a meaning in words is read as those words, which take this share of its definition.
 const PHRASE_SHARE: f64 = 0.4;
 /// A known notion costs a reader this much, however long its definition.
@@ -12,10 +18,10 @@ const NOTION_BITS: f64 = 12.0;
 const LOOP_BITS: f64 = 40.0;
 
 /// How hard a law is to read: its length, with known notions made cheap and tricks charged for.
-/// The exact fitters of one integer use no tricks, so there it is just the length.
+/// The exact fitters of one integer give their fitted helpers meanings too, so there nothing is made cheap.
 pub fn plain_law_bits(law: &Law) -> f64 {
     if matches!(law.main.parameters[..], [(_, Type::Int)]) {
-        return law_bits(law);
+        return law_bits(law) + penalty(&law.main.body);
     }
     let bits = |function: &Function| {
         if !function.meaning.is_empty() {
@@ -30,9 +36,17 @@ pub fn plain_law_bits(law: &Law) -> f64 {
     law.functions().map(bits).sum::<f64>() + super::OPERATOR_BITS * law.helpers.len() as f64
 }
 
-/// The description length, with a charge for each strained use of an operator.
+/// The description length, with a charge for each trick.
 pub fn plain_bits(expr: &Expr) -> f64 {
-    expr_bits(expr) + penalty(expr)
+    let mut bits = expr_bits(expr) + penalty(expr);
+    expr.any(&mut |e| {
+        if let (true, Expr::Binary(_, a, b)) = (is_comparison(e), e) {
+            let is_parity = matches!(&**a, Expr::Binary(Binary::Mod, _, two) if two.as_i64() == Some(2));
+            bits += if b.as_i64().is_none() { SECOND_TERM_BITS } else { -PARITY_SAVING * f64::from(is_parity) };
+        }
+        false
+    });
+    bits
 }
 
 pub fn penalty(expr: &Expr) -> f64 {
@@ -46,6 +60,10 @@ fn operator(expr: &Expr) -> Option<Binary> {
 /// A remainder by a constant names a class of numbers: it is a label more than a quantity.
 fn is_label(expr: &Expr) -> bool {
     matches!(expr, Expr::Binary(Binary::Mod, _, modulus) if modulus.as_i64().is_some())
+}
+
+fn is_comparison(expr: &Expr) -> bool {
+    operator(expr).is_some_and(|op| (Binary::Eq..=Binary::Ge).contains(&op))
 }
 
 fn is_bitwise(expr: &Expr) -> bool {
@@ -64,7 +82,7 @@ pub fn own_penalty(expr: &Expr) -> f64 {
     use Binary as B;
     let Expr::Binary(op, a, b) = expr else {
         return if matches!(expr, Expr::Unary(Unary::Isqrt | Unary::BitCount, a) if is_count(a) || is_label(a)) {
-            20.0
+            TRICK_BITS
         } else {
             0.0
         };
@@ -73,7 +91,27 @@ pub fn own_penalty(expr: &Expr) -> f64 {
     let is_constant = either(|e| e.as_i64().is_some());
     let is_mixed = |test: fn(&Expr) -> bool| test(a) != test(b) && !is_constant;
     let is_extreme = |e: &Expr| matches!(operator(e), Some(B::Min | B::Max));
-    let is_strained = match op {
+    // A label or a count that has been used in arithmetic, as in `2 * (n % 2) > k`, stands for a hidden case.
+    let hides = |test: fn(&Expr) -> bool| {
+        [a, b].iter().any(|side| side.children().into_iter().any(|e| e.any(&mut |e| test(e))))
+    };
+    let shift =
+        |e: &Expr| if let Expr::Binary(op @ (B::Add | B::Sub), _, c) = e { Some((*op, c.as_i64()?)) } else { None };
+    let is_trick = match op {
+        B::Eq | B::Ne | B::Lt | B::Le | B::Gt | B::Ge if hides(is_label) || either(is_comparison) => true,
+        B::Eq | B::Ne if is_count(a) && b.as_i64() == Some(0) => true,
+        B::Min | B::Max if shift(a).zip(shift(b)).is_some_and(|(a, b)| a != b) => return 2.0 * TRICK_BITS,
+        // These are all ways to write 1 for one case and 0 for another.
+        B::Min if b.as_i64() == Some(1) => true,
+        B::FloorDiv | B::Mod
+            if shift(a).is_some() && a.children()[0] == &**b || shift(b).is_some() && b.children()[0] == &**a =>
+        {
+            true
+        }
+        B::Add | B::Sub if [a, b].iter().any(|e| matches!(&***e, Expr::Unary(Unary::Abs, x) if shift(x).is_some())) => {
+            true
+        }
+        B::Mod if is_bitwise(a) && (!is_constant || b.as_i64() == Some(2)) => true,
         B::Mod => is_label(a) || is_bitwise(b) || operator(a) == Some(B::Mod) && !is_constant || is_count(b),
         B::FloorDiv => {
             is_bitwise(b)
@@ -96,9 +134,9 @@ pub fn own_penalty(expr: &Expr) -> f64 {
             !is_constant
                 && (either(is_label)
                     || is_mixed(is_count)
-                    || either(|e| matches!(operator(e), Some(B::BitXor | B::Gcd))))
+                    || either(|e| operator(e) == Some(B::Gcd) || e.any(&mut |e| is_bitwise(e))))
         }
         _ => false,
     };
-    if is_strained { 24.0 } else { 0.0 }
+    if is_trick { TRICK_BITS } else { 0.0 }
 }

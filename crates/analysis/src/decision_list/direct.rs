@@ -5,14 +5,16 @@ use rustc_hash::FxHashMap;
 
 use super::fitted;
 use super::shortlist::Shortlist;
+use crate::enumerate::Data;
 use crate::enumerate::bank::{Bank, COLUMN_LEVEL};
 use crate::enumerate::lanes::{self, LANES, Lanes, Op, Shape};
-use crate::enumerate::{BITS_FOR_LEVEL, Data};
 use crate::simplify::{negate, plus, tidy};
 use mexlab_model::Work;
 
 /// Enough exact formulas to choose a short one from.
 const ENOUGH: usize = 6;
+/// A term takes at least about so many bits for each level.
+const BITS_FOR_LEVEL: f64 = 2.6;
 const SHORTLIST: usize = 40;
 /// Parities are combined with those of so many columns.
 const PARITY_COLUMNS: usize = 6;

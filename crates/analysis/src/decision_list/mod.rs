@@ -34,6 +34,8 @@ const CHECKED: usize = 12;
 const FOLLOWED: usize = 6;
 /// Deeper looks are unlikely to better a list this short.
 const SHORT_BITS: f64 = 85.0;
+/// A longer formula over features may well be a list of cases in disguise.
+const PLAIN_BITS: f64 = 40.0;
 const LONGEST_BITS: f64 = 420.0;
 /// The shortest conditions, under each of which a look tries for a single formula.
 const SPLITS: usize = 10;
@@ -177,7 +179,11 @@ fn look(data: &Data, rows: &[usize], work: &mut Work) -> Outcome {
     let effort = work.left();
     let bank = enumerate(data, &sample, 0.2, work);
     let harvest = work.share(0.35, |work| direct::harvest(&bank, rows, &sample, work));
-    if harvest.exact.first().is_some_and(|best| penalty(best) == 0.0) {
+    if harvest
+        .exact
+        .first()
+        .is_some_and(|best| penalty(best) == 0.0 && (data.inputs > 0 || data.bits(best) <= PLAIN_BITS))
+    {
         return Outcome { formulas: harvest.exact, rules: Vec::new() };
     }
     // The rows on which a nearly exact formula fails are the ones that a rule must tell apart.

@@ -1,11 +1,13 @@
 //! Lists of cases over features: more features are enumerated, level by level, until one fits every row.
 
 use mexlab_model::Work;
-use mexlab_model::law::Law;
+use mexlab_model::law::{Expr, Law};
+use rustc_hash::FxHashMap;
 
 use super::{LONGEST_BITS, lists};
+use crate::columns::fingerprint;
 use crate::draft::Draft;
-use crate::enumerate::{Features, Rows};
+use crate::enumerate::{Data, Features, Rows};
 use crate::problem::Problem;
 
 const FIRST_LEVEL: u32 = 2;
@@ -17,9 +19,14 @@ const SHORT_BITS: f64 = 40.0;
 const PATIENCE: u32 = 2;
 /// After so many laws of one level have failed on other rows, they are being fitted to the sample.
 const MOST_FAILURES: u32 = 2;
+/// With less work than this, not even the first level can be made.
+const LEAST_WORK: u64 = Work::MILLISECOND / 2;
+/// The work of a search over the few features that a law reads.
+const REWORDING: u64 = 16 * Work::MILLISECOND;
 
 pub fn search(problem: &Problem, work: &mut Work) -> Option<Law> {
-    let rows = Rows::of(problem, work)?;
+    let rows = Rows::of(problem, work).filter(|_| work.left() >= LEAST_WORK)?;
+    let has_lists = rows.columns.iter().any(|column| column.numbers().is_none());
     let (mut best, mut bound) = (None, LONGEST_BITS);
     let (mut level, mut last_level, mut failures) = (FIRST_LEVEL, LAST_LEVEL, 0);
     // The rows on which earlier laws failed.
@@ -34,15 +41,21 @@ pub fn search(problem: &Problem, work: &mut Work) -> Option<Law> {
             let data = features.data();
             work.spend(150 * data.columns.len());
             let is_last = !is_whole || GROWTH * building > work.left() || level == last_level;
-            let ample = 4 * building + 16 * Work::MILLISECOND;
+            // With no lists, another method has searched the plain formulas.
+            let ample = 4 * building + if has_lists { 16 } else { 2 } * Work::MILLISECOND;
             let allowed = if is_last && best.is_none() { work.left() / 4 * 3 } else { ample.min(work.left() / 3) };
             let share = allowed as f64 / work.left().max(1) as f64;
             let bodies = work.share(share, |work| lists(&data, allowed / if is_last { 4 } else { 6 }, bound, work));
             let mut has_failed = false;
             for body in bodies {
-                let (bits, law) = (data.bits(&body), features.law(problem, Draft::new(problem), body));
+                let (bits, law) = (data.bits(&body), features.law(problem, Draft::new(problem), body.clone()));
                 let wrong = rows.mistakes(&law, work);
                 if wrong.is_empty() {
+                    let plainer = work.share(0.3, |work| with_fewer_features(&data, &body, work)).into_iter();
+                    let mut plainer =
+                        plainer.map(|body| (data.bits(&body), features.law(problem, Draft::new(problem), body)));
+                    let (bits, law) =
+                        plainer.find(|(_, law)| rows.mistakes(law, work).is_empty()).unwrap_or((bits, law));
                     last_level = last_level.min(level + if bits <= SHORT_BITS { 0 } else { PATIENCE });
                     (best, bound, has_failed) = (Some(law), bits, false);
                     break;
@@ -61,4 +74,20 @@ pub fn search(problem: &Problem, work: &mut Work) -> Option<Law> {
         break;
     }
     best
+}
+
+/// Shorter lists that do without one of this list's features, shortest first. A search over a few columns goes deeper.
+fn with_fewer_features(data: &Data, body: &Expr, work: &mut Work) -> Vec<Expr> {
+    let (read, mut found) = (data.read_by(body), Vec::new());
+    for left_out in read.iter().filter(|_| read.len() > 2) {
+        let fewer = data.only(&Vec::from_iter(read.iter().copied().filter(|column| column != left_out)));
+        let mut targets = FxHashMap::default();
+        let key = |row: usize| fingerprint(fewer.columns.iter().map(|cells| cells[row]));
+        if data.target.iter().enumerate().all(|(row, value)| *targets.entry(key(row)).or_insert(value) == value) {
+            let share = (REWORDING as f64 / work.left() as f64).min(0.5);
+            found.extend(work.share(share, |work| lists(&fewer, work.left() / 8, data.bits(body), work)));
+        }
+    }
+    found.sort_by(|a, b| data.bits(a).total_cmp(&data.bits(b)));
+    found
 }

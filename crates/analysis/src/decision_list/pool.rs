@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use crate::columns::UNDEFINED;
 use crate::cost::own_penalty;
-use crate::cost::{OPERATOR_BITS, int_bits};
+use crate::cost::{OPERATOR_BITS, PARITY_SAVING, SECOND_TERM_BITS, int_bits};
 use crate::enumerate::bank::{Bank, COLUMN_LEVEL, Origin};
 use crate::enumerate::lanes::{self, LANES, LIMIT, Lanes, Op, Range};
 use crate::simplify::{negate, tidy};
@@ -108,7 +108,11 @@ impl<'a> Pool<'a> {
                 let penalty = own_penalty(&bank.expr(term).binary(Binary::Lt, bank.expr(other)));
                 let at_most = from_fn(|word| below[word] | equal[word]);
                 for (op, set) in [(Binary::Eq, equal), (Binary::Lt, below), (Binary::Le, at_most)] {
-                    entries.push((bits + other_bits + OPERATOR_BITS + penalty, Test::Terms(term, op, other), set));
+                    entries.push((
+                        bits + other_bits + OPERATOR_BITS + SECOND_TERM_BITS + penalty,
+                        Test::Terms(term, op, other),
+                        set,
+                    ));
                 }
             }
             work.spend((entries.len() - before) * 220);
@@ -163,7 +167,9 @@ fn test_alone(
     entries: &mut Vec<(f64, Test, Set)>,
 ) {
     let level = bank.terms[term].level;
-    let cost = |constant: i32| bits + OPERATOR_BITS + int_bits(&i64::from(constant).into());
+    let expr = bank.expr(term);
+    let trick = own_penalty(&expr.clone().binary(Binary::Le, 1));
+    let cost = |constant: i32| bits + trick + OPERATOR_BITS + int_bits(&i64::from(constant).into());
     if bank.terms[term].is_nimber {
         let zero = compare(values, &[[0; LANES]; WORDS]).1;
         return entries.push((cost(0), Test::Constant(term, Binary::Eq, 0), zero));
@@ -194,8 +200,9 @@ fn test_alone(
     };
     for &modulus in moduli.iter().filter(|&&modulus| most - least >= i32::from(modulus)) {
         let rests = apply(Op::ModBy(modulus), values, values);
+        let trick = own_penalty(&(expr.clone() % i64::from(modulus))) - if modulus == 2 { PARITY_SAVING } else { 0.0 };
         for rest in 0..if modulus == 2 { 1 } else { i32::from(modulus) } {
-            let bits = cost(rest) + OPERATOR_BITS + int_bits(&i64::from(modulus).into());
+            let bits = cost(rest) + trick + OPERATOR_BITS + int_bits(&i64::from(modulus).into());
             entries.push((bits, Test::Remainder(term, modulus, rest), compare(&rests, &[[rest; LANES]; WORDS]).1));
         }
     }

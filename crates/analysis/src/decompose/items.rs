@@ -3,7 +3,7 @@
 //! The parts are the items of any cheap list, such as the piles, the places of heads or the lengths of
 //! runs. The function's values are the unknowns of a linear system, and the whole miner finds its law.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use mexlab_model::Work;
 use mexlab_model::law::{Binary, Expr, Fold, Law, Source};
@@ -11,8 +11,9 @@ use mexlab_model::law::{Binary, Expr, Fold, Law, Source};
 use super::octal;
 use super::sufficient::is_supported;
 use crate::columns::Column;
+use crate::decision_list;
 use crate::draft::Draft;
-use crate::enumerate::{Features, Rows, reference};
+use crate::enumerate::{Data, Features, Rows, reference};
 use crate::problem::{Problem, Variable};
 use crate::vocabulary::Sort;
 
@@ -21,6 +22,9 @@ const DEAREST_LIST: u32 = 5;
 const DEAREST_PAIRS: u32 = 3;
 /// A system must have this many rows for each unknown.
 const ROWS_FOR_UNKNOWN: usize = 2;
+/// So many different values bear out an enumerated formula of so many bits.
+const FEWEST_VALUES: usize = 10;
+const SHORT_BITS: f64 = 42.0;
 /// The work of one equation, which sets how many rows the whole system is given.
 const WORK_FOR_ROW: u64 = 4_000;
 
@@ -137,6 +141,14 @@ pub fn search(problem: &Problem, work: &mut Work) -> Option<Vec<Law>> {
     None
 }
 
+/// A table of strings shows a dozen places or so, too few for the whole miner to believe any but a fitted law.
+fn short_formula(function: &Problem, work: &mut Work) -> Option<Law> {
+    let data = Data::of(function).filter(|data| BTreeSet::from_iter(data.target.iter()).len() >= FEWEST_VALUES)?;
+    let share = (Work::MILLISECOND as f64 / work.left() as f64).min(1.0);
+    let body = work.share(share, |work| decision_list::single(&data, &data.all_rows(), work)).into_iter().next()?;
+    (data.bits(&body) <= SHORT_BITS).then(|| function.law(body))
+}
+
 impl Cut<'_> {
     /// One equation for each row, if they agree. `value` gives a term's column on these rows.
     fn system(
@@ -193,7 +205,7 @@ impl Cut<'_> {
             return Vec::new();
         };
         let known = (self.fold == Fold::Xor).then(|| octal::recognise(&inner, work)).flatten();
-        let fitted = work.share(0.8, |work| inner.solve(work));
+        let fitted = work.share(0.8, |work| inner.solve(work)).or_else(|| short_formula(&inner, work));
         let functions = [fitted.filter(|law| is_supported(law, &inner, self.members().len())), known];
         functions.iter().flatten().map(|function| self.law(function)).collect()
     }

@@ -3,7 +3,9 @@
 pub mod automaton;
 pub mod cases;
 pub mod descent;
+pub mod digits;
 pub mod fields;
+pub mod first_move;
 mod frame;
 pub mod items;
 pub mod lifting;
@@ -17,6 +19,7 @@ pub mod repeats;
 pub mod rewriting;
 pub mod roots;
 pub mod scan;
+pub mod short_tuples;
 pub mod subtrees;
 pub mod sufficient;
 pub mod threshold;

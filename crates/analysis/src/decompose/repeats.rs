@@ -56,7 +56,8 @@ fn along(problem: &Problem, data: &Data, pile: usize, work: &mut Work) -> Option
     let mut draft = Draft::new(problem);
     let [back, is_new, value] = [back, is_new, value].map(|law| embed_here(&mut draft, &law));
     let (n, name) = (data.var(pile), data.names[pile].clone());
-    let next = stride(&n, &back, &is_new).unwrap_or(back);
+    let (old, expected): (Vec<usize>, Vec<i64>) = old.into_iter().unzip();
+    let next = stride(&n, &is_new, |gap| data.eval(gap, &old, work) == expected).unwrap_or(back);
     let repeat = Loop {
         state: vec![(name.clone(), n.clone())],
         driver: Driver::While(negate(is_new)),
@@ -69,10 +70,10 @@ fn along(problem: &Problem, data: &Data, pile: usize, work: &mut Work) -> Option
 }
 
 /// A gap of `n // k + 1` stays the same until `n` passes a multiple of `k`, so those steps are taken at once.
-fn stride(n: &Expr, back: &Expr, is_new: &Expr) -> Option<Expr> {
+fn stride(n: &Expr, is_new: &Expr, mut is_gap: impl FnMut(&Expr) -> bool) -> Option<Expr> {
     let Expr::Binary(Binary::Eq, rest, zero) = is_new else { return None };
     let Expr::Binary(Binary::Mod, own, k) = &**rest else { return None };
     let quotient = n.clone() / (**k).clone();
-    let is_constant = **own == *n && zero.as_i64() == Some(0) && *back == quotient.clone() + 1;
-    is_constant.then(|| ((**rest).clone() + quotient) / back.clone() * back.clone())
+    let gap = quotient.clone() + 1;
+    (**own == *n && zero.as_i64() == Some(0) && is_gap(&gap)).then(|| ((**rest).clone() + quotient) / gap.clone() * gap)
 }

@@ -45,12 +45,11 @@ pub fn search(problem: &Problem, work: &mut Work) -> Option<Law> {
     let lists: Vec<&[i64]> = (0..rows.len()).map(|row| rows.columns[0].list(row)).collect::<Option<_>>()?;
     let rule = find_rule(&lists, &rows.target, work)?;
     let is_short = |&row: &usize| !lists[row].windows(3).any(|window| rule.allows(order(window)));
-    let law = problem.select(&Vec::from_iter((0..rows.len()).filter(is_short))).solve(work)?;
     let mut draft = Draft::new(problem);
+    let mut short = problem.select(&Vec::from_iter((0..rows.len()).filter(is_short)));
+    short.inputs[0].name = draft.fresh("rest");
     let shortened = Expr::call(rule.define(&mut draft), [list.expr()]);
-    let rest = draft.feature("rest", "", shortened);
-    let body = draft.embed(&law, &[rest]);
-    Some(draft.finish(body))
+    Some(draft.compose(&short.solve(work)?, &[shortened]))
 }
 
 /// The rule that keeps the target wherever the table can tell, and that applies most often.

@@ -43,7 +43,7 @@ pub fn search(problem: &Problem, data: &Data, work: &mut Work) -> Vec<Law> {
     }
     let mut laws = Vec::new();
     for (lines, inner, first) in tasks {
-        let Some(place) = work.share(0.3, |work| inner.solve(work)) else { continue };
+        let Some(place) = work.share(0.5, |work| inner.solve(work)) else { continue };
         let Some(law) = work.share(0.4, |work| assemble(problem, data, &lines, &place, (rare, first), work)) else {
             continue;
         };

@@ -1,21 +1,27 @@
 //! Where a few features settle the target, its law is one of so many integers, and the whole miner knows those.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-use mexlab_model::law::{Expr, Law};
+use mexlab_model::law::{Binary, Expr, Law};
 use mexlab_model::{Value, Work};
 use rustc_hash::FxHashMap;
 
-use crate::columns::UNDEFINED;
+use crate::columns::{Column, UNDEFINED};
 use crate::cost::law_bits;
 use crate::draft::Draft;
-use crate::enumerate::{Data, Features, Rows};
+use crate::enumerate::{Data, Features, Rows, reference};
 use crate::problem::{Problem, Variable};
+use crate::vocabulary::Sort;
 
 /// The cost of the dearest feature, and the most that the levels of a set may add up to.
 const DEAREST: u32 = 5;
 const DEAREST_SET: usize = 12;
 const LARGEST_SET: usize = 3;
+/// The counts of each of a list's items make a set of this level, plus the cost of the list, if there are few items.
+const TALLY_LEVELS: usize = 4;
+const MOST_CLASSES: usize = 4;
+const SAMPLED_MOVES: usize = 32;
 /// How many sets of features are handed on.
 const MOST_TRIED: usize = 3;
 /// More than the rows of a sample, and a power of two.
@@ -25,42 +31,91 @@ pub fn search(problem: &Problem, work: &mut Work) -> Option<Law> {
     let rows = Rows::of(problem, work)?;
     let mut features = Features::new(problem, rows.select(&rows.sample(&[], work)?));
     work.share(0.15, |work| features.grow_to(DEAREST, work));
-    let data = features.data();
+    let data = by_promise(features.data(), problem, &rows, &features, work);
     // The integers of the position come first, and all of them together count as one feature.
-    let given = problem.variables().filter(|variable| variable.small().is_some()).count();
-    let starts = if given > 1 { vec![Vec::new(), Vec::from_iter(0..given)] } else { vec![Vec::new()] };
-    let (mut tried, mut handed_on): (Vec<Vec<usize>>, usize) = (Vec::new(), 0);
+    let given = Vec::from_iter(0..problem.variables().filter(|variable| variable.small().is_some()).count());
+    let starts = if given.len() > 1 { vec![Vec::new(), given.clone()] } else { vec![Vec::new()] };
+    let (mut tried, mut tries): (Vec<Vec<Expr>>, usize) = (Vec::new(), 0);
     for (levels, start) in (2..=DEAREST_SET).flat_map(|levels| starts.iter().map(move |start| (levels, start))) {
         let mut sets = Vec::new();
-        let most = start.len() + LARGEST_SET;
-        work.share(0.3, |work| extend(&data, &mut start.clone(), levels, most, &mut sets, work));
+        work.share(0.3, |work| extend(&data, &mut start.clone(), levels, start.len() + LARGEST_SET, &mut sets, work));
+        let mut sets =
+            Vec::from_iter(sets.iter().map(|set| Vec::from_iter(set.iter().map(|&feature| data.var(feature)))));
+        if start.is_empty() && levels >= TALLY_LEVELS {
+            let given = Vec::from_iter(given.iter().map(|&feature| data.var(feature)));
+            sets.extend(
+                tallies(&features, (levels - TALLY_LEVELS) as u32, work)
+                    .into_iter()
+                    .map(|counts| [counts, given.clone()].concat()),
+            );
+        }
         for set in sets {
-            let is_new = !tried.iter().any(|earlier| earlier.iter().all(|feature| set.contains(feature)));
-            let exprs = Vec::from_iter(set.iter().map(|&feature| data.var(feature)));
-            let Some(inner) =
-                (is_new && !work.is_out()).then(|| restate(problem, &rows, &features, &exprs, work)).flatten()
-            else {
+            let is_new =
+                !work.is_out() && !tried.iter().any(|earlier| earlier.iter().all(|feature| set.contains(feature)));
+            let Some(inner) = is_new.then(|| restate(problem, &rows, &features, &set, work)).flatten() else {
                 continue;
             };
-            if let Some(law) =
-                work.share(0.6, |work| inner.solve(work)).filter(|law| is_supported(law, &inner, set.len()))
-            {
+            let law = work.share(0.5, |work| inner.solve(work));
+            if let Some(law) = law.filter(|law| is_supported(law, &inner, set.len())) {
                 let mut draft = Draft::new(problem);
-                let body = draft.embed(&law, &exprs);
+                let body = draft.embed(&law, &set);
                 return Some(features.law(problem, draft, body));
             }
             tried.push(set);
-            handed_on += 1;
-            (handed_on < MOST_TRIED).then_some(())?;
+            tries += 1;
+            (tries < MOST_TRIED).then_some(())?;
         }
     }
     None
 }
 
+/// The features in the order of search. One that every move keeps, flips or changes by at most 1 comes earlier.
+fn by_promise(mut data: Data, problem: &Problem, rows: &Rows, features: &Features, work: &mut Work) -> Data {
+    let Some(pairs) = problem.moves.as_ref().map(|moves| &moves.pairs) else { return data };
+    let ends = pairs.iter().rev().step_by((pairs.len() / SAMPLED_MOVES) | 1).flat_map(|&(from, to)| [from, to]);
+    let values = work.share(0.1, |work| features.on(&rows.select(&Vec::from_iter(ends)), work));
+    for (name, level) in data.names.iter().zip(&mut data.levels) {
+        let Some(cells) = values.get(name).and_then(Column::numbers) else { continue };
+        let changes = || cells.chunks(2).map(|pair| pair[0].abs_diff(pair[1]));
+        let is_steady = changes().all(|change| change == 0) || changes().all(|change| change % 2 == 1);
+        *level = (*level - if is_steady { 2 } else { usize::from(changes().all(|change| change <= 1)) }).max(2);
+    }
+    let mut order = Vec::from_iter(0..data.columns.len());
+    order.sort_by_key(|&column| data.levels[column]);
+    data.only(&order)
+}
+
+/// For each list of this cost that has few different items, how often it holds each, if those numbers are sufficient.
+fn tallies(features: &Features, cost: u32, work: &mut Work) -> Vec<Vec<Expr>> {
+    let (sample, mut found) = (&features.sample, Vec::new());
+    for (index, term) in features.terms.iter().enumerate().filter(|(_, term)| term.is(Sort::Items) && term.cost == cost)
+    {
+        let lists = || (0..sample.len()).filter_map(|row| term.column.list(row));
+        let mut classes = BTreeSet::new();
+        work.spend(2_000);
+        if lists().flatten().all(|item| (classes.insert(*item), classes.len() <= MOST_CLASSES).1) {
+            let count =
+                |class: &i64| lists().map(|items| items.iter().filter(|item| *item == class).count() as i64).collect();
+            let given = sample.columns.iter().filter_map(|column| column.numbers().cloned());
+            let columns: Vec<Arc<[i64]>> = classes.iter().map(count).chain(given).collect();
+            let letter = |class: i64| char::from_u32(class as u32).filter(|_| !term.is_numeric(Sort::Items));
+            let counted = |&class: &i64| {
+                Expr::Var(reference(index)).binary(Binary::Count, letter(class).map_or(class.into(), Expr::Char))
+            };
+            found.extend(
+                settles(&Vec::from_iter(&columns), &sample.target, work).then(|| classes.iter().map(counted).collect()),
+            );
+        }
+    }
+    found
+}
+
 /// Finds the sufficient sets that add later features, whose levels make `left`, to this one.
 fn extend(data: &Data, set: &mut Vec<usize>, left: usize, most: usize, found: &mut Vec<Vec<usize>>, work: &mut Work) {
     if left == 0 {
-        return found.extend(settles(data, set, work).then(|| set.clone()));
+        return found.extend(
+            settles(&Vec::from_iter(set.iter().map(|&f| &data.columns[f])), &data.target, work).then(|| set.clone()),
+        );
     }
     let first = set.last().map_or(0, |last| last + 1);
     let last_ones =
@@ -77,27 +132,27 @@ fn extend(data: &Data, set: &mut Vec<usize>, left: usize, most: usize, found: &m
 }
 
 /// Whether rows that agree in these features agree in the target, and there are many such rows.
-fn settles(data: &Data, set: &[usize], work: &mut Work) -> bool {
-    let same = |x: usize, y: usize| set.iter().all(|&f| data.columns[f][x] == data.columns[f][y]);
+fn settles(set: &[&Arc<[i64]>], target: &[i64], work: &mut Work) -> bool {
+    let same = |x: usize, y: usize| set.iter().all(|cells| cells[x] == cells[y]);
     let mut slots = [u16::MAX; SLOTS];
     let mut repeats = 0;
-    for row in 0..data.target.len() {
-        let mix = |hash: u32, &f: &usize| (hash ^ data.columns[f][row] as u32).wrapping_mul(0x9E37_79B1);
+    for row in 0..target.len() {
+        let mix = |hash: u32, cells: &&Arc<[i64]>| (hash ^ cells[row] as u32).wrapping_mul(0x9E37_79B1);
         let mut slot = (set.iter().fold(0, mix) >> 16) as usize % SLOTS;
         while slots[slot] != u16::MAX && !same(slots[slot].into(), row) {
             slot = (slot + 1) % SLOTS;
         }
         match slots[slot] {
             u16::MAX => slots[slot] = row as u16,
-            earlier if data.target[usize::from(earlier)] == data.target[row] => repeats += 1,
+            earlier if target[usize::from(earlier)] == target[row] => repeats += 1,
             _ => {
                 work.spend(100 + 12 * row);
                 return false;
             }
         }
     }
-    work.spend(12 * data.target.len());
-    4 * repeats >= data.target.len()
+    work.spend(12 * target.len());
+    4 * repeats >= target.len()
 }
 
 /// The problem with these features as its inputs, unless they do not settle the target after all.
@@ -150,8 +205,6 @@ fn bits_along(problem: &Problem, input: usize) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use mexlab_model::law::Binary;
-
     use super::*;
 
     #[test]

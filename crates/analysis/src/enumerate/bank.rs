@@ -12,7 +12,7 @@ use mexlab_model::Work;
 /// A term's level measures its size: a column has this level, and each operator adds its own.
 pub const COLUMN_LEVEL: usize = 2;
 /// Arithmetic on features is rarer than on inputs, so there each operator adds this to its level.
-const SURCHARGE: usize = 1;
+pub const SURCHARGE: usize = 1;
 const MOST_TERMS: usize = 400_000;
 const TOP_LEVEL: usize = 18;
 

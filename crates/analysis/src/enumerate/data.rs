@@ -1,19 +1,20 @@
 //! A problem as columns of machine integers, which are its inputs or features of them.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use fastrand::Rng;
-use mexlab_model::law::{Expr, Name, Type};
+use mexlab_model::law::{Binary, Expr, Name, Type, Unary};
 use rustc_hash::FxHashMap;
 
-use super::bank::COLUMN_LEVEL;
+use super::bank::{COLUMN_LEVEL, SURCHARGE};
 use crate::columns::{Column, UNDEFINED, evaluate, fingerprint};
-use crate::cost::plain_bits;
+use crate::cost::{TRICK_BITS, plain_bits};
 use crate::problem::Problem;
 use mexlab_model::Work;
 
-/// Each level of a feature multiplies the choice by about so many bits.
-pub const BITS_FOR_LEVEL: f64 = 2.6;
+/// Each level of a feature adds about a word to its phrase, which costs a reader so many bits.
+const BITS_FOR_LEVEL: f64 = 3.4;
 /// Rows with larger cells are checked, but kept out of samples, whose arithmetic is narrow.
 const LARGEST_SAMPLED: i64 = 1 << 21;
 /// If there are enough rows below this, samples keep to them, so that products stay narrow too.
@@ -72,19 +73,60 @@ impl Data {
 
     /// The length of an expression, with the features that it reads and a penalty for tricks.
     pub fn bits(&self, expr: &Expr) -> f64 {
-        let mut read = Vec::new();
-        if self.plain() < self.columns.len() {
-            expr.any(&mut |e| {
-                read.extend(if let Expr::Var(name) = e {
-                    self.column(name).filter(|column| !read.contains(column))
-                } else {
-                    None
-                });
-                false
-            });
+        if self.inputs > 0 {
+            return plain_bits(expr);
         }
-        plain_bits(expr)
-            + BITS_FOR_LEVEL * read.into_iter().map(|column| self.levels[column] - COLUMN_LEVEL).sum::<usize>() as f64
+        let mut operators = 0;
+        expr.any(&mut |e| {
+            operators += usize::from(match e {
+                Expr::Binary(Binary::Add | Binary::Sub | Binary::Mod, _, b) => b.as_i64().is_none(),
+                Expr::Binary(op, ..) => *op < Binary::Eq,
+                _ => matches!(e, Expr::Unary(op, _) if *op != Unary::Not),
+            });
+            false
+        });
+        let levels: usize = self.read_by(expr).into_iter().map(|column| self.levels[column] - COLUMN_LEVEL).sum();
+        plain_bits(expr) + TRICK_BITS * self.flags_in_arithmetic(expr) as f64 + BITS_FOR_LEVEL * (levels + SURCHARGE * operators) as f64
+    }
+
+    /// Arithmetic on a feature that is only ever 0 or 1 hides a case, unless it serves a parity.
+    fn flags_in_arithmetic(&self, expr: &Expr) -> usize {
+        let is_flag = |e: &Expr| match e {
+            Expr::Var(name) => self.column(name).is_some_and(|column| self.columns[column].iter().all(|cell| (0..=1).contains(cell))),
+            _ => false,
+        };
+        match expr {
+            Expr::Binary(Binary::Mod, _, two) if two.as_i64() == Some(2) => 0,
+            Expr::Binary(op, a, b) if *op < Binary::Eq && (is_flag(a) || is_flag(b)) => 1,
+            _ => expr.children().into_iter().map(|child| self.flags_in_arithmetic(child)).sum(),
+        }
+    }
+
+    /// The columns that an expression reads, ascending.
+    pub fn read_by(&self, expr: &Expr) -> Vec<usize> {
+        let mut read = BTreeSet::new();
+        expr.any(&mut |e| {
+            read.extend(if let Expr::Var(name) = e { self.column(name) } else { None });
+            false
+        });
+        read.into_iter().collect()
+    }
+
+    /// The same rows with only these features, in this order.
+    pub fn only(&self, columns: &[usize]) -> Data {
+        fn pick<T: Clone>(all: &[T], columns: &[usize]) -> Vec<T> {
+            columns.iter().map(|&column| all[column].clone()).collect()
+        }
+        Data {
+            names: pick(&self.names, columns),
+            columns: pick(&self.columns, columns),
+            booleans: pick(&self.booleans, columns),
+            nimbers: pick(&self.nimbers, columns),
+            levels: pick(&self.levels, columns),
+            inputs: 0,
+            target: Arc::clone(&self.target),
+            is_boolean: self.is_boolean,
+        }
     }
 
     pub fn var(&self, column: usize) -> Expr {
@@ -168,16 +210,9 @@ impl Data {
     }
 
     pub fn eval(&self, expr: &Expr, rows: &[usize], work: &mut Work) -> Vec<i64> {
-        let mut names: Vec<(Name, Column)> = Vec::new();
-        expr.any(&mut |e| {
-            if let Expr::Var(name) = e
-                && let Some(column) = self.column(name).filter(|_| names.iter().all(|(own, _)| own != name))
-            {
-                names
-                    .push((name.clone(), Column::Numbers(rows.iter().map(|&row| self.columns[column][row]).collect())));
-            }
-            false
-        });
+        let cells = |column: usize| Column::Numbers(rows.iter().map(|&row| self.columns[column][row]).collect());
+        let names =
+            Vec::from_iter(self.read_by(expr).into_iter().map(|column| (self.names[column].clone(), cells(column))));
         work.spend(2 * rows.len() * names.len());
         let values = evaluate(expr, names, rows.len(), work);
         values.as_ref().and_then(Column::numbers).map_or_else(|| vec![UNDEFINED; rows.len()], |cells| cells.to_vec())

@@ -65,6 +65,8 @@ pub struct Features {
     by_sort: [Vec<Vec<usize>>; SORTS],
     by_kin: FxHashMap<u64, Vec<usize>>,
     seen: FxHashSet<u64>,
+    /// Words that did not finish, each with its last argument, which is what makes it slow.
+    too_slow: FxHashSet<(Name, Option<usize>)>,
     cells: usize,
     is_boolean: bool,
 }
@@ -83,6 +85,7 @@ impl Features {
             by_sort: Default::default(),
             by_kin: FxHashMap::default(),
             seen: FxHashSet::default(),
+            too_slow: FxHashSet::default(),
             cells: 0,
             is_boolean: problem.target.kind == Type::Bool,
         };
@@ -93,10 +96,12 @@ impl Features {
         for (variable, column) in variables() {
             let mut sorts = match variable.kind {
                 Type::Seq(_) => sorts_of_list(column, &variable.kind, &beside),
-                Type::Int => vec![Sort::Number, Sort::Parameter, Sort::Modulus, Sort::Step, Sort::Bound, Sort::Item],
+                Type::Int => vec![Sort::Number, Sort::Parameter, Sort::Bound, Sort::Item],
                 _ => vec![Sort::Truth],
             };
             sorts.extend([Sort::Scalar, Sort::Quantity].iter().filter(|_| variable.kind == Type::Int && !has_lists));
+            let is_positive = column.numbers().is_some_and(|cells| cells.iter().all(|cell| *cell > 0));
+            sorts.extend([Sort::Modulus, Sort::Step].iter().filter(|_| variable.kind == Type::Int && is_positive));
             let prefix = if sorts.contains(&Sort::Pairs) { "pairs in " } else { "" };
             let origin = Origin::Given(variable.expr(), format!("{prefix}{}", variable.name));
             features.add(origin, 0, variable.kind.clone(), column.clone(), &sorts);
@@ -130,7 +135,13 @@ impl Features {
             let operands = VOCABULARY.words.iter().filter(|word| is_operand(word)).map(|word| (word, self.level - 1));
             let lists = VOCABULARY.words.iter().filter(|word| word.result.is_list()).map(|word| (word, self.level - 1));
             let numbers = VOCABULARY.words.iter().filter(|word| !word.result.is_list() && !is_operand(word));
-            let steps = Vec::from_iter(operands.chain(lists).chain(numbers.map(|word| (word, self.level))));
+            let [mut lists, mut numbers] =
+                [Vec::from_iter(lists), Vec::from_iter(numbers.map(|word| (word, self.level)))];
+            // Of two equal terms the first is kept, and the one that ends in the dearer word has fewer words.
+            [&mut lists, &mut numbers]
+                .into_iter()
+                .for_each(|steps| steps.sort_by_key(|(word, _)| word.cost.wrapping_neg()));
+            let steps = Vec::from_iter(operands.chain(lists).chain(numbers));
             let mut lists_share = work.fork(0.6);
             for (word, cost) in steps {
                 // If the lists cannot all be made, those that were still get their numbers.
@@ -163,6 +174,25 @@ impl Features {
         }
     }
 
+    /// The value of each term on other rows, for as long as the work lasts.
+    pub fn on(&self, rows: &Rows, work: &mut Work) -> FxHashMap<Name, Column> {
+        let mut columns = rows.columns.clone();
+        for term in &self.terms[columns.len()..] {
+            columns.extend(
+                match &term.origin {
+                    _ if work.is_out() => break,
+                    Origin::Applied(word, arguments) => {
+                        let arguments = arguments.iter().map(|&argument| columns[argument].clone()).collect();
+                        columns::call(&word.function, &VOCABULARY.helpers, arguments, rows.len(), work)
+                    }
+                    Origin::Given(expr, _) => columns::evaluate(expr, Vec::new(), rows.len(), work),
+                }
+                .or_else(|| Some(Column::Numbers(std::iter::repeat_n(columns::UNDEFINED, rows.len()).collect()))),
+            );
+        }
+        (0..).map(reference).zip(columns).collect()
+    }
+
     /// Applies the word to these first arguments, and to all further ones that cost exactly `left`.
     fn apply(&mut self, word: &'static Word, cost: u32, arguments: &mut Vec<usize>, left: u32, work: &mut Work) {
         let Some(&slot) = word.parameters.get(arguments.len()) else {
@@ -172,7 +202,7 @@ impl Features {
         };
         let is_last = arguments.len() + 1 == word.parameters.len();
         for (term, own) in self.candidates(word, slot, arguments.first().copied(), left) {
-            if own <= left && (own == left || !is_last) && !arguments.contains(&term) {
+            if own <= left && (own == left || !is_last) && (slot.sort == Sort::Step || !arguments.contains(&term)) {
                 if !work.spend(20) || self.cells > MOST_CELLS && word.result.is_list() {
                     return;
                 }
@@ -191,7 +221,8 @@ impl Features {
         };
         let Some(index) = first else {
             let repeats = |term: usize| self.terms[term].stages & word.stage != 0;
-            let suitable = of_sort(slot.sort).filter(|&(term, _)| slot.allows_text || !self.terms[term].is_text);
+            let suitable = of_sort(slot.sort)
+                .filter(|&(term, _)| slot.text.is_none_or(|is_text| is_text == self.terms[term].is_text));
             return suitable.map(|(term, cost)| (term, cost + if repeats(term) { REPEAT_COST } else { 0 })).collect();
         };
         let first = &self.terms[index];
@@ -221,14 +252,19 @@ impl Features {
         };
         all.extend(first.anchors.iter().filter(suits));
         all.retain(|&(term, _)| {
-            !slot.allows_text || first.is(Sort::Flags) || self.terms[term].is_text == first.is_text
+            slot.text.is_some() || first.is(Sort::Flags) || self.terms[term].is_text == first.is_text
         });
         all
     }
 
     fn evaluate(&mut self, word: &'static Word, cost: u32, arguments: &[usize], work: &mut Work) {
+        let key = (word.function.name.clone(), arguments.last().copied());
+        if self.too_slow.contains(&key) {
+            return;
+        }
         let columns = arguments.iter().map(|&term| self.terms[term].column.clone()).collect();
         let column = columns::call(&word.function, &VOCABULARY.helpers, columns, self.sample.len(), work);
+        self.too_slow.extend(column.is_none().then_some(key));
         let Some(column) = column.filter(Column::is_defined) else { return };
         work.spend(600 + 2 * column.rows() + 2 * column.lengths().sum::<u32>() as usize);
         let source = if matches!(word.result.sort, Sort::Subject | Sort::Aligned) {
@@ -236,8 +272,9 @@ impl Features {
         } else {
             arguments.first()
         };
-        let item =
-            source.filter(|_| word.result.allows_text).map_or(Type::Int, |&term| innermost(&self.terms[term].kind));
+        let item = source
+            .filter(|_| word.result.text != Some(false))
+            .map_or(Type::Int, |&term| innermost(&self.terms[term].kind));
         let sorts: &[Sort] = match word.result.sort {
             Sort::Subject | Sort::Aligned => &[Sort::Items],
             Sort::Grid => &[Sort::Grid, Sort::Rows],
@@ -246,9 +283,19 @@ impl Features {
             Sort::Bound => &[Sort::Bound, Sort::Item],
             sort => &[sort],
         };
-        if arguments.is_empty() || is_telling(&column) {
+        if arguments.is_empty() || is_telling(&column) && (cost <= 1 || !self.follows_from_length(&column)) {
             self.add(Origin::Applied(word, arguments.to_vec()), cost, word.result.kind(item), column, sorts);
         }
+    }
+
+    /// Whether a number only restates the length of the first list, which arithmetic says more plainly.
+    fn follows_from_length(&self, column: &Column) -> bool {
+        let list = self.sample.columns.iter().find(|list| list.numbers().is_none());
+        let (Some(cells), Some(list)) = (column.numbers(), list) else { return false };
+        let mut values = FxHashMap::default();
+        let follows =
+            list.lengths().zip(cells.iter()).all(|(length, cell)| *values.entry(length).or_insert(cell) == cell);
+        follows && values.len() > 1
     }
 
     fn add(&mut self, origin: Origin, cost: u32, kind: Type, column: Column, sorts: &[Sort]) {

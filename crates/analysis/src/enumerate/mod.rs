@@ -9,10 +9,12 @@ mod features;
 mod inputs;
 pub mod lanes;
 mod rows;
+#[cfg(test)]
+mod tests;
 mod wording;
 
 pub use bank::Bank;
-pub use data::{BITS_FOR_LEVEL, Data, Grid};
+pub use data::{Data, Grid};
 pub use features::{Features, reference};
 pub use inputs::is_forest;
 pub use rows::Rows;

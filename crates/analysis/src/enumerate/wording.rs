@@ -13,6 +13,8 @@ use crate::vocabulary::{Sort, VOCABULARY, Word};
 /// A feature of at most this many nodes is written in place, as `len(s)` is. If it is read once, a few more will do.
 const NODES_IN_PLACE: (usize, usize) = (3, 7);
 
+const LETTERS: [&str; 6] = ["x", "y", "z", "u", "v", "w"];
+
 /// How a term is written.
 #[derive(Clone)]
 struct Written {
@@ -20,7 +22,18 @@ struct Written {
     phrase: String,
     /// For flags, the items that they describe, in words.
     subject: String,
-    wish: Name,
+    wish: Option<Name>,
+}
+
+impl Written {
+    /// What its items are, in the plural and with no article.
+    fn items(&self) -> String {
+        match self.phrase.strip_prefix("the ") {
+            Some(items) => items.into(),
+            None if self.phrase.contains("pairs ") => self.phrase.clone(),
+            None => format!("items of {}", self.phrase),
+        }
+    }
 }
 
 struct Writer<'a> {
@@ -49,6 +62,14 @@ impl Features {
         let (uses, written) = Default::default();
         let mut writer = Writer { features: self, problem, draft, uses, written, helpers: Vec::new() };
         body.any(&mut |e| (referent(e).inspect(|&term| writer.note_use(term)), false).1);
+        body.rewrite(&mut |e| {
+            if let Expr::Binary(op @ (Binary::Eq | Binary::Ne), truth, value) = e
+                && let Some(value) =
+                    value.as_i64().filter(|_| referent(truth).is_some_and(|term| self.terms[term].is(Sort::Truth)))
+            {
+                *e = if (value != 0) == (*op == Binary::Eq) { (**truth).clone() } else { !(**truth).clone() };
+            }
+        });
         body.rewrite(&mut |e| {
             if let Some(term) = referent(e) {
                 *e = writer.write(term, false).expr;
@@ -79,12 +100,7 @@ impl Writer<'_> {
         let mut written = match (self.written.get(&index), &term.origin) {
             (Some(written), _) => written.clone(),
             (None, Origin::Given(expr, phrase)) => {
-                return Written {
-                    expr: expr.clone(),
-                    phrase: phrase.clone(),
-                    subject: String::new(),
-                    wish: "x".into(),
-                };
+                return Written { expr: expr.clone(), phrase: phrase.clone(), subject: String::new(), wish: None };
             }
             (None, Origin::Applied(word, arguments)) => self.instance(index, word, arguments),
         };
@@ -103,7 +119,9 @@ impl Writer<'_> {
         };
         if deserves_name {
             let meaning = if is_long { std::mem::take(&mut written.phrase) } else { String::new() };
-            written.expr = self.draft.feature(&written.wish, meaning, written.expr);
+            let letter =
+                || LETTERS.into_iter().find(|letter| *self.draft.fresh(letter) == **letter).unwrap_or("x").into();
+            written.expr = self.draft.feature(&written.wish.clone().unwrap_or_else(letter), meaning, written.expr);
         }
         if !is_list || deserves_name {
             let is_sum = matches!(written.expr, Expr::Binary(Binary::Add | Binary::Sub, ..));
@@ -125,8 +143,9 @@ impl Writer<'_> {
             let written = self.write(argument, reads > 1 && !is_call);
             phrase = phrase.replace(&format!("{{{name}}}"), &written.phrase);
             phrase = phrase.replace(&format!("{{{name}.subject}}"), &written.subject);
+            phrase = phrase.replace(&format!("{{{name}.items}}"), &written.items());
             bindings.push((name.clone(), written.expr.clone()));
-            first.get_or_insert((&self.features.terms[argument], written));
+            first.get_or_insert(written);
         }
         let mut expr = if is_call {
             let mut typed = function.clone();
@@ -147,11 +166,8 @@ impl Writer<'_> {
         fuse(&mut expr);
         expr.rewrite(&mut |e| self.drop_idle_guard(e));
         tidy(&mut expr);
-        let (mut subject, mut wish) = (String::new(), function.name.clone());
-        if let Some((term, written)) = first {
-            subject = if term.is(Sort::Pairs) { written.phrase } else { format!("items of {}", written.phrase) };
-            wish = if term.is(Sort::Flags) && word.cost == 1 && !word.result.is_list() { written.wish } else { wish };
-        }
+        let subject = first.map(|first| first.items()).unwrap_or_default();
+        let wish = word.is_notion.then(|| function.name.clone());
         Written { expr, phrase: if is_call && !word.result.is_list() { String::new() } else { phrase }, subject, wish }
     }
 
@@ -215,7 +231,7 @@ fn name_bound_variables(expr: &mut Expr, draft: &Draft, in_reach: &mut Vec<Name>
         source.sequences_mut().into_iter().for_each(|list| name_bound_variables(list, draft, in_reach));
     }
     rename_bound(expr, |marked| {
-        let wishes = [marked.split('#').next().unwrap_or_default(), "x", "y", "z", "u", "w"].map(str::to_owned);
+        let wishes = [marked.split('#').next().unwrap_or_default(), "a", "b", "c", "d", "e"].map(str::to_owned);
         let mut wishes = wishes.into_iter().chain((2..).map(|number| format!("x{number}"))).map(Name::from);
         in_reach.extend(wishes.find(|wish| !in_reach.contains(wish) && draft.fresh(wish) == *wish));
         in_reach[in_reach.len() - 1].clone()

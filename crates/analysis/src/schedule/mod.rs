@@ -1,5 +1,6 @@
 //! The rounds of a search: each has a larger table, more rows to fit and more work than the last.
 
+mod moves;
 mod notes;
 mod posing;
 mod search;
@@ -12,6 +13,7 @@ use mexlab_model::{ColumnData, Error, Evidence, Result, Role, Table, Value};
 use search::Search;
 
 use crate::finding::{Discovery, Finding};
+use crate::holes;
 use crate::oracle::Oracle;
 use crate::settings::Settings;
 
@@ -29,6 +31,7 @@ pub fn check(evidence: &dyn Evidence, settings: &Settings, law: Law, fitted_rows
 /// Looks for the law of each result column, or of the target alone.
 pub fn discover(evidence: &dyn Evidence, settings: &Settings) -> Result<Discovery> {
     let mut oracle = Oracle::open(evidence, settings)?;
+    settings.shape.as_ref().map(|text| holes::read(text, &oracle.ranked.table)).transpose()?;
     let mut searches: Vec<Search> = Vec::new();
     for (round, (rows, milliseconds)) in ROUNDS.into_iter().enumerate() {
         oracle.grow_to(round)?;

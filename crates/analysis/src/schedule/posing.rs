@@ -34,6 +34,7 @@ pub fn pose(oracle: &Oracle, target: &str, rows: &[usize], examples: &[Example])
         depth: 0,
         reach: 1.0,
         modulus: oracle.settings.modulus.clone(),
+        moves: None,
         miner: crate::methods::solve,
     }
 }

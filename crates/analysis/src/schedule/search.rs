@@ -8,14 +8,14 @@ use rayon::prelude::*;
 
 use super::notes::Leads;
 use super::posing::{consequence, pose, widen};
-use super::{is_numeric, notes};
+use super::{is_numeric, moves, notes};
 use crate::cost::plain_law_bits as rank;
 use crate::finding::{Candidate, Finding};
 use crate::holes;
 use crate::methods::{Method, applicable, is_last_resort};
 use crate::oracle::Oracle;
 use crate::problem::Problem;
-use crate::simplify::{simplify, with_idioms};
+use crate::simplify::{simplify, with_idioms, with_shared_terms};
 use crate::validate::{Checked, Example, Objection, Seen, Trial};
 
 /// A longer law from the first round waits to see whether the second finds a shorter one.
@@ -33,6 +33,8 @@ const MOST_CANDIDATES: usize = 12;
 const MOST_RUNNERS_UP: usize = 5;
 /// The budgets suit two cores: so many methods can each work for the whole length of a round.
 const CORES: f64 = 2.0;
+/// A method that used less than this share of its work is expected to do so again, which leaves more for the others.
+const IDLE_SHARE: f64 = 0.2;
 const SHORT_ROUND: u64 = 400 * Work::MILLISECOND;
 
 pub struct Search {
@@ -47,6 +49,8 @@ pub struct Search {
     doubted_at: usize,
     counterexamples: Vec<Example>,
     tried: Vec<String>,
+    /// The methods that gave up early the last time.
+    idle: Vec<&'static str>,
     leads: Leads,
     wants_runners_up: bool,
     last_problem: Option<Problem>,
@@ -62,6 +66,7 @@ impl Search {
             doubted_at: 0,
             counterexamples: Vec::new(),
             tried: Vec::new(),
+            idle: Vec::new(),
             leads: Leads::default(),
             wants_runners_up: false,
             last_problem: None,
@@ -151,7 +156,9 @@ impl Search {
             let fitted: Vec<_> = (0..rows).map(|rank| ranked.row(rank)).collect();
             let mut counterexamples = self.counterexamples.clone();
             counterexamples.retain(|example| example.rank.is_none_or(|rank| rank >= rows));
-            let problem = Problem { reach, ..pose(oracle, &self.target, &fitted, &counterexamples) };
+            let mut problem = Problem { reach, ..pose(oracle, &self.target, &fitted, &counterexamples) };
+            // An easy law needs no moves, and should not wait for them.
+            problem.moves = (round > 0).then(|| moves::among(oracle, &problem, rows)).flatten().map(Arc::new);
             let candidates = self.search(oracle, &problem, again.as_deref(), &mut left);
             self.last_problem = Some(problem);
 
@@ -178,9 +185,9 @@ impl Search {
         work: &mut Work,
     ) -> Vec<(Law, &'static str)> {
         let ranked = &*oracle.ranked;
-        if let Some(shape) = &oracle.settings.shape {
+        if let Some(shape) = oracle.settings.shape.as_ref().and_then(|text| holes::read(text, &ranked.table).ok()) {
             self.tried = vec![SHAPE.into()];
-            let law = holes::search(problem, shape, work).map(|mut law| (simplify(&mut law), widen(law, ranked)).1);
+            let law = holes::search(problem, &shape, work).map(|mut law| (simplify(&mut law), widen(law, ranked)).1);
             return Vec::from_iter(law.map(|law| (law, SHAPE)));
         }
         let plain = Problem { hints: Vec::new(), ..problem.clone() };
@@ -195,26 +202,31 @@ impl Search {
                 self.tried.push(method.name.into());
             }
         }
-        let total: f64 = jobs.iter().map(|(_, weight, _)| weight).sum();
+        let is_busy = |method: &Method| !self.idle.contains(&method.name);
+        let total: f64 =
+            jobs.iter().map(|(method, weight, _)| weight * if is_busy(method) { 1.0 } else { IDLE_SHARE }).sum();
         // Most methods that apply still give up at once, which a short round can afford to count on.
         let overbooking = if work.left() < SHORT_ROUND { 1.5 } else { 1.0 };
         let run = |&(method, weight, problem): &(&'static Method, f64, &Problem)| {
             let mut work = work.fork((CORES * overbooking * weight / total).min(1.0));
             let mut laws = (method.search)(problem, &mut work);
+            let is_idle = (work.spent() as f64) < IDLE_SHARE * (work.spent() + work.left()) as f64;
             laws.truncate(MOST_CANDIDATES);
             let judged = laws.into_iter().map(|mut law| {
                 simplify(&mut law);
                 let law = with_idioms(&law).filter(|usual| problem.fits(usual, &mut work)).unwrap_or(law);
+                let law = with_shared_terms(&law).filter(|named| problem.fits(named, &mut work)).unwrap_or(law);
                 (problem.fits(&law, &mut work), widen(law, ranked), method)
             });
-            (judged.collect::<Vec<_>>(), work.spent())
+            (judged.collect::<Vec<_>>(), work.spent(), is_idle.then_some(method.name))
         };
         let results: Vec<_> = jobs.par_iter().with_max_len(1).map(run).collect();
-        let spent = results.iter().map(|(_, spent)| *spent);
+        let spent = results.iter().map(|(_, spent, _)| *spent);
+        self.idle = results.iter().filter_map(|(.., idle)| *idle).collect();
         work.spend(spent.clone().max().unwrap_or(0).max((spent.sum::<u64>() as f64 / CORES) as u64) as usize);
 
         let mut candidates: Vec<(Law, &Method)> = Vec::new();
-        for (fits, law, method) in results.into_iter().flat_map(|(laws, _)| laws) {
+        for (fits, law, method) in results.into_iter().flat_map(|(laws, ..)| laws) {
             if !fits {
                 self.leads.add_miss(law);
             } else if candidates.iter().all(|(other, _)| *other != law) {
@@ -265,6 +277,7 @@ impl Search {
                         }
                     }
                 }
+                Err(Objection::TooSlow) => doubts += 1,
                 Err(Objection::Inconsistent(position)) => self.leads.add_inconsistent(law, position),
                 Err(Objection::Doubted(reason)) => {
                     doubts += 1;

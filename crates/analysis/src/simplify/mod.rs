@@ -6,7 +6,10 @@ pub use fusion::fuse;
 use mexlab_model::Int;
 use mexlab_model::law::{Binary, Expr, Feature, Function, Law, Unary};
 
-use crate::draft::drop_unused;
+use crate::draft::{Draft, drop_unused};
+
+/// A term of so many nodes gets a name if it occurs twice.
+const SHARED_NODES: usize = 5;
 
 pub fn simplify(law: &mut Law) {
     for function in law.helpers.iter_mut().chain([&mut law.main]) {
@@ -36,6 +39,29 @@ pub fn with_idioms(law: &Law) -> Option<Law> {
         });
     }
     (usual != *law).then_some(usual)
+}
+
+/// The law with a name for the longest arithmetic term that its body repeats, if there is one.
+/// The name is computed on every path, so the caller must test it.
+pub fn with_shared_terms(law: &Law) -> Option<Law> {
+    let body = &law.main.body;
+    let is_simple = law.main.repeat.is_none() && !body.any(&mut |e| matches!(e, Expr::Each { .. } | Expr::Call(..)));
+    let mut terms: Vec<Expr> = Vec::new();
+    body.any(&mut |e| {
+        let is_arithmetic = matches!(e, Expr::Binary(op, ..) if *op < Binary::Eq) && e.nodes() >= SHARED_NODES;
+        terms.extend((is_simple && is_arithmetic).then(|| e.clone()));
+        false
+    });
+    let is_repeated = |term: &&Expr| terms.iter().filter(|other| other == term).count() > 1;
+    let term = terms.iter().filter(is_repeated).max_by_key(|term| term.nodes())?;
+    let (mut draft, mut body) = (Draft::from(law.clone()), body.clone());
+    let name = draft.feature("t", "", term.clone());
+    body.rewrite(&mut |e| {
+        if e == term {
+            *e = name.clone();
+        }
+    });
+    Some(draft.finish(body))
 }
 
 /// Writes a short feature without words in place, if it is read only once.
@@ -103,7 +129,7 @@ pub fn plus(expr: Expr, amount: i64) -> Expr {
 }
 
 /// Whether the expression is a boolean, whatever its variables hold.
-fn is_condition(expr: &Expr) -> bool {
+pub fn is_condition(expr: &Expr) -> bool {
     match expr {
         Expr::Bool(_) | Expr::Unary(Unary::Not | Unary::IsPrime, _) => true,
         Expr::Binary(op, ..) => mirrored(*op).is_some() || matches!(op, Binary::And | Binary::Or | Binary::In),

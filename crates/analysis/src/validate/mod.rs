@@ -22,6 +22,9 @@ const CLOSE_BITS: f64 = 4.0;
 /// So many of the rows that refute a law are kept, spread over the first so many.
 const COUNTEREXAMPLES: (usize, usize) = (8, 64);
 
+/// The most milliseconds of work for testing one law on the whole table.
+const WHOLE_TABLE: f64 = 6_000.0;
+
 /// A law with the tests that it has passed. It is not proved.
 #[derive(Clone, Debug)]
 pub struct Found {
@@ -113,6 +116,8 @@ pub enum Objection {
     Refuted(Vec<Example>),
     /// It contradicts the game's definition at this position, which could not be solved.
     Inconsistent(Position),
+    /// It is a search more than a formula, and cannot be tested on every row in the time.
+    TooSlow,
     /// It may be a coincidence. The words say why, and what would settle it.
     Doubted(String),
 }
@@ -140,7 +145,11 @@ impl Trial<'_> {
                 return Ok(Err(Objection::Refuted(Vec::new())));
             }
             if std::mem::replace(&mut tested, ranked.len()) < ranked.len() {
-                let wrong = ranked.mistakes(law, 0..ranked.len(), COUNTEREXAMPLES.1);
+                let affordable = oracle.work_to_refute(WHOLE_TABLE).left() as usize / ranked.work_per_row(law);
+                let wrong = ranked.mistakes(law, 0..ranked.len().min(affordable), COUNTEREXAMPLES.1);
+                if wrong.is_empty() && affordable < ranked.len() {
+                    return Ok(Err(Objection::TooSlow));
+                }
                 if !wrong.is_empty() {
                     let chosen = wrong.iter().step_by(wrong.len().div_ceil(COUNTEREXAMPLES.0));
                     return Ok(Err(Objection::Refuted(chosen.map(|&rank| Example::of_row(ranked, rank)).collect())));

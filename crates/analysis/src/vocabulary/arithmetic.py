@@ -109,7 +109,7 @@ def upper_wythoff(n: Quantity, t: Step) -> int:
     return ((t + 2) * n + isqrt((t**2 + 4) * n**2)) // 2
 
 
-@word(2)
+@word(3)
 def schwenk(n: Scalar, k: Step) -> int:
     """the least term of {n} as a greedy sum of the losing heaps, when a move takes at most {k} times the last"""
     rest, least = n, 0
@@ -119,7 +119,7 @@ def schwenk(n: Scalar, k: Step) -> int:
     return least
 
 
-@word(2)
+@word(3)
 def partner(n: Scalar, s: Step, t: Step) -> int:
     """the partner of {n} among the pairs A = mex of all earlier, B = {s} * A + {t} * i, for i = 0, 1, ..."""
     units = fraenkel_units(n, s, t)

@@ -34,18 +34,18 @@ def raised(xs: Numbers) -> Numbers:
 
 @each(3)
 def above(xs: Numbers, k: Bound) -> Numbers:
-    """how far each of {xs} is above {k}"""
+    """the amounts by which the {xs.items} exceed {k}"""
     return [max(x - k, 0) for x in xs]
 
 
 @each(4)
 def away(xs: Numbers, k: Bound) -> Numbers:
-    """how far each of {xs} is from {k}"""
+    """the distances of the {xs.items} from {k}"""
     return [abs(x - k) for x in xs]
 
 
-@each(3)
-def capped(xs: Numbers, k: Parameter) -> Numbers:
+@each(2)
+def capped(xs: Numbers, k: Bound) -> Numbers:
     """min(x, {k}) for each x in {xs}"""
     return [min(x, k) for x in xs]
 
@@ -58,13 +58,13 @@ def rests(xs: Numbers, m: Modulus) -> Numbers:
 
 @each(3, "rounding")
 def floors(xs: Numbers, m: Modulus) -> Numbers:
-    """each of {xs} divided by {m}, rounded down"""
+    """the quotients of {xs} by {m}"""
     return [x // m for x in xs]
 
 
 @each(4, "rounding")
 def ceilings(xs: Numbers, m: Modulus) -> Numbers:
-    """each of {xs} divided by {m}, rounded up"""
+    """the quotients of {xs} by {m}, rounded up"""
     return [(x + m - 1) // m for x in xs]
 
 
@@ -88,7 +88,7 @@ def widths(xs: Numbers) -> Numbers:
 
 @each(3)
 def twos(xs: Numbers) -> Numbers:
-    """how often 2 divides each of {xs}"""
+    """the exponents of 2 in {xs}"""
     return [valuation(x, 2) for x in xs]
 
 
@@ -136,13 +136,13 @@ def sums(pairs: NumberPairs) -> Numbers:
 
 @each(2, "extreme")
 def minima(pairs: NumberPairs) -> Numbers:
-    """the smaller of each of the {pairs}"""
+    """the minima of the {pairs}"""
     return [min(x, y) for x, y in pairs]
 
 
 @each(2, "extreme")
 def maxima(pairs: NumberPairs) -> Numbers:
-    """the larger of each of the {pairs}"""
+    """the maxima of the {pairs}"""
     return [max(x, y) for x, y in pairs]
 
 

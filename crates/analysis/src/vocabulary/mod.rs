@@ -59,38 +59,39 @@ pub const SORTS: usize = Sort::Kin as usize + 1;
 #[derive(Clone, Copy, Debug)]
 pub struct Slot {
     pub sort: Sort,
-    /// Whether its items may be characters.
-    pub allows_text: bool,
+    /// Whether its items are characters, if that matters.
+    pub text: Option<bool>,
 }
 
 impl Slot {
     fn named(annotation: &str) -> Slot {
         use Sort::*;
-        let (sort, allows_text) = match annotation {
-            "Items" => (Items, true),
-            "Numbers" => (Items, false),
-            "Flags" => (Flags, false),
-            "Pairs" => (Pairs, true),
-            "NumberPairs" => (Pairs, false),
-            "Rows" => (Rows, true),
-            "NumberRows" => (Rows, false),
-            "Grid" => (Grid, true),
-            "NumberGrid" => (Grid, false),
-            "Input" => (Input, true),
-            "Text" => (Text, true),
-            "Subject" => (Subject, true),
-            "Aligned" => (Aligned, true),
-            "Item" => (Item, true),
-            "int" => (Number, false),
-            "bool" => (Truth, false),
+        let (sort, text) = match annotation {
+            "Items" => (Items, None),
+            "Letters" => (Items, Some(true)),
+            "Numbers" => (Items, Some(false)),
+            "Flags" => (Flags, Some(false)),
+            "Pairs" => (Pairs, None),
+            "NumberPairs" => (Pairs, Some(false)),
+            "Rows" => (Rows, None),
+            "NumberRows" => (Rows, Some(false)),
+            "Grid" => (Grid, None),
+            "NumberGrid" => (Grid, Some(false)),
+            "Input" => (Input, None),
+            "Text" => (Text, None),
+            "Subject" => (Subject, None),
+            "Aligned" => (Aligned, None),
+            "Item" => (Item, None),
+            "int" => (Number, Some(false)),
+            "bool" => (Truth, Some(false)),
             other => {
                 let sorts =
                     [Permutation, Tree, Edges, Graph, Nimber, Parameter, Scalar, Quantity, Modulus, Step, Bound, Kin];
                 let sort = sorts.into_iter().find(|sort| format!("{sort:?}") == other);
-                (sort.expect("the vocabulary uses only its own sorts"), false)
+                (sort.expect("the vocabulary uses only its own sorts"), Some(false))
             }
         };
-        Slot { sort, allows_text }
+        Slot { sort, text }
     }
 
     pub fn is_list(self) -> bool {
@@ -120,6 +121,8 @@ pub struct Word {
     pub stage: u8,
     /// The same for words that are alternatives to each other. `None` if its result is akin to its argument.
     pub family: Option<u64>,
+    /// Whether its name suits a feature in a law. Others get a letter.
+    pub is_notion: bool,
     heading: &'static str,
 }
 
@@ -150,6 +153,7 @@ pub static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
                 cost: arguments[0].as_i64().expect("a word has a cost") as u32,
                 stage: STAGES.iter().position(|own| own == stage).map_or(0, |index| 1 << index),
                 family: (family != SAME_AS_ARGUMENT).then(|| fingerprint(family.bytes().map(i64::from))),
+                is_notion: stage != "fold",
                 heading: text.lines().next().unwrap_or_default().trim_matches('"'),
                 function,
             });

@@ -1,8 +1,11 @@
 """What the words of the vocabulary are made of: sorts, stages, and the operators of a law.
 
 A word is a function with a decorator. The decorator gives its stage, its cost, and perhaps a family
-of alternatives. Its docstring is its phrase, in which `{x}` stands for the argument `x`. A function
-with no decorator is a helper. In a law, `min` and `max` of an empty list are 0.
+of alternatives. Its docstring is its phrase, in which `{xs}` stands for an argument, `{xs.items}` for
+its items, and `{flags.subject}` for the items that flags describe. A `fold` is too general to give
+its name to a feature. A function with no decorator is a helper.
+
+In a law, `min` and `max` of an empty list are 0.
 """
 
 from collections.abc import Callable, Iterable
@@ -11,6 +14,7 @@ from typing import Any, TypeAlias, TypeVar
 # Lists. A sort with "Number" in its name excludes strings.
 Items: TypeAlias = list[Any]
 Numbers: TypeAlias = list[int]
+Letters: TypeAlias = list[str]
 Text: TypeAlias = list[str]  # A string of decimal digits.
 Flags: TypeAlias = list[bool]
 Pairs: TypeAlias = list[tuple[Any, Any]]
@@ -48,6 +52,7 @@ def order(cost: int, family: str = ...) -> Callable[[_F], _F]: ...
 def select(cost: int, family: str = ...) -> Callable[[_F], _F]: ...
 def reshape(cost: int, family: str = ...) -> Callable[[_F], _F]: ...
 def each(cost: int, family: str = ...) -> Callable[[_F], _F]: ...
+def fold(cost: int, family: str = ...) -> Callable[[_F], _F]: ...
 def word(cost: int, family: str = ...) -> Callable[[_F], _F]: ...
 
 # The operators of a law that Python lacks.

@@ -60,24 +60,15 @@ def nearer(graph: Graph, far: Numbers) -> Tree:
     return [max([-1] + [w for w in near if far[w] < d]) for d, near in zip(far, graph)]
 
 
-def least_in_cycle(p: Permutation, start: int) -> int:
-    """the least index on the cycle of p through start"""
-    low, base = start, min(p)
-    place = p[start] - base
-    while place != start:
-        low, place = min(low, place), p[place] - base
-    return low
-
-
 @word(0)
 def graph_of(edges: Edges, n: Parameter) -> Graph:
-    """the graph {edges}"""
+    """the graph of the {edges}"""
     return [[x + y - v for x, y in edges if x == v or y == v] for v in range(n)]
 
 
 @word(0)
 def unrooted(parent: Tree) -> Graph:
-    """the tree {parent}"""
+    """the tree {parent} with no root"""
     return [[w for w, above in enumerate(parent) if above == v or w == parent[v]] for v in range(len(parent))]
 
 
@@ -95,7 +86,7 @@ def degrees(graph: Graph) -> Numbers:
 
 @word(2)
 def components(graph: Graph) -> Numbers:
-    """the sizes of the components of {graph}"""
+    """the component sizes of {graph}"""
     return [len(run) for run in runs(sorted(relax(graph, list(range(len(graph))), 0)))]
 
 
@@ -149,20 +140,14 @@ def unmatched(parent: Tree) -> int:
 
 @word(2)
 def cycles(p: Permutation) -> Numbers:
-    """the lengths of the cycles of {p}"""
-    return [len(run) for run in runs(sorted(least_in_cycle(p, i) for i in range(len(p))))]
+    """the cycle lengths of {p}"""
+    return [len(run) for run in runs(sorted(relax([[x - min(p)] for x in p], list(range(len(p))), 0)))]
 
 
 @order(1, "turned")
 def transposed(grid: Grid) -> Grid:
-    """the columns of {grid}"""
+    """{grid} transposed"""
     return [[row[j] for row in grid] for j in range(len(grid[0]))]
-
-
-@word(1)
-def cells(grid: Grid) -> Items:
-    """the cells of {grid}"""
-    return [grid[i // len(grid[0])][i % len(grid[0])] for i in range(len(grid) * len(grid[0]))]
 
 
 @word(1)
@@ -190,7 +175,7 @@ def other_colour(grid: Grid) -> Items:
 
 @word(2)
 def diagonal(grid: Grid) -> Items:
-    """the main diagonal of {grid}"""
+    """the cells on the main diagonal of {grid}"""
     return [row[i] for i, row in enumerate(grid) if i < len(row)]
 
 
@@ -205,53 +190,59 @@ def diagonal_xors(grid: NumberGrid) -> Numbers:
 
 @word(1)
 def row_lengths(rows: Rows) -> Numbers:
-    """the lengths of {rows}"""
+    """the row lengths of {rows}"""
     return [len(row) for row in rows]
 
 
 @word(1)
 def row_counts(rows: Rows, k: Item) -> Numbers:
-    """how often each of {rows} holds {k}"""
+    """the counts of {k} in the rows of {rows}"""
     return [row.count(k) for row in rows]
 
 
 @word(1)
 def row_sums(rows: NumberRows) -> Numbers:
-    """the sums of {rows}"""
+    """the row sums of {rows}"""
     return [sum(row) for row in rows]
 
 
 @word(2)
 def row_xors(rows: NumberRows) -> Numbers:
-    """the xors of {rows}"""
+    """the row xors of {rows}"""
     return [xor(row) for row in rows]
 
 
 @word(2, "extreme")
 def row_minima(rows: NumberRows) -> Numbers:
-    """the least of each of {rows}"""
+    """the row minima of {rows}"""
     return [min(row) for row in rows]
 
 
 @word(2, "extreme")
 def row_maxima(rows: NumberRows) -> Numbers:
-    """the largest of each of {rows}"""
+    """the row maxima of {rows}"""
     return [max(row) for row in rows]
 
 
 @word(1, "end")
 def row_starts(rows: Rows) -> Items:
-    """the first of each of {rows}"""
+    """the items in the first column of {rows}"""
     return [row[0] for row in rows]
 
 
 @word(1, "end")
 def row_ends(rows: Rows) -> Items:
-    """the last of each of {rows}"""
+    """the items in the last column of {rows}"""
     return [row[-1] for row in rows]
 
 
 @word(2)
 def row_seconds(rows: Rows) -> Items:
-    """the second of each of {rows}"""
+    """the items in the second column of {rows}"""
     return [row[1] for row in rows]
+
+
+@word(1)
+def cells(grid: Grid) -> Items:
+    """the cells of {grid}"""
+    return [grid[i // len(grid[0])][i % len(grid[0])] for i in range(len(grid) * len(grid[0]))]

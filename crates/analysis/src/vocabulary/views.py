@@ -7,6 +7,7 @@ from primitives import (
     Flags,
     Input,
     Items,
+    Letters,
     NumberPairs,
     Numbers,
     Pairs,
@@ -41,25 +42,25 @@ def back(xs: Items) -> Items:
 
 @select(2, "alternate")
 def odd_places(xs: Items) -> Items:
-    """the 1st, 3rd, ... of {xs}"""
+    """the 1st, 3rd, ... items of {xs}"""
     return xs[::2]
 
 
 @select(2, "alternate")
 def even_places(xs: Items) -> Items:
-    """the 2nd, 4th, ... of {xs}"""
+    """the 2nd, 4th, ... items of {xs}"""
     return xs[1::2]
 
 
 @select(2, "alternate")
 def odd_from_end(xs: Items) -> Items:
-    """the 1st, 3rd, ... from the end of {xs}"""
+    """the 1st, 3rd, ... items from the end of {xs}"""
     return xs[::-2]
 
 
 @select(3, "alternate")
 def even_from_end(xs: Items) -> Items:
-    """the 2nd, 4th, ... from the end of {xs}"""
+    """the 2nd, 4th, ... items from the end of {xs}"""
     return xs[-2::-2]
 
 
@@ -83,49 +84,49 @@ def inner(xs: Items) -> Items:
 
 @select(3, "half")
 def first_half(xs: Items) -> Items:
-    """the first half of {xs}"""
+    """the items in the first half of {xs}"""
     return xs[: len(xs) // 2]
 
 
 @select(3, "half")
 def second_half(xs: Items) -> Items:
-    """the second half of {xs}"""
+    """the items in the second half of {xs}"""
     return xs[len(xs) // 2 :]
 
 
 @select(2)
-def centre(xs: Items) -> Items:
-    """the exact centre of {xs}"""
+def centre(xs: Letters) -> Letters:
+    """the letters at the exact centre of {xs}"""
     return xs[len(xs) // 2 : (len(xs) + 1) // 2]
 
 
 @select(3)
 def core(xs: Items) -> Items:
-    """the middle two or three of {xs}"""
+    """the middle two or three items of {xs}"""
     return xs[max(len(xs) // 2 - 1, 0) : (len(xs) + 3) // 2]
 
 
 @select(2, "cut")
 def before(xs: Items, k: Parameter) -> Items:
-    """the first {k} of {xs}"""
+    """the first {k} items of {xs}"""
     return xs[:k]
 
 
 @select(2, "cut")
 def after(xs: Items, k: Parameter) -> Items:
-    """all but the first {k} of {xs}"""
+    """all but the first {k} items of {xs}"""
     return xs[k:]
 
 
 @select(2, "cut")
 def ending(xs: Items, k: Parameter) -> Items:
-    """the last {k} of {xs}, from the end"""
+    """the last {k} items of {xs}, from the end"""
     return xs[::-1][:k]
 
 
 @select(3, "cut")
 def beginning(xs: Items, k: Parameter) -> Items:
-    """all but the last {k} of {xs}, from the end"""
+    """all but the last {k} items of {xs}, from the end"""
     return xs[::-1][k:]
 
 
@@ -167,7 +168,7 @@ def streaks(flags: Flags) -> Numbers:
 
 @reshape(3)
 def balance(flags: Flags) -> Numbers:
-    """the running balance of the {flags.subject} that {flags} against the others"""
+    """the running balances of the {flags.subject} that {flags} against the others"""
     return list(accumulate(1 if flag else -1 for flag in flags))
 
 
@@ -185,13 +186,13 @@ def counts(xs: Items) -> Numbers:
 
 @reshape(3)
 def histogram(xs: Numbers) -> Numbers:
-    """how often each of 0, 1, ... up to its length is in {xs}"""
+    """the counts of 0, 1, 2, ... in {xs}"""
     return [xs.count(x) for x in range(len(xs) + 1)]
 
 
 @reshape(2)
 def lengths(xs: Items) -> Numbers:
-    """the lengths of the runs in {xs}"""
+    """the run lengths of {xs}"""
     return [len(run) for run in runs(xs)]
 
 
@@ -225,13 +226,13 @@ def steps(xs: Numbers) -> Numbers:
     return [y - x for x, y in zip([0] + xs, xs)]
 
 
-@reshape(3, "gaps")
+@reshape(2, "gaps")
 def gaps(xs: Numbers) -> Numbers:
     """the empty places before each of {xs}, from place 0"""
     return [y - x - 1 for x, y in zip([-1] + xs, xs)]
 
 
-@reshape(3, "gaps")
+@reshape(2, "gaps")
 def spaces(xs: Numbers) -> Numbers:
     """the empty places before each of {xs}, from place 1"""
     return [y - x - 1 for x, y in zip([0] + xs, xs)]

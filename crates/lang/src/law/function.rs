@@ -158,7 +158,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn assign(&self, statement: &ast::Stmt, names: &mut Bindings) -> Result<()> {
+    pub(super) fn assign(&self, statement: &ast::Stmt, names: &mut Bindings) -> Result<()> {
         /// Writing locals in place can double an expression at each line, so its size has a limit.
         const MOST_NODES: usize = 20_000;
         let (targets, value) = match statement {

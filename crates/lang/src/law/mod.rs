@@ -9,6 +9,7 @@ mod claim;
 mod expression;
 mod function;
 mod loops;
+mod moves;
 
 use std::cell::RefCell;
 
@@ -60,6 +61,26 @@ pub fn read_expression(name: &str, text: &str, variables: &[(Name, Type)], limit
     let reader = Reader { source: &source, functions: Vec::new(), loops: None };
     let mut expr = reader.expression(&syntax::expression(&source, limits)?, &Bindings::new())?;
     let law = law_of(Function::new(LAW, variables.to_vec(), Type::Int, Expr::int(0)));
+    mark_sequences(&mut expr, &Scope::of(&law, &law.main));
+    Ok(expr)
+}
+
+/// The condition that some move of this game leads to a position at which [`LAW`] is false. It is only a guess
+/// at the meaning of `moves`, which the caller must test.
+pub fn read_moves(text: &str, parameters: &[(Name, Type)], limits: &Limits) -> Result<Expr> {
+    let source = Source::new("the rules", text);
+    let (module, reader) =
+        (syntax::module(&source, limits)?, Reader { source: &source, functions: Vec::new(), loops: None });
+    let mut constants = Bindings::new();
+    for statement in module.body.iter().filter(|statement| statement.is_assign_stmt()) {
+        // One that cannot be read matters only if the moves use it.
+        let _ = reader.assign(statement, &mut constants);
+    }
+    constants.retain(|(name, _)| parameters.iter().all(|(own, _)| own != name));
+    let moves = module.body.iter().filter_map(ast::Stmt::as_function_def_stmt).find(|f| f.name.as_str() == "moves");
+    let moves = moves.ok_or_else(|| Error::input("the rules have no moves"))?;
+    let mut expr = reader.some_move(&moves.body, constants, parameters.len())?;
+    let law = law_of(Function::new(LAW, parameters.to_vec(), Type::Bool, Expr::int(0)));
     mark_sequences(&mut expr, &Scope::of(&law, &law.main));
     Ok(expr)
 }
