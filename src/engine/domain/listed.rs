@@ -53,6 +53,7 @@ pub fn guesses(program: &Program, inputs: &[&str]) -> Vec<String> {
     for source in sources {
         reader.row_of(&inputs.iter().map(|&name| Some(name)).collect::<Vec<_>>(), source);
     }
+    reader.constants(&rows, inputs);
     for row in rows {
         reader.read_row(row, inputs);
         for (target, iterable) in &loops {
@@ -92,6 +93,22 @@ fn is_plain(expr: &Expr) -> bool {
 }
 
 impl<'a> Reader<'a> {
+    /// Guesses that a part which each row writes as a number is one of those numbers.
+    fn constants(&mut self, rows: &[&Expr], inputs: &[&str]) {
+        for (place, name) in inputs.iter().enumerate() {
+            let number = |row: &&Expr| match &row.kind {
+                ExprKind::Tuple(parts) if let ExprKind::Int(n) = &parts.get(place)?.kind => Some(n.to_string()),
+                _ => None,
+            };
+            let numbers = rows
+                .iter()
+                .map(number)
+                .collect::<Option<Vec<_>>>()
+                .filter(|numbers| numbers.iter().any(|n| *n != numbers[0]));
+            self.guesses.extend(numbers.map(|numbers| format!("{name} in ({})", numbers.join(", "))));
+        }
+    }
+
     fn read_row(&mut self, row: &Expr, inputs: &[&'a str]) {
         let parts = match &row.kind {
             ExprKind::Tuple(parts) if inputs.len() > 1 => &parts[..],
@@ -100,7 +117,8 @@ impl<'a> Reader<'a> {
         };
         self.columns = parts.iter().zip(inputs).filter_map(|(part, &name)| Some((variable(part)?, name))).collect();
         for (part, name) in parts.iter().zip(inputs) {
-            if variable(part).is_none() && !matches!(part.kind, ExprKind::Int(_) | ExprKind::Bool(_)) {
+            let is_empty = matches!(&part.kind, ExprKind::Tuple(items) if items.is_empty());
+            if variable(part).is_none() && !is_empty && !matches!(part.kind, ExprKind::Int(_) | ExprKind::Bool(_)) {
                 self.guesses.push(format!("{name} == {}", self.operand(part)));
             }
         }

@@ -13,12 +13,17 @@ const MOST_COMPARED: usize = 10;
 const LARGEST_ALPHABET: usize = 12;
 /// A pasted column needs this many different values before its gaps or its start count as meant.
 const FEWEST_TELLING: usize = 8;
+/// One measure may stay below another only because a small size keeps it low. So the comparison counts only if it takes
+/// this many values above the other's least.
+const LEAST_OVERLAP: usize = 2;
 
 /// A number that each row has.
 struct Measure {
     expr: Expr,
     words: String,
     kind: MeasureKind,
+    /// The values that it takes.
+    values: BTreeSet<i64>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -46,7 +51,7 @@ impl<'a> Observer<'a> {
             measures.extend(observer.parameter(index, name, kind));
         }
         if measures.len() <= MOST_COMPARED {
-            observer.relations(&measures);
+            observer.relations(measures);
         }
         observer.found
     }
@@ -77,27 +82,30 @@ impl<'a> Observer<'a> {
         }
         let Type::Seq(item) = kind else {
             let values: Option<BTreeSet<i64>> = cells().map(Value::to_i64).collect();
-            let measure = Measure { expr: var, words: name.to_string(), kind: MeasureKind::Integer };
-            return Vec::from_iter(values.and_then(|values| self.measured(measure, &values)));
+            let measure = |values| Measure { expr: var, words: name.to_string(), kind: MeasureKind::Integer, values };
+            return Vec::from_iter(values.and_then(|values| self.measured(measure(values))));
         };
-        let length =
-            Measure { expr: var.clone().unary(Unary::Len), words: format!("len({name})"), kind: MeasureKind::Length };
         let lengths: BTreeSet<i64> = cells().map(length_of).collect();
-        let mut measures = Vec::from_iter(self.measured(length, &lengths));
-        self.items(name, kind, cells());
-        if lengths.last().is_some_and(|&longest| longest > 1) {
-            self.order(index, name, item);
-        }
-        if **item == Type::Int && lengths.first() != Some(&0) {
-            let largest = var.fold(Fold::Max);
-            measures.push(Measure { expr: largest, words: format!("max({name})"), kind: MeasureKind::Largest });
+        let (expr, words) = (var.clone().unary(Unary::Len), format!("len({name})"));
+        let mut measures =
+            Vec::from_iter(self.measured(Measure { expr, words, kind: MeasureKind::Length, values: lengths.clone() }));
+        let items_vary = self.items(name, kind, cells());
+        let is_tree = items_vary && lengths.last().is_some_and(|&longest| longest > 1) && self.order(index, name, item);
+        if **item == Type::Int && lengths.first() != Some(&0) && !is_tree {
+            let values = cells().filter_map(|cell| cell.as_tuple()?.iter().max()?.to_i64()).collect();
+            measures.push(Measure {
+                expr: var.fold(Fold::Max),
+                words: format!("max({name})"),
+                kind: MeasureKind::Largest,
+                values,
+            });
         }
         measures
     }
 
     /// Offers the bound and the stride of a measure, and gives it back if it varies.
-    fn measured(&mut self, measure: Measure, values: &BTreeSet<i64>) -> Option<Measure> {
-        let Measure { expr, words, kind } = &measure;
+    fn measured(&mut self, measure: Measure) -> Option<Measure> {
+        let Measure { expr, words, kind, values } = &measure;
         for (suffix, test) in self.progression(expr, values) {
             match (kind, &*suffix) {
                 (MeasureKind::Length, ">= 0") => false,
@@ -137,8 +145,8 @@ impl<'a> Observer<'a> {
         found
     }
 
-    /// Offers conditions on the innermost items of a sequence, and on the lengths of its rows.
-    fn items<'v>(&mut self, name: &Name, kind: &Type, cells: impl Iterator<Item = &'v Value>) {
+    /// Offers conditions on the innermost items of a sequence, and on the lengths of its rows. Gives whether they vary.
+    fn items<'v>(&mut self, name: &Name, kind: &Type, cells: impl Iterator<Item = &'v Value>) -> bool {
         let (mut numbers, mut letters) = (BTreeSet::new(), BTreeSet::new());
         cells.for_each(|cell| gather(cell, &mut numbers, &mut letters));
         let (var, item) = (Expr::Var(name.clone()), Expr::Var(fresh(name, "item")));
@@ -148,7 +156,7 @@ impl<'a> Observer<'a> {
         if (1..=LARGEST_ALPHABET).contains(&letters.len()) {
             let is_letter = letters.iter().map(|&letter| item.clone().binary(Binary::Eq, Expr::Char(letter)));
             let test = is_letter.reduce(|a, b| a.binary(Binary::Or, b)).unwrap_or(Expr::Bool(false));
-            let alphabet = Value::from(&*String::from_iter(letters));
+            let alphabet = Value::from(&*String::from_iter(&letters));
             self.offer(format!("{name} has only the letters {alphabet}"), for_all(name, var.clone(), kind, test));
         }
         if matches!(kind.item(), Type::Seq(_)) {
@@ -163,16 +171,17 @@ impl<'a> Observer<'a> {
             let is_sorted = Expr::Var(row.clone()).binary(Binary::Eq, Expr::Var(row.clone()).unary(Unary::Sorted));
             self.offer(format!("each item of {name} is sorted"), each_row(is_sorted));
         }
+        numbers.len() + letters.len() > 1
     }
 
-    /// Offers conditions on the order of a sequence's items.
-    fn order(&mut self, index: usize, name: &Name, item: &Type) {
+    /// Offers conditions on the order of a sequence's items, and gives whether they are the parents in a tree.
+    fn order(&mut self, index: usize, name: &Name, item: &Type) -> bool {
         let var = || Expr::Var(name.clone());
         let different = || var().unary(Unary::Distinct).unary(Unary::Len);
         let mut evaluator = self.law(Type::Int, different()).evaluator();
         if self.rows.iter().all(|row| evaluator.eval(row).is_none_or(|count| count <= 1.into())) {
             self.offer(format!("the items of {name} are all the same"), different().binary(Binary::Le, 1));
-            return;
+            return false;
         }
         let sorted = var().unary(Unary::Sorted);
         for (words, arranged) in [("sorted", sorted.clone()), ("sorted, largest first", sorted.slice(None, None, -1))] {
@@ -184,39 +193,38 @@ impl<'a> Observer<'a> {
             }
         }
         self.offer(format!("{name} has no repeats"), different().binary(Binary::Eq, var().unary(Unary::Len)));
-        if *item == Type::Int {
-            let (i, parent) = (fresh(name, "i"), fresh(name, "item"));
-            let is_earlier = Expr::Var(parent.clone()).binary(Binary::Lt, Expr::Var(i.clone()));
-            let test = is_earlier.each(Source::Enumerate(i, parent, var()), None).fold(Fold::All);
-            self.offer(format!("{name}[i] < i for every i"), test);
-        }
+        let (i, parent) = (fresh(name, "i"), fresh(name, "item"));
+        let is_earlier = Expr::Var(parent.clone()).binary(Binary::Lt, Expr::Var(i.clone()));
+        let test = is_earlier.each(Source::Enumerate(i, parent, var()), None).fold(Fold::All);
+        *item == Type::Int && self.offer(format!("{name}[i] < i for every i"), test)
     }
 
     /// Offers the strongest comparison that holds between each two measures.
-    fn relations(&mut self, measures: &[Measure]) {
+    fn relations(&mut self, mut measures: Vec<Measure>) {
         use MeasureKind::{Integer, Largest, Length};
-        for (index, first) in measures.iter().enumerate() {
-            for second in &measures[index + 1..] {
-                let mut compare = |a: &Measure, op: Binary, symbol: &str, b: &Measure| {
-                    // That items are large, or that a sequence is short, follows from other conditions or from the size.
-                    let is_telling = op == Binary::Eq && a.kind == b.kind
-                        || op != Binary::Eq && b.kind != Largest && (a.kind, b.kind) != (Length, Integer);
-                    is_telling
-                        && self.offer(
-                            format!("{} {symbol} {}", a.words, b.words),
-                            a.expr.clone().binary(op, b.expr.clone()),
-                        )
+        let is_listed = self.is_listed;
+        while let Some(first) = (!measures.is_empty()).then(|| measures.remove(0)) {
+            // One that equals an earlier measure has nothing more to tell.
+            measures.retain(|second| {
+                let mut offer = |a: &Measure, op: Binary, symbol: &str, b: &Measure| {
+                    self.offer(format!("{} {symbol} {}", a.words, b.words), a.expr.clone().binary(op, b.expr.clone()))
                 };
-                let _ = compare(first, Binary::Eq, "=", second)
-                    || [(Binary::Lt, "<"), (Binary::Le, "<=")]
-                        .into_iter()
-                        .any(|(op, symbol)| compare(first, op, symbol, second) || compare(second, op, symbol, first))
-                    || (self.is_listed && first.kind == Integer && second.kind == Integer)
-                        && self.offer(
-                            format!("{} != {}", first.words, second.words),
-                            first.expr.clone().binary(Binary::Ne, second.expr.clone()),
-                        );
-            }
+                if first.kind == second.kind && offer(&first, Binary::Eq, "=", second) {
+                    return false;
+                }
+                // That items are large, or that a sequence is short, follows from other conditions or from the size.
+                let is_telling = |(a, b): &(&Measure, &Measure)| {
+                    let overlap = a.values.iter().filter(|&value| b.values.first().is_some_and(|least| value > least));
+                    b.kind != Largest && (a.kind, b.kind) != (Length, Integer) && overlap.count() >= LEAST_OVERLAP
+                };
+                let mut sides = [(&first, second), (second, &first)].into_iter().filter(is_telling);
+                let is_ordered = sides.any(|(a, b)| offer(a, Binary::Lt, "<", b) || offer(a, Binary::Le, "<=", b));
+                let overlap = first.values.intersection(&second.values).count();
+                if is_listed && !is_ordered && [first.kind, second.kind] == [Integer; 2] && overlap > LEAST_OVERLAP {
+                    offer(&first, Binary::Ne, "!=", second);
+                }
+                true
+            });
         }
     }
 }

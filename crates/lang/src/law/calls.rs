@@ -133,7 +133,7 @@ impl Reader<'_> {
         if call.func.is_name_expr() && self.functions.iter().any(|own| **own == *name) {
             return Ok(Some(Expr::call(name, arguments)));
         }
-        Ok(match (name, &arguments[..]) {
+        let operator = match (name, &arguments[..]) {
             ("list" | "tuple", [items]) => Some(items.clone()),
             ("int", [flag @ Expr::Binary(op, ..)]) if *op != Binary::Div => Some(flag.clone()),
             ("int", [flag @ (Expr::Unary(..) | Expr::Fold(..))]) => Some(flag.clone()),
@@ -158,9 +158,10 @@ impl Reader<'_> {
             (_, [only]) => (named(&UNARY, name).map(|op| only.clone().unary(op)))
                 .or_else(|| named(&FOLDS, name).map(|fold| only.clone().fold(fold))),
             (_, [_, _]) | ("min" | "max" | "gcd", [_, _, ..]) => {
-                named(&BINARY, name).and_then(|op| arguments.into_iter().reduce(|a, b| a.binary(op, b)))
+                named(&BINARY, name).and_then(|op| arguments.iter().cloned().reduce(|a, b| a.binary(op, b)))
             }
             _ => None,
-        })
+        };
+        Ok(operator.or_else(|| self.claim_call(name, &arguments)))
     }
 }

@@ -6,6 +6,7 @@ use mexlab_model::law::{Binary, Driver, Expr, Fold, Function, LAW, Law, Name, Sc
 use mexlab_model::{Error, Limits, Result};
 use ruff_python_ast as ast;
 
+use super::methods::{is_unresolved, resolved};
 use super::{Bindings, Reader, mark_sequences};
 use crate::{Claim, Source, syntax};
 
@@ -59,6 +60,16 @@ pub fn read_claim(claim: &Claim, columns: &[(Name, Type)], limits: &Limits) -> R
     // Each round carries a type across at least one call.
     for _ in 0..2 * law.helpers.len() + 2 {
         infer_types(&mut law);
+    }
+    let typed = law.clone();
+    for function in law.helpers.iter_mut().chain([&mut law.main]) {
+        let scope = Scope::of(&typed, function);
+        for expr in function.expressions_mut() {
+            expr.rewrite(&mut |e| *e = resolved(e, &scope, true).unwrap_or_else(|| e.clone()));
+            if expr.any(&mut is_unresolved) {
+                return Err(Error::input("a law can only look keys up in a dictionary that is written out"));
+            }
+        }
     }
     Ok(law)
 }
@@ -132,6 +143,7 @@ fn settle(expr: &mut Expr, is_test: bool, scope: &Scope, calls: &mut Vec<(Name, 
     let is_seq = |e: &Expr| matches!(kind(e), Type::Seq(_));
     let (i, length) = (Name::from("place_"), |e: &Expr| e.clone().unary(Unary::Len));
     *expr = match &*expr {
+        _ if let Some(meaning) = resolved(expr, scope, false) => meaning,
         Expr::Call(name, arguments) => {
             calls.push((name.clone(), arguments.iter().map(kind).collect()));
             expr.clone()

@@ -54,6 +54,7 @@ impl Reader<'_> {
             ast::Expr::List(ast::ExprList { elts, .. }) | ast::Expr::Tuple(ast::ExprTuple { elts, .. }) => {
                 Expr::List(self.all(elts, names)?)
             }
+            ast::Expr::Dict(dictionary) => return self.dictionary(dictionary, names),
             ast::Expr::Set(set) => Expr::List(self.all(&set.elts, names)?).unary(Unary::Distinct),
             ast::Expr::UnaryOp(unary) => match (unary.op, read(&unary.operand)?) {
                 (ast::UnaryOp::Not, operand) => !operand,

@@ -6,6 +6,7 @@ use ruff_python_ast as ast;
 
 use super::expression::operator;
 use super::loops::{RESULT, RETURNED, STOPPED, jumps};
+use super::methods::spliced;
 use super::{Bindings, Definition, Reader};
 
 pub(super) fn value_of(name: &Name, names: &Bindings) -> Expr {
@@ -173,16 +174,8 @@ impl Reader<'_> {
             ast::Stmt::If(choice) => return self.assign_either(choice, &[], names),
             ast::Stmt::For(_) | ast::Stmt::While(_) => return self.inner_loop(statement, names),
             ast::Stmt::Pass(_) => return Ok(()),
-            ast::Stmt::Expr(effect)
-                if let Some(call) = effect.value.as_call_expr()
-                    && let Some(method) =
-                        call.func.as_attribute_expr().filter(|method| method.attr.as_str() == "append") =>
-            {
-                let added = Expr::List(self.all(&call.arguments.args, names)?);
-                (
-                    std::slice::from_ref(&*method.value),
-                    self.expression(&method.value, names)?.binary(Binary::Concat, added),
-                )
+            ast::Stmt::Expr(effect) if let Some((list, after)) = self.changed(&effect.value, names)? => {
+                (std::slice::from_ref(list), after)
             }
             _ => return Err(self.refuse(statement, "this statement")),
         };
@@ -199,14 +192,17 @@ impl Reader<'_> {
                     .zip(0..)
                     .map(|(part, place)| (part, value.clone().binary(Binary::Index, place)))
                     .collect(),
-                (ast::Expr::Subscript(item), _) if !item.slice.is_slice_expr() => {
-                    let (list, index) = (self.expression(&item.value, names)?, self.expression(&item.slice, names)?);
-                    let place = index % list.clone().unary(Unary::Len);
-                    let head = list
-                        .clone()
-                        .slice(None, Some(place.clone()), 1)
-                        .binary(Binary::Concat, Expr::List(vec![value.clone()]));
-                    vec![(&*item.value, head.binary(Binary::Concat, list.slice(Some(place + 1), None, 1)))]
+                (ast::Expr::Subscript(item), _) => {
+                    let read = |node: &ast::Expr| self.expression(node, names);
+                    let (list, end) = (read(&item.value)?, |end: &Option<Box<_>>| end.as_deref().map(read).transpose());
+                    let after = match item.slice.as_slice_expr().filter(|ends| ends.step.is_none()) {
+                        Some(ends) => spliced(&list, end(&ends.lower)?, end(&ends.upper)?, value.clone()),
+                        None => {
+                            let place = read(&item.slice)? % list.clone().unary(Unary::Len);
+                            spliced(&list, Some(place.clone()), Some(place + 1), Expr::List(vec![value.clone()]))
+                        }
+                    };
+                    vec![(&*item.value, after)]
                 }
                 _ => vec![(target, value.clone())],
             };

@@ -10,6 +10,7 @@ mod expression;
 mod function;
 mod loops;
 mod moves;
+mod methods;
 
 use std::cell::RefCell;
 

@@ -210,8 +210,12 @@ impl Printer<'_> {
     }
 
     fn unary(&mut self, op: Unary, operand: &Expr, scope: &Scope) -> Printed {
-        let a = self.print(operand, scope);
+        let compares_rows = op != Unary::Len && matches!(scope.type_of(operand).item(), Type::Seq(_));
+        let a = if compares_rows { self.comparable(operand, scope) } else { self.print(operand, scope) };
         let name = match op {
+            Unary::Distinct if compares_rows => {
+                return atom(format!("[row for row, _ in {}(sorted({}))]", self.need("groupby"), a.text));
+            }
             Unary::Neg => return printed(Binds::Sign, format!("-{}", a.above(Binds::Sign))),
             Unary::Not => return printed(Binds::Not, format!("not {}", a.above(Binds::Compare))),
             Unary::BitLength if operand.as_i64().is_some() => return atom(format!("({}).bit_length()", a.text)),
@@ -238,7 +242,9 @@ impl Printer<'_> {
         let (plain, kind) = (self.print(expr, scope), scope.type_of(expr));
         match kind {
             Type::Seq(item) if matches!(*item, Type::Seq(_)) => {
-                atom(format!("{}({})", self.need("as_lists"), plain.text))
+                let is_seq = |kind: &Type| matches!(kind, Type::Seq(_));
+                let depth = 1 + std::iter::successors(Some(*item), |kind| Some(kind.item())).take_while(is_seq).count();
+                atom(format!("{}({}, {depth})", self.need("as_lists"), plain.text))
             }
             Type::Seq(_) if !is_list(expr) => atom(format!("list({})", plain.text)),
             _ => plain,

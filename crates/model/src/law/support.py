@@ -64,8 +64,8 @@ def first_index(items: "Sequence[Any]", item: object) -> int:
     return items.index(item) if item in items else len(items)
 
 
-def as_lists(items: "Sequence[Any]") -> "list[Any]":
-    return [x if not hasattr(x, "__len__") or isinstance(items, str) else as_lists(x) for x in items]
+def as_lists(items: "Sequence[Any]", depth: int) -> "list[Any]":
+    return [as_lists(x, depth - 1) for x in items] if depth > 1 else list(items)
 
 
 def binomial(n: int, k: int) -> int:

@@ -11,6 +11,9 @@ use crate::chart::{Axis, Cells, ColourBar, Figure, Layer, Mark, Panel, Scale, pi
 /// More marks than this would hide each other, and make an SVG heavy.
 pub const MOST_DOTS: usize = 2100;
 
+/// On a map with more cells each way, a lone one is too small to see, so it also gets a mark.
+const MOST_VISIBLE_CELLS: usize = 300;
+
 pub trait Rows: Iterator<Item = usize> + Clone {}
 
 impl<T: Iterator<Item = usize> + Clone> Rows for T {}
@@ -72,7 +75,7 @@ impl<'a> Plane<'a> {
 
     /// Where a cell holds rows of several classes, it shows a rare class alone, and common ones mixed.
     pub fn class_map(&self, rows: impl Rows, classes: &Classes) -> Panel {
-        let counts = self.gather(rows, |counts: &mut [usize; 3], row| counts[classes.of[row] as usize] += 1);
+        let counts = self.gather(rows.clone(), |counts: &mut [usize; 3], row| counts[classes.of[row] as usize] += 1);
         let colour = |counts: &[usize; 3]| {
             if classes.is_rare && counts[Class::Marked as usize] > 0 {
                 return Some(Class::Marked.fill());
@@ -84,7 +87,16 @@ impl<'a> Plane<'a> {
             };
             parts.reduce(blend).map(|(colour, _)| colour)
         };
-        self.panel(counts.iter().map(colour).collect(), Vec::new())
+        let mut panel = self.panel(counts.iter().map(colour).collect(), Vec::new());
+        if classes.is_rare
+            && classes.marked() <= MOST_DOTS
+            && self.bins.iter().any(|bins| bins.count > MOST_VISIBLE_CELLS)
+        {
+            let marked = rows.filter(|&row| classes.of[row] == Class::Marked);
+            let points = marked.map(|row| ((self.x.at(row), self.y.at(row)), Class::Marked.fill())).collect();
+            panel.layers.push(Layer::Dots { mark: Mark::Square, radius: 2, points });
+        }
+        panel
     }
 
     /// The mean of each cell's values.

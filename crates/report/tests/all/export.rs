@@ -84,7 +84,7 @@ fn every_back_end_agrees_with_the_evaluator() {
     let mut trials = vec![Trial::new(laws::fibonacci(), Vec::new(), 100, Stops::IfTheAnswerIsHuge)];
     trials.extend(laws::whole().into_iter().map(|law| Trial::new(law, Vec::new(), 200, Stops::Never)));
     trials.push(chosen(laws::operators(), 60, Stops::IfTheAnswerIsHuge));
-    let mut generator = random::Generator::new(0);
+    let mut generator = random::Generator::new(std::env::var("SEED").map_or(0, |seed| seed.parse().unwrap()));
     for _ in 0..2 {
         trials.push(chosen((0..150).map(|i| generator.number(2 + i % 3)).collect(), 12, Stops::IfItMust));
     }

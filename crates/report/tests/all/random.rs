@@ -89,7 +89,7 @@ impl Generator {
             };
         };
         let some = self.rng.u32(0..=d);
-        match self.rng.u8(0..17) {
+        match self.rng.u8(0..21) {
             0..=4 => match self.pick(&ARITHMETIC) {
                 op @ (B::Pow | B::Shl | B::Shr) => self.number(d).binary(op, self.small(some) + 2),
                 op => self.number(d).binary(op, self.number(some)),
@@ -103,11 +103,71 @@ impl Generator {
             13 => self.number(some).binary(B::In, self.integers(d)),
             14 => self.integers(d).binary(self.pick(&[B::Eq, B::Ne]), self.integers(some)),
             15 => self.string(d).binary(self.pick(&[B::Count, B::Find]), Expr::Char(self.pick(&['1', '\'']))),
+            16..=18 => {
+                let is_text = self.rng.bool();
+                let (rows, row) = (self.rows(d, is_text), self.row(some, is_text));
+                match self.rng.u8(0..4) {
+                    0 => row.binary(B::In, rows),
+                    1 => rows.binary(self.pick(&[B::Count, B::Find]), row),
+                    2 => rows.binary(self.pick(&[B::Eq, B::Ne]), self.rows(some, is_text)),
+                    _ => {
+                        let count = rows.clone().binary(B::Count, Expr::var("row")) * Expr::var("row").unary(U::Len);
+                        count.each(Source::Items("row".into(), rows), None).fold(Fold::Sum)
+                    }
+                }
+            }
+            19 => self.fraction(d).binary(self.pick(&[B::FloorDiv, B::Lt, B::Eq, B::And]), self.fraction(some)),
             _ => Expr::Except {
                 key: Box::new(self.small(some)),
                 entries: [(-1, 7), (2, -3)].map(|(key, value)| (Int::Small(key), Int::Small(value))).into(),
                 otherwise: Box::new(self.number(d)),
             },
+        }
+    }
+
+    fn fraction(&mut self, depth: u32) -> Expr {
+        let Some(d) = depth.checked_sub(1) else { return self.small(0).binary(B::Div, self.rng.i64(1..5)) };
+        match self.rng.u8(0..6) {
+            0 => self.small(d),
+            1 => self.fraction(d).unary(self.pick(&[U::Neg, U::Abs])),
+            2 => self.number(0).choose(self.fraction(d), self.small(0)),
+            3 => Expr::List(vec![self.fraction(d), self.small(0)]).fold(self.pick(&[
+                Fold::Sum,
+                Fold::Product,
+                Fold::Min,
+            ])),
+            _ => {
+                self.fraction(d).binary(self.pick(&[B::Add, B::Sub, B::Mul, B::Div, B::Mod, B::Max]), self.fraction(0))
+            }
+        }
+    }
+
+    fn row(&mut self, depth: u32, is_text: bool) -> Expr {
+        if is_text { self.string(depth) } else { self.integers(depth) }
+    }
+
+    /// A list of strings, or of lists of integers.
+    fn rows(&mut self, depth: u32, is_text: bool) -> Expr {
+        let Some(d) = depth.checked_sub(1) else {
+            return if is_text { Expr::var("s").unary(U::Runs) } else { Expr::var("rows") };
+        };
+        match self.rng.u8(0..7) {
+            0 => Expr::List(vec![self.row(d, is_text), self.row(0, is_text)]),
+            1 => self.rows(d, is_text).unary(self.pick(&[U::Sorted, U::Distinct])),
+            2 => self.rows(d, is_text).binary(B::Concat, self.rows(0, is_text)),
+            3 => self.number(0).choose(self.rows(d, is_text), self.rows(0, is_text)),
+            4 => {
+                let inner = self.rows(d, is_text);
+                self.sliced(inner, 0)
+            }
+            5 => {
+                let rows = Source::Items("row".into(), self.rows(d, is_text));
+                self.sliced(Expr::var("row"), 0).each(rows, Some(Expr::var("row").unary(U::Len)))
+            }
+            _ => {
+                let pairs = Source::Zip("p".into(), "q".into(), self.row(d, is_text), self.row(0, is_text));
+                Expr::List(vec![Expr::var("p"), Expr::var("q")]).each(pairs, None)
+            }
         }
     }
 

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 use mexlab_model::law::Law;
-use mexlab_model::{Limits, Value};
+use mexlab_model::{Evidence, Limits, Value};
 use mexlab_report::{Domain, Language};
 
 use super::{Claimed, Exporter, Printing, claim};
@@ -199,6 +199,35 @@ fn submitted(game: &str, target: &str, main: &str, input: &str) -> String {
         claimed(&subject, formula.to_str().unwrap(), Some(target), Printing { language: Language::Cpp, main: false });
     let programs = Programs::build(Language::Cpp, &[format!("#include <iostream>\n{law}{main}")]);
     String::from_utf8(programs.run(0, input).stdout).unwrap()
+}
+
+#[test]
+fn a_claim_may_use_strings_lists_and_dictionaries() {
+    let formulas = [
+        "sum(int(c) for c in str(n)) + int(bin(n)[2:][::-1], 2) + len(str(-n))",
+        "max(len(run) for run in bin(n).split('0')) + bin(n).rfind('1') - str(n).find('7') + len(str(n).replace('1', ''))",
+        "SMALL.get(n % 7, 9) + (SMALL[n] if n in SMALL else 0) + sum(range(n % 50, -3, -1 - n % 4))",
+        "fused(n)",
+    ];
+    let helpers = "SMALL = {1: 5, 3: -2}\ndef fused(n):\n stack, seen = [], set()\n for c in str(n):\n  seen.add(int(c))\n  \
+                   if stack and stack[-1] == int(c): stack.pop()\n  else: stack.append(int(c))\n \
+                   stack[-2:] = [sum(stack[-2:])]\n return len(seen) + 10 * stack[-1]\n";
+    let subjects = formulas.map(|formula| {
+        let mut subject = open(&format!("{helpers}def answer(n): return {formula}\n"));
+        subject.size = Some(300);
+        subject
+    });
+    let far = [Value::from(771_100_233_456_789)];
+    for language in LANGUAGES {
+        let code = |(subject, formula)| {
+            claimed(subject, &format!("answer == {formula}"), None, Printing { language, main: true })
+        };
+        let programs = Programs::build(language, &Vec::from_iter(subjects.iter().zip(formulas).map(code)));
+        for (index, subject) in subjects.iter().enumerate() {
+            let answer = subject.probe("answer", &far, unhurried(1.0).budget(1.0, 0)).unwrap();
+            assert_eq!(programs.answers(index, &[spelled(&far)]), [Ok(answer.to_string())], "{}", formulas[index]);
+        }
+    }
 }
 
 #[test]
