@@ -6,7 +6,7 @@ default:
 
 # Run every test
 test:
-    cargo test --release --workspace
+    scripts/test
 
 # Export every law of the benchmark, and run it against the evaluator; `cases` are parts of paths
 test-exports *cases="/":
