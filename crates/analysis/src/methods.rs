@@ -1,7 +1,7 @@
 //! The ways to look for a law. A new one is a function and an entry in [`METHODS`].
 
-use mexlab_model::law::{Law, Type};
-use mexlab_model::{Value, Work};
+use mexlab_model::Work;
+use mexlab_model::law::{Expr, Law, Type};
 
 use crate::cost::plain_law_bits;
 use crate::decompose::{self, Frame};
@@ -33,8 +33,8 @@ const SHALLOW: u32 = 1;
 /// The quick and exact ones come first, since a sub-problem stops at the first short law.
 pub const METHODS: &[Method] = &[
     Method {
-        name: "periods, polynomials, recurrences, digits, Beatty sequences and prime factors",
-        weight: |problem| when(fit::applies(problem), 2.0),
+        name: "periods, polynomials, recurrences, factorials, digits, Beatty sequences and prime factors",
+        weight: fit::weight,
         search: |problem, work| Vec::from_iter(fit::solve(problem, work)),
     },
     Method {
@@ -211,7 +211,7 @@ pub fn is_last_resort(method: &Method, problem: &Problem) -> bool {
 pub fn solve(problem: &Problem, work: &mut Work) -> Option<Law> {
     let first = (problem.rows() > 0).then(|| problem.target.get(0))?;
     if (1..problem.rows()).all(|row| problem.target.get(row) == first) {
-        return Some(problem.law(if let Value::Bool(b) = first { b.into() } else { first.to_int()?.into() }));
+        return Some(problem.law(Expr::number(&first)?));
     }
     let methods = applicable(problem);
     let mut weight_left: f64 = methods.iter().map(|(_, weight)| weight).sum();

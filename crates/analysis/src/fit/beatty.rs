@@ -109,7 +109,25 @@ fn cheapest_line(terms: &Terms, search: &mut Search) -> Option<(Line, f64, Vec<u
     let differs =
         |other: &Line| (1..2000).any(|ahead| other.value(terms.last() + ahead) != line.value(terms.last() + ahead));
     let has_rival = found[1..].iter().any(|other| other.0 < bits + RIVAL_BITS && differs(&other.1));
-    (is_paid_for && !has_rival).then(|| (line, bits - exception_bits(terms, &wrong), wrong))
+    let is_on_line = |slope: f64, (shift, offset): (f64, f64)| {
+        points.iter().all(|(x, y)| ((x + shift) * slope + offset).floor() == *y)
+    };
+    let has_real_rival = classical_slopes().filter(|slope| (low..high).contains(slope)).any(|slope| {
+        let intercepts = [-1.0, 0.0, 1.0].into_iter().flat_map(|shift| [0.0, 0.5, 1.0].map(|offset| (shift, offset)));
+        (slope - line.alpha()).abs() > 1e-12 && intercepts.into_iter().any(|intercept| is_on_line(slope, intercept))
+    });
+    (is_paid_for && !has_rival && !has_real_rival).then(|| (line, bits - exception_bits(terms, &wrong), wrong))
+}
+
+/// The other real numbers that people multiply by: logarithms, roots and the usual constants, and their plain relatives.
+fn classical_slopes() -> impl Iterator<Item = f64> {
+    use std::f64::consts::{E, EULER_GAMMA, PI};
+    let of_integers = (2..=20).map(f64::from).flat_map(|k| [k.ln(), k.log2(), k.log10(), k.cbrt(), k.sqrt().sqrt()]);
+    let constants = [E, PI].into_iter().flat_map(|c| [c, c * c, c.sqrt(), c.ln(), c / 2.0, c / 3.0, c / 4.0]);
+    let all = of_integers.chain(constants).chain([EULER_GAMMA, 1f64.sin(), 1f64.cos(), 1f64.tan(), PI * PI / 6.0]);
+    // The last is the slope of the complementary sequence.
+    all.filter(|c| (c * 12.0).fract() > 1e-9)
+        .flat_map(|c| [c, 1.0 / c, c + 1.0, c - 1.0, 2.0 * c, 1.0 + 1.0 / c, c / (c - 1.0)])
 }
 
 /// The roots between `low` and `high` of quadratics with a small discriminant and leading coefficient.

@@ -1,5 +1,6 @@
 //! A few values, chosen by a few questions about the number, with some small exceptions.
 
+use mexlab_model::Work;
 use mexlab_model::law::{Binary, Expr};
 use rustc_hash::FxHashSet;
 
@@ -9,7 +10,6 @@ use super::phrase::{either, equals, n};
 use super::search::Search;
 use super::sketch::law;
 use crate::draft::Draft;
-use mexlab_model::Work;
 
 const MOST_QUESTIONS_DEEP: usize = 4;
 /// How many of the most telling questions are followed up at each step.
@@ -67,8 +67,8 @@ fn rows_where(cells: &[i64], test: impl Fn(i64) -> bool) -> Rows {
 /// The cheapest question for each way to divide these keys.
 fn questions(search: &mut Search, keys: &[i64]) -> Vec<(Question, Rows)> {
     let remainders = |modulus: i64, bits: f64| {
-        let bits = bits + 2.0 * (modulus as f64 - 1.0).log2();
-        (i64::from(modulus == 2)..modulus).map(move |remainder| (Test::Leaves { modulus, remainder }, bits))
+        let bits = move |remainder| bits + if remainder == 0 { 1.2 } else { 2.0 } * (modulus as f64 - 1.0).log2();
+        (i64::from(modulus == 2)..modulus).map(move |remainder| (Test::Leaves { modulus, remainder }, bits(remainder)))
     };
     let mut all = Vec::new();
     for (test, bits) in (2..=10).flat_map(|modulus| remainders(modulus, 3.0)) {
@@ -81,7 +81,9 @@ fn questions(search: &mut Search, keys: &[i64]) -> Vec<(Question, Rows)> {
             Range::Count => {
                 let small =
                     (0..4).map(|value| (Test::Is(value), 2.5)).chain([(Test::AtMost(1), 3.0), (Test::AtMost(2), 4.0)]);
-                remainders(2, 1.0).chain(small).chain(remainders(3, 2.0)).collect()
+                // The remainder of a count is a trick, unless the count is a very plain one.
+                let trick = if measure.bits > 5.0 { 1.5 } else { 0.0 };
+                remainders(2, 1.0 + trick).chain(small).chain(remainders(3, 2.8 + trick)).collect()
             }
             Range::Size => (1..4).map(|value| (Test::Is(value), 2.0 + value as f64)).collect(),
         };

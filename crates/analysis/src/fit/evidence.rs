@@ -3,7 +3,7 @@
 //! A fit must take fewer bits to state than the values take to write down with no law at all, and
 //! its exceptions must have stopped well before the table does.
 
-use mexlab_model::Int;
+use mexlab_model::{Int, Value};
 use rustc_hash::FxHashMap;
 
 use super::terms::Terms;
@@ -15,6 +15,13 @@ pub fn number_bits(n: i64) -> f64 {
 
 pub fn big_bits(n: &Int) -> f64 {
     n.to_i64().filter(|n| n.unsigned_abs() < 1024).map_or_else(|| n.bit_length() as f64 + 6.0, number_bits)
+}
+
+pub fn value_bits(number: &Value) -> f64 {
+    match number {
+        Value::Fraction(x) => big_bits(&x.numerator()) + big_bits(&x.denominator()),
+        _ => number.to_int().map_or(0.0, |n| big_bits(&n)),
+    }
 }
 
 /// The bits of a list of values.
@@ -58,11 +65,16 @@ pub fn exceptions(terms: &Terms, mut right: impl FnMut(usize) -> bool) -> Option
 /// The ways are a plain list; adaptive codes for the values and for their first and second differences, each
 /// alone or given the one or two before it; and, if they are the floors of a line, its real slope and offset.
 pub fn takes_more_than(terms: &Terms, bits: f64) -> bool {
+    let bits = bits - table_bits(&terms.denominators);
     let points = || terms.keys.iter().zip(&terms.values).map(|(&x, y)| (x as f64, y.to_f64())).collect::<Vec<_>>();
     if table_bits(&terms.values[..terms.len().min(5000)]) <= bits {
         return false;
     }
-    if terms.len() <= 300 && bits > 3.0 * (terms.len() as f64).log2() + 6.0 && slopes(&points()).is_some() {
+    if terms.arity == 1
+        && terms.len() <= 300
+        && bits > 3.0 * (terms.len() as f64).log2() + 6.0
+        && slopes(&points()).is_some()
+    {
         return false;
     }
     let value = |order: usize, row: usize| {

@@ -5,8 +5,9 @@ use mexlab_model::law::Expr;
 use rustc_hash::FxHashMap;
 
 use super::evidence::{exceptions, table_bits};
+use super::field::Field;
+use super::linear::{Combination, Span, sparse_combinations};
 use super::measure::{Measure, Range};
-use super::modular::{Combination, Span, mul, power, reduce, sparse_combinations};
 use super::phrase::{lookup, n, product, raised};
 use super::search::Search;
 use super::sketch::{exception_bits, law, nest};
@@ -81,13 +82,13 @@ enum Column {
 }
 
 impl Column {
-    fn residue(self, key: i64) -> u64 {
+    fn residue(self, field: Field, key: i64) -> u64 {
         match self {
-            Column::Power(exponent) => power(reduce(key), exponent as u64),
+            Column::Power(exponent) => field.power(field.of(key), exponent as u64),
             Column::Remainder(modulus) => key.rem_euclid(modulus) as u64,
             Column::Parity(measure) => measure.value(key).rem_euclid(2) as u64,
             Column::Product(i, measure, j) => {
-                mul(Column::Power(i).residue(key), power(reduce(measure.value(key)), j as u64))
+                field.mul(Column::Power(i).residue(field, key), field.power(field.of(measure.value(key)), j as u64))
             }
         }
     }
@@ -118,7 +119,10 @@ pub fn fit_sum(search: &mut Search) {
     }
     let rows = spread(terms.len(), 36);
     let cells = |columns: &[Column]| -> Vec<Vec<u64>> {
-        columns.iter().map(|column| rows.iter().map(|&row| column.residue(terms.keys[row])).collect()).collect()
+        columns
+            .iter()
+            .map(|column| rows.iter().map(|&row| column.residue(terms.field, terms.keys[row])).collect())
+            .collect()
     };
     let target: Vec<u64> = rows.iter().map(|&row| terms.residues()[row]).collect();
     let measures = Measure::affordable(search, 12_000);
@@ -132,7 +136,9 @@ pub fn fit_sum(search: &mut Search) {
     columns[2..].sort_by(|a, b| a.bits().total_cmp(&b.bits()));
     search.work.spend(columns.len() * (80 * rows.len() + 1000));
     let table = cells(&columns);
-    for sum in sparse_combinations(&table, &[0, 1], &target).into_iter().filter(|sum| sum.is_confirmed(&table)) {
+    for sum in
+        sparse_combinations(terms.field, &table, &[0, 1], &target).into_iter().filter(|sum| sum.is_confirmed(&table))
+    {
         offer_sum(search, &columns, &sum, sum.bits(|number| columns[number].bits()));
     }
 
@@ -144,7 +150,9 @@ pub fn fit_sum(search: &mut Search) {
         let products = [(0, 1), (1, 1), (0, 2), (0, 3)].map(|(i, j)| Column::Product(i, measure, j));
         let columns: Vec<Column> = (0..3).map(Column::Power).chain(products).collect();
         let table = cells(&columns);
-        if let Some(sum) = Span::of(rows.len(), &table).express(&target).filter(|sum| sum.is_confirmed(&table)) {
+        if let Some(sum) =
+            Span::of(terms.field, rows.len(), &table).express(&target).filter(|sum| sum.is_confirmed(&table))
+        {
             offer_sum(search, &columns, &sum, measure.bits + 4.0 + sum.bits(|_| 3.0));
         }
     }
@@ -155,7 +163,8 @@ fn offer_sum(search: &mut Search, columns: &[Column], sum: &Combination, bits: f
     if !search.wants(bits) || sum.weights.iter().all(|&(number, _)| matches!(columns[number], Column::Power(_))) {
         return;
     }
-    let right = |row: usize| sum.holds(|number| columns[number].residue(terms.keys[row]), terms.residues()[row]);
+    let right =
+        |row: usize| sum.holds(|number| columns[number].residue(terms.field, terms.keys[row]), terms.residues()[row]);
     if let Some(wrong) = exceptions(terms, right) {
         search.work.spend(100 * terms.len());
         search.offer(bits, &wrong, || law(false, |draft| sum.expr(|number| columns[number].expr(draft))));

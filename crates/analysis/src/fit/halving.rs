@@ -8,7 +8,7 @@ use mexlab_model::Int;
 use mexlab_model::law::{Expr, LAW};
 
 use super::evidence::{exceptions, number_bits, table_bits};
-use super::modular::{Combination, combinations, power, reduce};
+use super::linear::{Combination, combinations};
 use super::phrase::{among, by_remainder, cases, lookup, n, over, plus, raised, sum, times};
 use super::search::Search;
 use super::sketch::law;
@@ -90,7 +90,7 @@ fn with_digit_table(rules: &[Rule]) -> Option<(Expr, f64)> {
     let mut constants = Vec::new();
     let mut shared = None;
     for rule in rules {
-        let Form::Sum(known, Combination { weights, divisor: 1 }) = &rule.form else { return None };
+        let Form::Sum(known, Combination { weights, divisor: 1, .. }) = &rule.form else { return None };
         let constant = weights.iter().find(|(number, _)| *number == 0).map_or(0, |(_, weight)| *weight);
         let rest: Vec<_> =
             weights.iter().filter(|(number, _)| *number > 0).map(|&(at, weight)| (known[at], weight)).collect();
@@ -133,7 +133,7 @@ impl Known {
     /// `None` if it lies outside the table, or not before `key`.
     fn residue(self, terms: &Terms, m: i64, key: i64) -> Option<u64> {
         match self {
-            Known::Power(exponent) => Some(power(reduce(m), exponent as u64)),
+            Known::Power(exponent) => Some(terms.field.power(terms.field.of(m), exponent as u64)),
             Known::Term { scale, offset } => {
                 Some(terms.residues()[terms.row_of(Some(scale * m + offset).filter(|&earlier| earlier < key)?)?])
             }
@@ -173,16 +173,18 @@ impl Rule {
             search.work.spend(known.len() * (sample.len() * (4 * known.len() + 20) + 2000));
             let column = |&known: &Known| sample.iter().map(|&row| cell(known, row).unwrap_or(0)).collect();
             let target: Vec<u64> = sample.iter().map(|&row| terms.residues()[row]).collect();
-            forms.extend(combinations(&known.iter().map(column).collect::<Vec<_>>(), 2, &target).into_iter().map(
-                |sum| {
-                    // A neighbour in the same block only passes the work on, so a rule without one is plainer.
-                    let is_neighbour =
-                        |number: usize| matches!(known[number], Known::Term { scale, .. } if scale == modulus);
-                    let bits =
-                        1.0 + sum.bits(|number| known[number].bits() + if is_neighbour(number) { 4.0 } else { 0.0 });
-                    (Form::Sum(known.clone(), sum), bits)
-                },
-            ));
+            forms.extend(
+                combinations(terms.field, &known.iter().map(column).collect::<Vec<_>>(), 2, &target).into_iter().map(
+                    |sum| {
+                        // A neighbour in the same block only passes the work on, so a rule without one is plainer.
+                        let is_neighbour =
+                            |number: usize| matches!(known[number], Known::Term { scale, .. } if scale == modulus);
+                        let bits = 1.0
+                            + sum.bits(|number| known[number].bits() + if is_neighbour(number) { 4.0 } else { 0.0 });
+                        (Form::Sum(known.clone(), sum), bits)
+                    },
+                ),
+            );
             forms.sort_by(|a, b| a.1.total_cmp(&b.1));
             let size = sample.len();
             for (form, bits) in forms.drain(..) {

@@ -8,7 +8,7 @@ use mexlab_model::law::{Binary, Driver, Expr, Function, Loop, Type};
 use super::Tier;
 use super::evidence::{exceptions, number_bits};
 use super::feature::through;
-use super::modular::{Span, reduce};
+use super::linear::Span;
 use super::phrase::{N, equals, function, n, plus};
 use super::search::{Fit, Search};
 use super::sketch::{law, nest};
@@ -108,13 +108,15 @@ fn by_ramp(search: &mut Search, ladder: &Ladder) {
     let cell = |column: usize, row: usize| {
         let (key, count) = (terms.keys[row], ladder.count(terms.keys[row]));
         let before = count.checked_sub(1).map_or(0, |last| ladder.marks[last]);
-        reduce([1, key, before, ladder.marks[count], count as i64][column])
+        terms.field.of([1, key, before, ladder.marks[count], count as i64][column])
     };
     let mut rows = spread(terms.len(), 40);
     rows.retain(|&row| ladder.count(terms.keys[row]) > 0);
     let columns: Vec<Vec<u64>> = (0..5).map(|column| rows.iter().map(|&row| cell(column, row)).collect()).collect();
     let target: Vec<u64> = rows.iter().map(|&row| terms.residues()[row]).collect();
-    let Some(sum) = Span::of(rows.len(), &columns).express(&target).filter(|sum| sum.is_confirmed(&columns)) else {
+    let Some(sum) =
+        Span::of(terms.field, rows.len(), &columns).express(&target).filter(|sum| sum.is_confirmed(&columns))
+    else {
         return;
     };
     let Some(wrong) = exceptions(terms, |row| sum.holds(|column| cell(column, row), terms.residues()[row])) else {

@@ -343,12 +343,11 @@ fn divisors(x: i64) -> i64 {
 }
 
 fn divisors_expr(x: Expr, draft: &mut Draft) -> Expr {
-    multiplicative("divisors", "how many divisors n has", run().unary(Unary::Len) + 1, x, draft)
+    multiplicative("divisor_count", "how many divisors n has", run().unary(Unary::Len) + 1, x, draft)
 }
 
 fn totient_expr(x: Expr, _: i64, draft: &mut Draft) -> Expr {
-    let (prime, whole) = (run().binary(Binary::Index, 0), run().fold(Fold::Product));
-    multiplicative("totient", "how many of 1, ..., n are coprime to n", whole.clone() - whole / prime, x, draft)
+    super::named::call(draft, "totient", &[x])
 }
 
 fn divisor_sum_expr(x: Expr, _: i64, draft: &mut Draft) -> Expr {

@@ -5,7 +5,6 @@ use mexlab_model::{Int, Value};
 
 use super::Tier;
 use super::evidence::{big_bits, exceptions, number_bits, settled, table_bits};
-use super::modular::sub;
 use super::phrase::{lookup, n, plus};
 use super::polynomial::Quasi;
 use super::search::Search;
@@ -44,7 +43,7 @@ pub fn fit(search: &mut Search) {
             }
         }
     }
-    let steps: Vec<u64> = terms.residues().windows(2).map(|pair| sub(pair[1], pair[0])).collect();
+    let steps: Vec<u64> = terms.residues().windows(2).map(|pair| terms.field.sub(pair[1], pair[0])).collect();
     for (start, period) in repeating_tails(&steps, terms.reach) {
         let saltus = &terms.values[start + period] - &terms.values[start];
         let cycle = cycle(terms, period, &saltus);

@@ -1,12 +1,18 @@
 //! Small expressions, written as a person would write them.
 
 use mexlab_model::Int;
-use mexlab_model::law::{Binary, Expr, Function, LAW, Type, Unary};
+use mexlab_model::law::{Binary, Expr, Function, LAW, Source, Type, Unary};
 
+use super::terms::MOST_VARIABLES;
 use crate::simplify::negate;
 
-/// The one parameter of every law under construction.
-pub const N: &str = "n";
+/// The parameters of every law under construction.
+pub const VARIABLES: [&str; MOST_VARIABLES] = ["n", "m", "u", "v"];
+pub const N: &str = VARIABLES[0];
+
+pub fn variables(arity: usize) -> Vec<Expr> {
+    VARIABLES[..arity].iter().map(|&name| Expr::var(name)).collect()
+}
 
 pub fn n() -> Expr {
     Expr::var(N)
@@ -52,6 +58,16 @@ pub fn product(left: Expr, right: Expr) -> Expr {
 pub fn over(expr: Expr, divisor: impl Into<Int>) -> Expr {
     let divisor = divisor.into();
     if divisor == Int::ONE { expr } else { expr / divisor }
+}
+
+/// The true quotient.
+pub fn fraction(above: Expr, below: Expr) -> Expr {
+    if below.as_i64() == Some(1) { above } else { above.binary(Binary::Div, below) }
+}
+
+/// `for name in range(from, last + 1)`
+pub fn counting(name: &str, from: i64, last: Expr) -> Source {
+    Source::Items(name.into(), Expr::int(from).binary(Binary::Range, plus(last, 1)))
 }
 
 pub fn raised(base: Expr, exponent: usize) -> Expr {

@@ -1,14 +1,14 @@
-//! Polynomials, and quasi-polynomials: one polynomial for each remainder.
+//! Polynomials with whole values, their rounded quotients, and quasi-polynomials: one polynomial for each remainder.
 
 use mexlab_model::Int;
 use mexlab_model::law::Expr;
 
 use super::evidence::{big_bits, exceptions, number_bits, table_bits};
-use super::modular::{add, mul, reduce, residue, sub};
-use super::phrase::{by_remainder, lookup, n, over, product, raised, sum, times};
+use super::monomial::{CONSTANT, Monomial, Polynomial, degree, monomials};
+use super::phrase::{by_remainder, lookup, n, over, product, raised, sum, variables};
 use super::search::Search;
 use super::sketch::law;
-use super::terms::Terms;
+use super::terms::{SMALL, Terms};
 
 const MOST_DEGREE: usize = 16;
 
@@ -21,7 +21,7 @@ pub struct Quasi {
 
 pub fn fit(search: &mut Search) {
     let terms = search.terms;
-    for period in 1..=(terms.len() / 4).min(60) {
+    for period in 1..=(terms.len() / 4).min(if terms.is_exact() { 60 } else { 0 }) {
         if !search.wants(number_bits(period as i64) + 2.0) || (period > 6 && !search.work.spend(1500)) {
             return;
         }
@@ -30,12 +30,13 @@ pub fn fit(search: &mut Search) {
         let Some(wrong) = quasi.exceptions(terms).filter(|_| !quasi.may_be_mimicked(terms)) else { continue };
         let (expr, bits) = quasi.phrase();
         let build = || law(terms.boolean, |_| expr);
-        if terms.len() - wrong.len() >= 2 * period * (quasi.degree() + 1) {
-            if search.vouch(bits, &wrong, build) && period == 1 && wrong.is_empty() {
-                search.close();
-            }
-        } else {
-            search.offer(bits, &wrong, build);
+        let is_plain = period == 1 && wrong.is_empty();
+        let is_attested =
+            terms.len() - wrong.len() >= 2 * period * (quasi.degree() + 1) || is_plain && search.is_counting;
+        let is_offered =
+            if is_attested { search.vouch(bits, &wrong, build) } else { search.offer(bits, &wrong, build) };
+        if is_offered && is_plain {
+            search.close();
         }
         return;
     }
@@ -57,7 +58,7 @@ impl Quasi {
             let last = (0..terms.len()).rev().find(is_in)?;
             let step = if terms.is_dense() { period } else { 1 };
             let mut rows: Vec<usize> = (0..=last).rev().step_by(step).filter(is_in).take(MOST_DEGREE + 3).collect();
-            rows.truncate(degree(terms, &rows)? + 1);
+            rows.truncate(least_degree(terms, &rows)? + 1);
             Some(rows)
         };
         let classes: Vec<Vec<usize>> = (0..period).map(class).collect::<Option<_>>()?;
@@ -112,13 +113,15 @@ impl Quasi {
     }
 
     pub fn exceptions(&self, terms: &Terms) -> Option<Vec<usize>> {
-        let classes: Vec<Vec<u64>> = self.classes.iter().map(|class| class.iter().map(residue).collect()).collect();
-        let divisor = residue(&self.divisor);
+        let field = terms.field;
+        let classes: Vec<Vec<u64>> =
+            self.classes.iter().map(|class| class.iter().map(|c| field.of_int(c)).collect()).collect();
+        let divisor = field.of_int(&self.divisor);
         exceptions(terms, |row| {
             let key = terms.keys[row];
             let class = &classes[key.rem_euclid(classes.len() as i64) as usize];
-            class.iter().rev().fold(0, |value, &c| add(mul(value, reduce(key)), c))
-                == mul(divisor, terms.residues()[row])
+            class.iter().rev().fold(0, |value, &c| field.add(field.mul(value, field.of(key)), c))
+                == field.mul(divisor, terms.residues()[row])
         })
     }
 
@@ -182,13 +185,14 @@ fn exactly(multiple: &Int, divisor: &Int) -> Int {
 
 /// The least degree of a polynomial through the first of these rows that also meets the next two, and
 /// all but the last third of the rest: Newton's differences, without division.
-fn degree(terms: &Terms, rows: &[usize]) -> Option<usize> {
+fn least_degree(terms: &Terms, rows: &[usize]) -> Option<usize> {
     let mut errors: Vec<u64> = rows.iter().map(|&row| terms.residues()[row]).collect();
+    let field = terms.field;
     let mut nodes = vec![1; rows.len()];
     for pivot in 0..rows.len().saturating_sub(2) {
         for i in pivot + 1..rows.len() {
-            errors[i] = sub(mul(errors[i], nodes[pivot]), mul(errors[pivot], nodes[i]));
-            nodes[i] = mul(nodes[i], reduce(terms.keys[rows[i]] - terms.keys[rows[pivot]]));
+            errors[i] = field.sub(field.mul(errors[i], nodes[pivot]), field.mul(errors[pivot], nodes[i]));
+            nodes[i] = field.mul(nodes[i], field.of(terms.keys[rows[i]] - terms.keys[rows[pivot]]));
         }
         if errors[pivot + 1..(pivot + 3).max(2 * rows.len() / 3)].iter().all(|&error| error == 0) {
             return Some(pivot);
@@ -215,48 +219,67 @@ fn interpolate(terms: &Terms, rows: &[usize]) -> (Vec<Int>, Int) {
     (found.classes.swap_remove(0), found.divisor)
 }
 
-pub fn evaluate(coefficients: &[Int], at: &Int) -> Int {
+fn evaluate(coefficients: &[Int], at: &Int) -> Int {
     coefficients.iter().rev().fold(Int::ZERO, |value, c| &(&value * at) + c)
 }
 
-/// The polynomial in `x`, in factors if that is no longer.
-pub fn polynomial(coefficients: &[Int], x: &Expr) -> Expr {
-    let expanded = |c: &[Int]| sum(c.iter().enumerate().rev().map(|(power, c)| (c.clone(), raised(x.clone(), power))));
-    let mut rest = coefficients.to_vec();
-    while rest.last().is_some_and(Int::is_zero) {
-        rest.pop();
-    }
-    let mut factors = Vec::new();
-    for (slope, offset) in (1..=6i64).flat_map(|slope| (-12..=12i64).map(move |offset| (slope.into(), offset.into()))) {
-        let mut count = 0;
-        while let Some(quotient) = divide_by_line(&rest, &slope, &offset) {
-            (rest, count) = (quotient, count + 1);
-        }
-        if count > 0 {
-            factors.push(raised(expanded(&[offset, slope]), count));
-        }
-    }
-    factors.sort_by_key(Expr::nodes);
-    let (lead, last) = match &rest[..] {
-        [constant] => (constant.clone(), None),
-        _ => (Int::ONE, Some(expanded(&rest))),
-    };
-    let mut factors = factors.into_iter().chain(last);
-    let first = times(lead, factors.next().unwrap_or(Expr::int(1)));
-    let (factored, plain) = (factors.fold(first, product), expanded(coefficients));
-    if factored.nodes() <= plain.nodes() && coefficients.len() > 2 { factored } else { plain }
+fn polynomial(coefficients: &[Int], x: &Expr) -> Expr {
+    Polynomial::of(coefficients.iter().cloned()).expr(std::slice::from_ref(x))
 }
 
-/// The quotient by `slope * x + offset`, if it is exact.
-pub fn divide_by_line(coefficients: &[Int], slope: &Int, offset: &Int) -> Option<Vec<Int>> {
-    let (constant, higher) = coefficients.split_first().filter(|(_, higher)| !higher.is_empty())?;
-    let mut quotient = vec![Int::ZERO; higher.len()];
-    let mut carried = Int::ZERO;
-    for (place, c) in quotient.iter_mut().zip(higher).rev() {
-        let left = c - &carried;
-        left.floor_mod(slope)?.is_zero().then_some(())?;
-        *place = exactly(&left, slope);
-        carried = &*place * offset;
+/// A polynomial over a constant, rounded down. Least squares come close enough to read off its coefficients, even
+/// where the table is too small to show each remainder.
+pub fn fit_rounded(search: &mut Search) {
+    const LARGEST_DIVISOR: i64 = 120;
+    let terms = search.terms;
+    let Some(values) = terms.small().filter(|_| !terms.boolean && !search.has_fit()) else { return };
+    let rows = terms.len().min(600);
+    // A line in one variable may as well have an irrational slope.
+    for powers in (if terms.arity == 1 { 2 } else { 1 }..=3).map(|most| monomials(terms.arity, most)) {
+        if rows < 6 * powers.len() || !search.work.spend(3 * rows * powers.len().pow(2)) {
+            return;
+        }
+        let cell = |monomial: &Monomial, row| {
+            monomial.iter().zip(terms.point(row)).map(|(&e, x)| (x as f64).powi(e as i32)).product()
+        };
+        let columns = powers.iter().map(|monomial| (0..rows).map(|row| cell(monomial, row)).collect());
+        let Some(weights) = nearest(columns.chain([values[..rows].iter().map(|&v| v as f64).collect()])) else {
+            continue;
+        };
+        for divisor in 2..=LARGEST_DIVISOR {
+            let scaled = powers.iter().zip(&weights).skip(1);
+            let mut above: Polynomial =
+                scaled.map(|(&power, w)| (power, (w * divisor as f64).round() as i64)).collect();
+            let (mut low, mut high) = (i64::MAX, i64::MIN);
+            let is_within = |row: usize| {
+                let rest =
+                    (&Int::Small(values[row] * divisor) - &above.value(&terms.point(row))).to_i64().unwrap_or(i64::MAX);
+                (low, high) = (low.min(rest), high.max(rest));
+                high.saturating_sub(low) < divisor && high < SMALL
+            };
+            if (0..rows).rev().all(is_within) && above.degree() == degree(&powers[powers.len() - 1]) {
+                above.add(CONSTANT, &0.clamp(high, low + divisor - 1).into());
+                let bits = 3.0 + number_bits(divisor) + above.0.values().map(big_bits).sum::<f64>();
+                search.vouch(bits, &[], || law(false, |_| above.expr(&variables(terms.arity)) / divisor));
+                return;
+            }
+        }
     }
-    (carried == *constant).then_some(quotient)
+}
+
+/// The weights with which the other columns come nearest to the last, if they miss it by rounding errors only.
+fn nearest(columns: impl Iterator<Item = Vec<f64>>) -> Option<Vec<f64>> {
+    // Gram and Schmidt: what is left of each column, and of which columns that is made.
+    let mut basis: Vec<(Vec<f64>, Vec<f64>)> = Vec::new();
+    let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
+    for mut rest in columns {
+        let mut made_of: Vec<f64> = (0..=basis.len()).map(|number| f64::from(number == basis.len())).collect();
+        for (vector, own) in basis.iter().filter(|(vector, _)| dot(vector, vector) > 1e-6) {
+            let factor = dot(&rest, vector) / dot(vector, vector);
+            rest.iter_mut().zip(vector).chain(made_of.iter_mut().zip(own)).for_each(|(cell, by)| *cell -= factor * by);
+        }
+        basis.push((rest, made_of));
+    }
+    let (errors, made_of) = basis.pop()?;
+    errors.iter().all(|error| error.abs() < 0.75).then(|| made_of.iter().map(|weight| -weight).collect())
 }

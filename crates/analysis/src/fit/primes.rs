@@ -5,8 +5,8 @@
 use mexlab_model::law::{Binary, Expr, Fold, LAW, Unary};
 
 use super::evidence::exceptions;
+use super::linear::{Combination, combinations};
 use super::measure::factors;
-use super::modular::{Combination, combinations, mul, power, reduce};
 use super::phrase::{cases, equals, n, product, raised};
 use super::search::Search;
 use super::sketch::law;
@@ -105,7 +105,7 @@ fn rule(search: &mut Search, primes: &[(usize, i64)], class: Class) -> Option<Co
     search.work.spend(parts.len() * (60 * rows.len() + 2000));
     let column = |&part: &(Base, usize)| rows.iter().map(|&(row, p)| cell(terms, row, p, part).unwrap_or(0)).collect();
     let target: Vec<u64> = rows.iter().map(|&(row, _)| terms.residues()[row]).collect();
-    let found = combinations(&parts.iter().map(column).collect::<Vec<_>>(), 0, &target);
+    let found = combinations(terms.field, &parts.iter().map(column).collect::<Vec<_>>(), 0, &target);
     found.into_iter().min_by(|a, b| a.bits(|part| part as f64).total_cmp(&b.bits(|part| part as f64)))
 }
 
@@ -120,11 +120,11 @@ fn cell(terms: &Terms, row: usize, p: i64, (base, exponent): (Base, usize)) -> O
     let cofactor = terms.keys[row] / p;
     let value = match base {
         Base::One => 1,
-        Base::Cofactor => reduce(cofactor),
+        Base::Cofactor => terms.field.of(cofactor),
         Base::Once => terms.residues()[terms.row_of(cofactor)?],
         Base::Twice => terms.residues()[terms.row_of(cofactor / p)?],
     };
-    Some(mul(value, power(p as u64, exponent as u64)))
+    Some(terms.field.mul(value, terms.field.power(terms.field.of(p), exponent as u64)))
 }
 
 fn gives(terms: &Terms, row: usize, p: i64, sum: &Combination) -> bool {

@@ -1,23 +1,24 @@
-//! Laws of `n` under construction: nesting them, listing their exceptions, and naming their parameter.
+//! Laws under construction: nesting them, listing their exceptions, and naming their parameters.
 
 use mexlab_model::Int;
-use mexlab_model::law::{Binary, Driver, Expr, Function, LAW, Law, Name, Source, Type};
+use mexlab_model::law::{Binary, Driver, Expr, Function, LAW, Law, Name, Scope, Source, Type};
 
 use super::evidence::{big_bits, number_bits, table_bits};
-use super::phrase::{N, among, lookup, n, plus, truth};
+use super::phrase::{VARIABLES, among, equals, lookup, n, plus, truth};
 use super::terms::Terms;
 use crate::draft::{Draft, calls, rename_calls};
 use crate::problem::{Problem, Variable};
 
-/// An empty law of `n`.
-fn draft(boolean: bool) -> Draft {
+/// An empty law that keeps the names of all variables free.
+pub fn draft(boolean: bool) -> Draft {
     let target = Variable { kind: if boolean { Type::Bool } else { Type::Int }, ..Variable::integers("", []) };
-    Draft::new(&Problem::new(vec![Variable::integers(N, [])], target))
+    Draft::new(&Problem::new(VARIABLES.map(|name| Variable::integers(name, [])).into(), target))
 }
 
 /// The law with this body, which gives 0 or 1 where the law gives a boolean.
 fn finish(draft: &Draft, body: Expr) -> Law {
     let mut law = draft.finish(body);
+    law.main.parameters.truncate(1);
     if law.main.returns == Type::Bool {
         law.main.body = truth(law.main.body);
         let is_condition = |name: &Name| law.helpers.iter().any(|f| f.name == *name && f.returns == Type::Bool);
@@ -33,28 +34,50 @@ fn finish(draft: &Draft, body: Expr) -> Law {
     law
 }
 
-/// The law whose body `build` writes. For a boolean, the body may give 0 and 1.
+/// The law of `n` whose body `build` writes. For a boolean, the body may give 0 and 1.
 pub fn law(boolean: bool, build: impl FnOnce(&mut Draft) -> Expr) -> Law {
     let mut draft = draft(boolean);
     let body = build(&mut draft);
     finish(&draft, body)
 }
 
+/// Makes it a law of the table's variables and modulus, whose functions say whether they give fractions.
+pub fn complete(mut law: Law, terms: &Terms) -> Law {
+    law.main.parameters = VARIABLES[..terms.arity].iter().map(|&name| (name.into(), Type::Int)).collect();
+    law.modulus = terms.modulus.clone();
+    for index in 0..=law.helpers.len() {
+        let function = law.helpers.get(index).unwrap_or(&law.main);
+        if Scope::of(&law, function).type_of(&function.body) == Type::Fraction {
+            law.helpers.get_mut(index).unwrap_or(&mut law.main).returns = Type::Fraction;
+        }
+    }
+    law
+}
+
 /// The value of another law of `n` at `argument`. Its features and helpers join those of the draft.
 pub fn nest(draft: &mut Draft, law: &Law, argument: Expr) -> Expr {
+    nest_at(draft, law, &[argument])
+}
+
+/// The same for a law of several variables.
+pub fn nest_at(draft: &mut Draft, law: &Law, arguments: &[Expr]) -> Expr {
     let main = &law.main;
     if main.repeat.is_some() || calls(main, LAW) {
-        return Expr::call(draft.adopt("f", law), [argument]);
+        return Expr::call(draft.adopt("f", law), arguments);
     }
-    let mut uses = 0;
-    for expression in main.expressions() {
-        expression.any(&mut |e| {
-            uses += usize::from(*e == n());
-            false
-        });
+    let mut bindings: Vec<(Name, Expr)> = Vec::new();
+    for (name, argument) in VARIABLES.into_iter().zip(arguments.iter().cloned()) {
+        let mut uses = 0;
+        for expression in main.expressions() {
+            expression.any(&mut |e| {
+                uses += usize::from(matches!(e, Expr::Var(used) if **used == *name));
+                false
+            });
+        }
+        let is_named = uses > 1 && argument.nodes() > 3;
+        bindings.push((name.into(), if is_named { draft.feature("x", "", argument) } else { argument }));
     }
-    let argument = if uses > 1 && argument.nodes() > 3 { draft.feature("x", "", argument) } else { argument };
-    let is_itself = argument == n();
+    let is_itself = bindings.iter().all(|(name, argument)| *argument == Expr::Var(name.clone()));
     // Helpers come after those that they call, so each callee has its new name in time.
     let (mut main, mut helpers) = (main.clone(), law.helpers.clone());
     while !helpers.is_empty() {
@@ -62,7 +85,6 @@ pub fn nest(draft: &mut Draft, law: &Law, argument: Expr) -> Expr {
         let (old, new) = (helper.name.clone(), draft.helper(helper));
         helpers.iter_mut().chain([&mut main]).for_each(|caller| rename_calls(caller, &old, &new));
     }
-    let mut bindings = vec![(Name::from(N), argument)];
     for feature in &main.features {
         let meaning = if is_itself { feature.meaning.as_str() } else { "" };
         let value = draft.feature(&feature.name, meaning, feature.value.clone().substitute(&bindings));
@@ -88,7 +110,10 @@ pub fn with_exceptions(mut law: Law, terms: &Terms, rows: &[usize]) -> Law {
     let Some(&last) = rows.last() else { return law };
     let (prefix, rule) = (&terms.values[..=last], law.main.body);
     let is_flat = prefix.iter().all(|value| *value == prefix[0]);
-    let body = if (is_flat && rows.len() > last / 2) || (terms.is_dense() && last > 1 && 2 * rows.len() > last) {
+    let body = if !terms.is_whole() {
+        let value = |row: usize| Expr::number(&terms.value(row)).unwrap_or(Expr::int(0));
+        rows.iter().rfold(rule, |rule, &row| equals(n(), terms.keys[row]).choose(value(row), rule))
+    } else if (is_flat && rows.len() > last / 2) || (terms.is_dense() && last > 1 && 2 * rows.len() > last) {
         let early = lookup(prefix, plus(n(), -terms.first()), terms.boolean);
         let is_zero_alone = last == 0 && terms.first() == 0;
         n().binary(if is_zero_alone { Binary::Eq } else { Binary::Le }, terms.keys[last]).choose(early, rule)
@@ -106,7 +131,7 @@ pub fn with_exceptions(mut law: Law, terms: &Terms, rows: &[usize]) -> Law {
     law
 }
 
-/// A law of `n` as a law of the problem's one input.
+/// A law under construction as a law of the problem's inputs.
 pub fn restate(law: &Law, problem: &Problem) -> Law {
     let mut law = law.clone();
     let outer = Draft::new(problem);
@@ -119,7 +144,8 @@ pub fn restate(law: &Law, problem: &Problem) -> Law {
         let old = std::mem::replace(&mut law.helpers[index].name, new.clone());
         law.helpers.iter_mut().chain([&mut law.main]).for_each(|caller| rename_calls(caller, &old, &new));
     }
-    rename_variables(&mut law.main, &|name| if **name == *N { parameters[0].0.clone() } else { aside(name) });
+    let input = |name: &str| Some(&problem.inputs.get(VARIABLES.iter().position(|own| *own == name)?)?.name);
+    rename_variables(&mut law.main, &|name| input(name).cloned().unwrap_or_else(|| aside(name)));
     for expression in law.main.expressions_mut() {
         expression.rewrite(&mut |e| match e {
             Expr::Call(name, arguments) if **name == *LAW => arguments.extend(problem.hints.iter().map(Variable::expr)),
@@ -127,7 +153,7 @@ pub fn restate(law: &Law, problem: &Problem) -> Law {
         });
     }
     for feature in &mut law.main.features {
-        let words = feature.meaning.split(' ').map(|word| if word == N { &*parameters[0].0 } else { word });
+        let words = feature.meaning.split(' ').map(|word| input(word).map_or(word, |name| name));
         feature.meaning = words.collect::<Vec<_>>().join(" ");
     }
     law.main.parameters = parameters;

@@ -1,22 +1,33 @@
 //! A sequence given by its first terms and a step, and the loops that run it.
 
-use mexlab_model::Int;
+use mexlab_model::Value;
 use mexlab_model::law::{Binary, Driver, Expr, Function, Law, Loop, Name};
 
+use super::evidence::value_bits;
 use super::phrase::{N, function, n, plus};
 use super::sketch::law;
+use super::terms::Terms;
 
 #[derive(Clone, Debug)]
 pub struct Stepper {
     /// The key of the first term.
     pub first: i64,
     /// As many terms as the step looks back.
-    pub initial: Vec<Int>,
+    pub initial: Vec<Value>,
     /// The term at [`Stepper::key`], from those that are [`Stepper::back`].
     pub step: Expr,
 }
 
 impl Stepper {
+    /// The one that starts with these rows of the table.
+    pub fn at(terms: &Terms, rows: std::ops::Range<usize>, step: Expr) -> Stepper {
+        Stepper { first: terms.keys[rows.start], initial: rows.map(|row| terms.plainest(row)).collect(), step }
+    }
+
+    pub fn initial_bits(&self) -> f64 {
+        self.initial.iter().map(value_bits).sum()
+    }
+
     pub fn key() -> Expr {
         Expr::var("k")
     }
@@ -39,7 +50,12 @@ impl Stepper {
     pub fn run_while(&self, condition: Expr) -> Loop {
         let order = self.initial.len();
         let mut state = vec![("k".into(), Expr::int(self.first + order as i64))];
-        state.extend(self.initial.iter().enumerate().map(|(i, x)| (Stepper::name(order - i), Expr::Int(x.clone()))));
+        state.extend(
+            self.initial
+                .iter()
+                .enumerate()
+                .map(|(i, x)| (Stepper::name(order - i), Expr::number(x).unwrap_or(0.into()))),
+        );
         let shifted = (1..order).rev().map(Stepper::back);
         let step = [Stepper::key() + 1].into_iter().chain(shifted).chain([self.step.clone()]).collect();
         Loop { state, driver: Driver::While(condition), step }
@@ -50,7 +66,7 @@ impl Stepper {
         let term =
             |places: usize| (Stepper::name(places), Expr::call(name, [plus(Expr::var(index), -(places as i64))]));
         let bindings: Vec<_> = (1..=self.initial.len()).map(term).chain([("k".into(), Expr::var(index))]).collect();
-        let initial: Vec<String> = self.initial.iter().map(Int::to_string).collect();
+        let initial: Vec<String> = self.initial.iter().map(Value::to_string).collect();
         let step = self.step.clone().substitute(&bindings);
         format!("{step}, starting {} at {index} = {}", initial.join(", "), self.first)
     }

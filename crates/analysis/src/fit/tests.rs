@@ -1,15 +1,18 @@
 //! Each test computes a sequence from its definition, shows the fitters its start, and checks the rest.
 
 use mexlab_model::law::{Law, is_prime, prime_factors};
-use mexlab_model::{ColumnData, Int, Value};
+use mexlab_model::{ColumnData, Int, Value, Work};
 
 use super::{periodic_law, solve};
 use crate::problem::{Problem, Variable};
-use mexlab_model::Work;
 
 fn fit(name: &str, keys: &[i64], values: &[Value]) -> Option<Law> {
     let target = Variable::from_column("a", ColumnData::from(values.to_vec()));
-    let problem = Problem { reach: 1.3, ..Problem::new(vec![Variable::integers(name, keys)], target) };
+    let problem = Problem {
+        reach: 1.3,
+        miner: crate::methods::solve,
+        ..Problem::new(vec![Variable::integers(name, keys)], target)
+    };
     solve(&problem, &mut Work::new(100 * Work::MILLISECOND, None))
 }
 
@@ -214,6 +217,7 @@ fn lawless_sequences_get_no_law() {
     has_no_law(0, &grundy(200, |n| (1..=n.isqrt()).map(|k| n - k * k).collect()));
     has_no_law(0, &recurrence(&[1, 1], 100, |n, a: &[i64]| a[n - a[n - 1] as usize] + a[n - a[n - 2] as usize]));
     has_no_law(1, &Vec::from_iter((1..80).map(|n| (f64::from(n) * std::f64::consts::E) as i64)));
+    has_no_law(1, &Vec::from_iter((1..60).map(|n| (f64::from(n) * std::f64::consts::LN_10) as i64)));
     // Constant from 82 to 6,723, and again between later bounds that are ever further apart.
     has_no_law(0, &grundy(1200, |n| (0..=n.isqrt()).filter(|&y| y < n && y.pow(4) >= n).collect()));
 }

@@ -7,13 +7,17 @@ use std::collections::BTreeSet;
 
 use mexlab_model::law::{Binary, Driver, Expr, Law, Loop, Name, Source, Type};
 use mexlab_model::{Value, Work};
-use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
-use super::modular::{Span, add, fraction, inverse, mul, residue, sub};
+use super::field::Field;
+use super::linear::Span;
+use super::phrase::{fraction, sum};
 use crate::draft::Draft;
 use crate::problem::Problem;
 
+const FIELD: Field = Field::RATIONALS;
+/// A weight counts as a small fraction if it is so many bits shorter than a residue.
+const MARGIN: u32 = 16;
 /// With more letters, a table holds too few lengths; with more numbers, nobody could read the law.
 const MOST_LETTERS: usize = 4;
 const MOST_NUMBERS: usize = 6;
@@ -74,8 +78,7 @@ impl Words {
             (alphabet.len() <= MOST_LETTERS && work.spend(WORK_PER_ROW)).then_some(())?;
         }
         let entry = |row: usize| {
-            let value = problem.target.get(row).to_ratio()?;
-            let value = mul(residue(&value.numer().clone().into()), inverse(residue(&value.denom().clone().into())));
+            let value = FIELD.of_value(&problem.target.get(row))?;
             Some((items(row)?.iter().map(|item| alphabet.range(..item).count() as u8).collect(), value))
         };
         let values: FxHashMap<Word, u64> = (0..problem.rows()).map(entry).collect::<Option<_>>()?;
@@ -111,7 +114,7 @@ impl Words {
             beginnings.iter().map(|beginning| self.values.get(&[beginning, ending].concat()).copied()).collect()
         };
         let (letters, most) = (self.letters.len(), (beginnings.len() / BEGINNINGS_PER_NUMBER).min(MOST_NUMBERS + 1));
-        let mut span = Span::of(beginnings.len(), &[vec![1; beginnings.len()]]);
+        let mut span = Span::of(FIELD, beginnings.len(), &[vec![1; beginnings.len()]]);
         let (mut endings, mut after_one_letter) = (Vec::<Word>::new(), vec![vec![1; letters]]);
         let mut weights_of = |ending: Word, endings: &mut Vec<Word>| {
             let column = column(&ending)?;
@@ -168,11 +171,11 @@ impl Automaton {
         let columns: Vec<Vec<u64>> = (0..count).map(|number| rows().map(|row| row[number]).collect()).collect();
         let states = (0..self.steps.len()).flat_map(|letter| after_one_letter.iter().map(move |number| number[letter]));
         let wanted: Vec<u64> = states.chain(of_empty).collect();
-        if let Some(start) = Span::of(wanted.len(), &columns).solve(&wanted) {
+        if let Some(start) = Span::of(FIELD, wanted.len(), &columns).solve(&wanted) {
             return Automaton { start: dense(&start, count), ..self };
         }
         for (row, &wanted) in self.steps.iter_mut().flatten().chain([&mut self.result]).zip(wanted.iter().chain([&0])) {
-            row.push(sub(wanted, row[0]));
+            row.push(FIELD.sub(wanted, row[0]));
         }
         self.steps.iter_mut().for_each(|step| step.push(vec![0; count + 1]));
         Automaton { start: dense(&[(0, 1), (count, 1)], count + 1), ..self }
@@ -180,15 +183,15 @@ impl Automaton {
 
     /// The same function, with `scale * number + shift * other` kept in place of `number`.
     fn rebased(&self, number: usize, scale: u64, other: usize, shift: u64) -> Automaton {
-        let (mut new, back) = (self.clone(), inverse(scale));
-        let combine = |own: u64, others: u64| add(mul(scale, own), mul(shift, others));
+        let (mut new, back) = (self.clone(), FIELD.inverse(scale));
+        let combine = |own: u64, others: u64| FIELD.add(FIELD.mul(scale, own), FIELD.mul(shift, others));
         new.start[number] = combine(self.start[number], self.start[other]);
         for step in &mut new.steps {
             step[number] = step[number].iter().zip(&step[other]).map(|(&own, &others)| combine(own, others)).collect();
         }
         for row in new.steps.iter_mut().flatten().chain([&mut new.result]) {
-            row[number] = mul(row[number], back);
-            row[other] = sub(row[other], mul(shift, row[number]));
+            row[number] = FIELD.mul(row[number], back);
+            row[other] = FIELD.sub(row[other], FIELD.mul(shift, row[number]));
         }
         new
     }
@@ -197,8 +200,9 @@ impl Automaton {
     fn neighbours(&self) -> Vec<Automaton> {
         let (count, mut neighbours) = (self.result.len(), Vec::new());
         let ratios = |pairs: Vec<(u64, u64)>| -> BTreeSet<u64> {
-            let ratios = pairs.into_iter().filter(|&(a, b)| a != 0 && b != 0).map(|(a, b)| mul(a, inverse(b)));
-            ratios.flat_map(|ratio| [ratio, sub(0, ratio)]).collect()
+            let ratios =
+                pairs.into_iter().filter(|&(a, b)| a != 0 && b != 0).map(|(a, b)| FIELD.mul(a, FIELD.inverse(b)));
+            ratios.flat_map(|ratio| [ratio, FIELD.sub(0, ratio)]).collect()
         };
         for (number, other) in (1..count).flat_map(|number| (0..count).map(move |other| (number, other))) {
             let partner = |row: &[u64]| if number == other { 1 } else { row[other] };
@@ -224,7 +228,7 @@ impl Automaton {
 
     /// About the length of its text. A number that all letters change alike is written once.
     fn bits(&self) -> f64 {
-        let weight = |&weight: &u64| match fraction(weight) {
+        let weight = |&weight: &u64| match FIELD.fraction(weight, MARGIN) {
             Some((0, _)) => 0.0,
             Some((above, below)) => TERM_BITS + ((above.abs() * below) as f64).log2() + f64::from(above < 0) / 2.0,
             None => UNREADABLE_BITS,
@@ -295,25 +299,7 @@ impl Automaton {
 
 /// The first weight is a constant, and the others are those of the names.
 fn weighted_sum(weights: &[u64], names: &[Name]) -> Option<Expr> {
-    let fractions: Vec<(i64, i64)> = weights.iter().map(|&weight| fraction(weight)).collect::<Option<_>>()?;
-    let divisor =
-        fractions.iter().try_fold(1, |so_far: i64, (_, below)| Some(so_far.lcm(below)).filter(|&d| d < 1 << 30))?;
-    let whole = |(above, below): (i64, i64)| above * (divisor / below);
-    let variables =
-        fractions[1..].iter().zip(names).map(|(&weight, name)| (whole(weight), Some(Expr::Var(name.clone()))));
-    let mut terms: Vec<_> = variables.chain([(whole(fractions[0]), None)]).filter(|term| term.0 != 0).collect();
-    terms.sort_by_key(|term| term.0 < 0);
-    let times = |weight: i64, variable: Option<Expr>| match (weight, variable) {
-        (_, None) => Expr::int(weight),
-        (1, Some(variable)) => variable,
-        (-1, Some(variable)) => -variable,
-        (_, Some(variable)) => Expr::int(weight) * variable,
-    };
-    let sum = terms.into_iter().fold(None, |sum: Option<Expr>, (weight, variable)| match sum {
-        None => Some(times(weight, variable)),
-        Some(sum) if weight < 0 => Some(sum - times(-weight, variable)),
-        Some(sum) => Some(sum + times(weight, variable)),
-    });
-    let sum = sum.unwrap_or(Expr::int(0));
-    Some(if divisor == 1 { sum } else { sum.binary(Binary::Div, divisor) })
+    let (weights, divisor) = FIELD.lift(weights)?;
+    let parts = [Expr::int(1)].into_iter().chain(names.iter().cloned().map(Expr::Var));
+    Some(fraction(sum(weights.into_iter().map(Into::into).zip(parts)), divisor.into()))
 }

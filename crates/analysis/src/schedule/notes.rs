@@ -6,10 +6,10 @@ use mexlab_model::{ColumnData, Value, counted, grouped};
 
 use super::posing::widen;
 use crate::cost::law_bits;
-use crate::decision_list;
 use crate::oracle::{Oracle, Position, Ranked};
 use crate::problem::Problem;
 use crate::validate::Example;
+use crate::{decision_list, fit};
 
 const FEWEST_ROWS: usize = 40;
 const MOST_MISSES: usize = 16;
@@ -64,6 +64,10 @@ pub fn write(oracle: &Oracle, target: &str, leads: &Leads, problem: Option<&Prob
     if let Some((law, example)) = leads.refuted_far.as_ref().filter(|(law, _)| ranked.holds(law)) {
         let position = ranked.describe(&example.position);
         notes.push(format!("Refuted: {}. It holds on every row, but fails at {position:.200}.", brief(law)));
+    }
+    for prime in problem.filter(|_| oracle.evidence.rules().is_none()).map(fit::likely_moduli).iter().flatten().take(1)
+    {
+        notes.push(format!("The values look like residues modulo {prime}. If they are, give --mod {prime}."));
     }
     notes.extend(near_miss(ranked, target, &leads.misses));
     notes.extend(problem.and_then(|problem| some_cases(oracle, problem)));

@@ -151,9 +151,9 @@ impl Attack<'_> {
         let mut disputed = Vec::new();
         for (_, path) in paths {
             let mut differs = |position: &Position| {
-                let before = evaluator.steps();
+                let before = evaluator.effort();
                 let value = oracle.arguments(rival, position).and_then(|arguments| evaluator.eval(&arguments));
-                (evaluator.steps() - before <= MOST_STEPS).then(|| value.is_some() && value != self.predict(position))
+                (evaluator.effort() - before <= MOST_STEPS).then(|| value.is_some() && value != self.predict(position))
             };
             let step = path.iter().map_while(&mut differs).position(|differs| differs);
             disputed.extend(step.map(|step| (step, &path[step])));
@@ -213,9 +213,9 @@ impl Attack<'_> {
     }
 
     fn predict(&mut self, position: &[Value]) -> Option<Value> {
-        let before = self.evaluator.steps();
+        let before = self.evaluator.effort();
         let value = self.evaluator.eval(&self.oracle.arguments(self.law, position)?);
-        let steps = self.evaluator.steps() - before;
+        let steps = self.evaluator.effort() - before;
         self.work.spend(self.work_to_evaluate + 40 * steps as usize);
         self.is_tired |= steps > MOST_STEPS || value.as_ref().is_some_and(|value| value_bits(value) > MOST_BITS);
         if value.is_none() && !self.is_tired {

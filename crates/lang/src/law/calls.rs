@@ -153,6 +153,7 @@ impl Reader<'_> {
                 1.. => from.clone().binary(Binary::Range, to.clone()).slice(None, None, step),
                 _ => (to.clone() + 1).binary(Binary::Range, from.clone() + 1).slice(None, None, step),
             }),
+            ("linear_recurrence", [a, b, c]) => Some(Expr::recurrence(a.clone(), b.clone(), c.clone())),
             ("reversed", [items]) => Some(items.clone().slice(None, None, -1)),
             ("range", [stop]) => Some(Expr::int(0).binary(Binary::Range, stop.clone())),
             (_, [only]) => (named(&UNARY, name).map(|op| only.clone().unary(op)))

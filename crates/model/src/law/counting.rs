@@ -52,6 +52,10 @@ pub(super) struct Tables {
 }
 
 impl Tables {
+    pub fn factorials_kept(&self) -> u64 {
+        self.factorials.values().map(|table| table.len() as u64).sum()
+    }
+
     pub fn factorial_mod(&mut self, n: i64, modulus: i64) -> Option<Int> {
         if n >= modulus {
             return Some(Int::ZERO);

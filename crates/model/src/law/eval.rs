@@ -5,13 +5,16 @@ use std::sync::Arc;
 
 use super::counting::{Recurrence, Tables};
 use super::datum::{self, Datum, Folder};
-use super::{Binary, Driver, Expr, Function, Law, Name, Reduced, Scope, Source, Type};
+use super::history::{Histories, counted_turns};
+use super::{Binary, Driver, Expr, Fold, Function, Law, Name, Reduced, Scope, Source, Type};
 use crate::{Int, Value};
 
 /// A law that needs more calls inside each other, or more steps for one position, is undefined there.
 const MOST_DEPTH: usize = 600;
 const MOST_STEPS: u64 = 20_000_000;
 const MOST_REMEMBERED: usize = 1 << 18;
+/// Long numbers cost more, so a loop that keeps doubling stops soon.
+const BITS_FOR_STEP: u64 = 1024;
 
 /// An expression with its names resolved. Variables are slots counted from `Machine::base`.
 type Code = Box<dyn Fn(&mut Machine, &[Routine]) -> Option<Datum> + Send + Sync>;
@@ -28,16 +31,51 @@ struct Machine {
     base: usize,
     depth: usize,
     steps: u64,
+    /// Arithmetic on long numbers, in steps.
+    arithmetic: u64,
     last_step: u64,
     remembered: HashMap<(usize, Vec<Datum>), Datum>,
     tables: Tables,
+    histories: Histories,
 }
 
 impl Machine {
     #[inline]
     fn step(&mut self) -> Option<()> {
         self.steps += 1;
-        (self.steps <= self.last_step).then_some(())
+        (self.steps + self.arithmetic <= self.last_step).then_some(())
+    }
+
+    /// Counts an operation with this result. The common divisor that a fraction needs takes the longest.
+    #[inline]
+    fn weigh(&mut self, value: &Datum) {
+        if let Datum::Number(Int::Big(_)) | Datum::Fraction(_) = value {
+            let words = value.bits() / 64;
+            self.arithmetic += if value.number().is_some() { words * words.isqrt() / 8 } else { words * words / 2 };
+        }
+    }
+
+    /// Pushes the state after so many turns of the loop at this place in the law. `turn` is told how many came
+    /// before it, and gives the next state from the one on the stack.
+    fn resume(
+        &mut self,
+        (place, turns): (usize, Datum),
+        first: Vec<Datum>,
+        mut turn: impl FnMut(&mut Machine, usize) -> Option<Vec<Datum>>,
+    ) -> Option<()> {
+        let (turns, top) = (turns.number()?.to_i64()?.max(0) as usize, self.stack.len());
+        (turns as u64 <= MOST_STEPS).then_some(())?;
+        let (done, state) = self.histories.latest(place, turns).unwrap_or((0, first));
+        self.stack.extend(state);
+        for done in done..turns {
+            self.step()?;
+            let state = turn(self, done)?;
+            self.steps += state.iter().map(Datum::bits).sum::<u64>() / BITS_FOR_STEP;
+            self.histories.record(place, done + 1, &state);
+            self.stack.truncate(top);
+            self.stack.extend(state);
+        }
+        Some(())
     }
 
     /// Runs a routine on the arguments above `base`, and pops them.
@@ -99,6 +137,11 @@ impl Evaluator {
         self.machine.steps
     }
 
+    /// The same, with the arithmetic on long numbers and the tables of factorials that they needed.
+    pub fn effort(&self) -> u64 {
+        self.machine.steps + self.machine.arithmetic + self.machine.tables.factorials_kept()
+    }
+
     fn run(&mut self, arguments: &[Value]) -> Option<Datum> {
         (arguments.len() == self.arity).then_some(())?;
         let machine = &mut self.machine;
@@ -107,7 +150,7 @@ impl Evaluator {
         }
         machine.stack.clear();
         machine.stack.extend(arguments.iter().map(Datum::from));
-        machine.last_step = machine.steps + MOST_STEPS;
+        machine.last_step = machine.steps + machine.arithmetic + MOST_STEPS;
         (self.routines.last()?.code)(machine, &self.routines)
     }
 }
@@ -229,7 +272,8 @@ impl Resolver<'_> {
     /// The code leaves the last state on the stack, and its names stay bound.
     fn repeat(&mut self, repeat: &super::Loop) -> Code {
         let first = self.all(repeat.state.iter().map(|(_, e)| e));
-        let start = self.slots.len();
+        let turns = counted_turns(repeat, &self.slots).map(|turns| self.code(&turns));
+        let (start, place) = (self.slots.len(), std::ptr::from_ref(repeat).addr());
         self.slots.extend(repeat.state.iter().map(|(name, _)| name.clone()));
         let top = self.slots.len();
         let (condition, walk) = match &repeat.driver {
@@ -240,12 +284,16 @@ impl Resolver<'_> {
         self.slots.truncate(top);
         Box::new(move |m, routines| {
             let mut next = first.iter().map(|code| code(m, routines)).collect::<Option<Vec<_>>>()?;
+            if let Some(turns) = &turns {
+                let turns = (place, turns(m, routines)?);
+                m.resume(turns, next, |m, _| step.iter().map(|code| code(m, routines)).collect())?;
+                return Some(true.into());
+            }
             m.stack.append(&mut next);
             let mut turn = |m: &mut Machine| {
                 for code in &step {
                     let value = code(m, routines)?;
-                    // Long numbers cost more, so a loop that keeps doubling stops soon.
-                    m.steps += value.bits() / 1024;
+                    m.steps += value.bits() / BITS_FOR_STEP;
                     next.push(value);
                 }
                 m.stack[m.base + start..].iter_mut().zip(next.drain(..)).for_each(|(slot, value)| *slot = value);
@@ -262,6 +310,31 @@ impl Resolver<'_> {
             }
             Some(true.into())
         })
+    }
+
+    /// A sum or product over a range with a constant start, of items that read nothing but their index.
+    fn running_total(&mut self, fold: Fold, seq: &Expr) -> Option<Code> {
+        let Expr::Each { item, source, filter: None } = seq else { return None };
+        let Source::Items(index, Expr::Binary(Binary::Range, from, to)) = &**source else { return None };
+        let (op, empty) = match fold {
+            Fold::Sum => (Binary::Add, false),
+            Fold::Product => (Binary::Mul, true),
+            _ => return None,
+        };
+        let from = from.as_i64().filter(|_| self.slots.iter().all(|name| name == index || !item.mentions(name)))?;
+        let (place, turns) = (std::ptr::from_ref(seq).addr(), self.code(&((**to).clone() - from)));
+        self.slots.extend(["".into(), index.clone()]);
+        let item = self.code(item);
+        self.slots.truncate(self.slots.len() - 2);
+        Some(Box::new(move |m, r| {
+            let (turns, top) = ((place, turns(m, r)?), m.stack.len());
+            m.resume(turns, vec![empty.into()], |m, done| {
+                m.stack.push(Datum::Number((i128::from(from) + done as i128).into()));
+                let item = item(m, r)?;
+                Some(vec![datum::binary(op, &m.stack[top], &item)?])
+            })?;
+            m.stack.pop()
+        }))
     }
 
     fn call(&mut self, name: &Name, arguments: &[Expr]) -> Code {
@@ -340,7 +413,7 @@ impl Resolver<'_> {
             }
             Expr::Unary(op, a) => {
                 let (op, a) = (*op, self.code(a));
-                Box::new(move |m, r| datum::unary(op, &a(m, r)?))
+                Box::new(move |m, r| datum::unary(op, &a(m, r)?).inspect(|value| m.weigh(value)))
             }
             Expr::Binary(op @ (Binary::And | Binary::Or), a, b) => {
                 let (decisive, a, b) = (*op == Binary::Or, self.code(a), self.code(b));
@@ -350,7 +423,7 @@ impl Resolver<'_> {
             }
             Expr::Binary(op, a, b) => {
                 let (op, a, b) = (*op, self.code(a), self.code(b));
-                Box::new(move |m, r| datum::binary(op, &a(m, r)?, &b(m, r)?))
+                Box::new(move |m, r| datum::binary(op, &a(m, r)?, &b(m, r)?).inspect(|value| m.weigh(value)))
             }
             Expr::If(condition, then, otherwise) => {
                 let (condition, then, otherwise) = (self.code(condition), self.code(then), self.code(otherwise));
@@ -391,6 +464,7 @@ impl Resolver<'_> {
                     Some(Datum::Seq(items.into()))
                 })
             }
+            Expr::Fold(fold, seq) if let Some(code) = self.running_total(*fold, seq) => code,
             Expr::Fold(fold, seq) => {
                 let (fold, x) = (*fold, Name::from("item"));
                 let each = match &**seq {

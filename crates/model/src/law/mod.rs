@@ -8,11 +8,14 @@ mod counting;
 mod datum;
 mod eval;
 mod expr;
+mod history;
 mod notation;
 mod numbers;
 mod printed;
 mod python;
+mod recurrence;
 mod residues;
+mod signs;
 mod statement;
 mod typing;
 

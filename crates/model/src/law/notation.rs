@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::printed::{Binds, Printed, atom, infix, joined, printed};
+use super::signs::Signed;
 use super::{Binary, Expr, Fold, LAW, Source, Unary};
 use crate::grouped;
 
@@ -11,7 +12,7 @@ const MOST_LISTED: usize = 40;
 
 impl fmt::Display for Expr {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&Notation { target: LAW }.print(self).text)
+        f.write_str(&Notation { target: LAW, signed: Signed::default() }.print(self).text)
     }
 }
 
@@ -64,11 +65,17 @@ fn golden_multiple(expr: &Expr) -> Option<&Expr> {
 pub(super) struct Notation<'a> {
     /// What a call of the law itself is called.
     pub target: &'a str,
+    pub signed: Signed,
 }
 
 impl Notation<'_> {
     pub fn text(&self, expr: &Expr) -> String {
         self.print(expr).text
+    }
+
+    /// For a place beside other words, where anything as loose as `binds` needs brackets.
+    pub fn above(&self, expr: &Expr, binds: Binds) -> String {
+        self.print(expr).above(binds)
     }
 
     pub fn source(&self, source: &Source) -> String {
@@ -95,9 +102,12 @@ impl Notation<'_> {
             Expr::Binary(Binary::Mod, n, two) if two.as_i64() == Some(2) && (right == 0 || right == 1) => {
                 Some(format!("{} is {}", subject(n), if (right == 1) == equal { "odd" } else { "even" }))
             }
-            Expr::Unary(Unary::BitCount, n) if right == 1 => Some(format!("{} {is} a power of 2", subject(n))),
+            Expr::Unary(Unary::BitCount, n) if right == 1 => {
+                let size = if self.signed.may_be_negative(n) { format!("|{}|", self.text(n)) } else { subject(n) };
+                Some(format!("{size} {is} a power of 2"))
+            }
             Expr::Binary(Binary::BitAnd, a, b) if right == 0 => [(a, b), (b, a)].into_iter().find_map(|(n, other)| {
-                if **other == (**n).clone() + 1 {
+                if **other == (**n).clone() + 1 && !self.signed.may_be_negative(n) && !n.mentions("i") {
                     Some(format!("{} {equals} 2^i - 1", subject(n)))
                 } else {
                     let what = if equal { "is 0 or a power of 2" } else { "is neither 0 nor a power of 2" };
@@ -161,7 +171,7 @@ impl Notation<'_> {
             Binary::Inverse => return call("inverse", a, b),
             Binary::Binomial => return call("C", a, b),
             Binary::FloorDiv => (Binds::Product, "//"),
-            Binary::Mod => (Binds::Bits, "mod"),
+            Binary::Mod => return infix(Binds::Bits, a, "mod", atom(b.above(Binds::Product))),
             Binary::Shl => (Binds::Bits, "<<"),
             Binary::Shr => (Binds::Bits, ">>"),
             Binary::BitAnd => (Binds::Bits, "&"),
@@ -197,7 +207,7 @@ impl Notation<'_> {
     }
 
     fn print(&self, expr: &Expr) -> Printed {
-        if let Some(k) = golden_multiple(expr) {
+        if let Some(k) = golden_multiple(expr).filter(|k| !self.signed.may_be_negative(k)) {
             return atom(format!("floor({} * phi)", self.print(k).at_least(Binds::Product)));
         }
         let list = |items: &[Expr]| joined(items.iter().map(|item| self.text(item)));
@@ -216,10 +226,8 @@ impl Notation<'_> {
             }
             Expr::Except { key, entries, otherwise } => {
                 let listed = abbreviated(entries.iter().map(|(key, value)| format!("{key} -> {value}")));
-                printed(
-                    Binds::If,
-                    format!("{}, except at {} = {listed}", self.print(otherwise).above(Binds::If), self.text(key)),
-                )
+                let (rule, key) = (self.print(otherwise).above(Binds::If), self.print(key).above(Binds::Compare));
+                atom(format!("({rule}, except at {key} = {listed})"))
             }
             Expr::Slice { of, start: None, stop: None, step: -1 } => atom(format!("reversed({})", self.text(of))),
             Expr::Slice { of, start, stop, step } => {

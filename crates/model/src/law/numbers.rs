@@ -1,77 +1,13 @@
 //! The number theory behind a law's operators.
 
-use num_integer::Integer;
+pub use num_prime::nt_funcs::is_prime64 as is_prime;
 
 use crate::Int;
 
-/// These witnesses make the Miller-Rabin test exact for every 64-bit number.
-const WITNESSES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
-
-fn times(a: u64, b: u64, modulus: u64) -> u64 {
-    (u128::from(a) * u128::from(b) % u128::from(modulus)) as u64
-}
-
-fn power(base: u64, exponent: u64, modulus: u64) -> u64 {
-    (0..=exponent.ilog2()).rev().fold(1, |result, bit| {
-        let square = times(result, result, modulus);
-        if exponent >> bit & 1 == 1 { times(square, base, modulus) } else { square }
-    })
-}
-
-pub fn is_prime(n: u64) -> bool {
-    if n < 2 || WITNESSES.iter().any(|&p| n.is_multiple_of(p)) {
-        return WITNESSES.contains(&n);
-    }
-    let twos = (n - 1).trailing_zeros();
-    // The first four witnesses suffice below 3,215,031,751.
-    let needed = if n < 3_215_031_751 { 4 } else { WITNESSES.len() };
-    WITNESSES[..needed].iter().all(|&witness| {
-        let first = power(witness, (n - 1) >> twos, n);
-        let mut squares = std::iter::successors(Some(first), |&x| Some(times(x, x, n))).take(twos as usize);
-        first == 1 || squares.any(|x| x == n - 1)
-    })
-}
-
 /// Ascending, with repeats; none below 2.
-pub fn prime_factors(mut n: u64) -> Vec<u64> {
-    let mut factors = Vec::new();
-    let mut trial = 2;
-    while trial < 200 && trial * trial <= n {
-        if n.is_multiple_of(trial) {
-            factors.push(trial);
-            n /= trial;
-        } else {
-            trial += 1 + trial % 2;
-        }
-    }
-    let mut open = vec![n];
-    while let Some(n) = open.pop() {
-        if n >= trial * trial && !is_prime(n) {
-            let divisor = proper_divisor(n);
-            open.extend([divisor, n / divisor]);
-        } else if n > 1 {
-            factors.push(n);
-        }
-    }
-    factors.sort_unstable();
-    factors
-}
-
-/// Pollard's rho, for an odd composite.
-fn proper_divisor(n: u64) -> u64 {
-    let mut shift = 0;
-    loop {
-        shift += 1;
-        let next = |x: u64| ((u128::from(x) * u128::from(x) + shift) % u128::from(n)) as u64;
-        let (mut slow, mut fast, mut divisor) = (2, 2, 1);
-        while divisor == 1 {
-            (slow, fast) = (next(slow), next(next(fast)));
-            divisor = slow.abs_diff(fast).gcd(&n);
-        }
-        if divisor != n {
-            return divisor;
-        }
-    }
+pub fn prime_factors(n: u64) -> Vec<u64> {
+    let powers = num_prime::nt_funcs::factorize64(n.max(1));
+    powers.into_iter().flat_map(|(prime, count)| std::iter::repeat_n(prime, count)).collect()
 }
 
 /// The Fibonacci numbers of the greedy sum, ascending.

@@ -10,18 +10,22 @@ use crate::Value;
 /// Definitions that a law may need, each after those that it uses.
 const SUPPORT: &str = include_str!("support.py");
 
-const IMPORTS: [(&str, &[&str]); 5] = [
+const IMPORTS: [(&str, &[&str]); 6] = [
     ("fractions", &["Fraction"]),
     ("functools", &["lru_cache", "reduce"]),
     ("itertools", &["accumulate", "combinations", "groupby"]),
     ("math", &["comb", "factorial", "gcd", "isqrt", "prod"]),
     ("operator", &["or_", "xor"]),
+    ("sys", &["getrecursionlimit", "setrecursionlimit"]),
 ];
 
 /// Keywords, and the built-ins that printed code calls.
 const RESERVED: &str = "False None True and as assert async await break class continue def del elif else except \
     finally for from global if import in is lambda nonlocal not or pass raise return try while with yield \
     abs all any bin enumerate len list max min ord pow range set sorted sum zip";
+
+/// How deep the calls of a recurrence may go, which the usual stack of 8 MB allows.
+const DEEPEST: usize = 10_000;
 
 /// A literal longer than this gets a name and lines of its own.
 const LONGEST_INLINE: usize = 60;
@@ -33,6 +37,12 @@ impl Law {
         let mut printer = Printer { law: &law, needs: BTreeSet::new(), constants: Vec::new() };
         let functions: Vec<String> = law.functions().map(|function| printer.function(function)).collect();
         let mut support = Vec::new();
+        // A recurrence in several variables goes as deep as their sum.
+        let is_deep = law.functions().any(|function| function.parameters.len() > 1 && function.branches());
+        let limit = is_deep.then(|| {
+            let [set, get] = ["setrecursionlimit", "getrecursionlimit"].map(|name| printer.need(name));
+            format!("{set}(max({get}(), {DEEPEST}))\n")
+        });
         for (name, source) in support_functions().rev() {
             if printer.needs.contains(name) {
                 printer.needs.extend(library_names().filter(|other| source.contains(&format!("{other}("))));
@@ -44,7 +54,7 @@ impl Law {
             (!used.is_empty()).then(|| format!("from {module} import {used}\n"))
         });
         let constants = printer.constants.iter().map(|(name, literal)| format!("{name} = {}\n", wrapped(literal)));
-        let blocks = [imports.collect(), constants.collect()].into_iter().chain(support).chain(functions);
+        let blocks = [imports.collect(), constants.collect()].into_iter().chain(limit).chain(support).chain(functions);
         blocks.filter(|block: &String| !block.is_empty()).collect::<Vec<_>>().join("\n\n")
     }
 }

@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::notation::{Notation, abbreviated, negated};
-use super::printed::joined;
+use super::printed::{Binds, joined};
+use super::recurrence::Spelt;
+use super::signs::Signed;
 use super::{Binary, Driver, Expr, Function, LAW, Law, Type, Unary};
 
 /// Values are set in a column when none is longer than this.
@@ -20,6 +22,10 @@ impl Law {
     pub fn text(&self) -> String {
         let (head, cases) = self.cases(&self.main);
         let mut lines = self.definitions();
+        let series = |helper: &Function| Some((Spelt::of(helper)?.generating_function()?, self.signature(helper)));
+        for (quotient, term) in self.helpers.iter().filter(|helper| helper.meaning.is_empty()).filter_map(series) {
+            lines.push(format!("{term} is the coefficient of {quotient}"));
+        }
         if !lines.is_empty() {
             lines.push(String::new());
         }
@@ -47,7 +53,7 @@ impl Law {
     }
 
     fn notation(&self) -> Notation<'_> {
-        Notation { target: &self.target }
+        Notation { target: &self.target, signed: Signed::of(self) }
     }
 
     fn one_line(&self, function: &Function) -> String {
@@ -109,6 +115,17 @@ impl Law {
                 false
             });
         }
+        let binomial = "C(n, k) = n choose k, which is 0 unless 0 <= k <= n";
+        let recurrence = "linear_recurrence(c, a, i) = term i, from 0, of the sequence that starts with a \
+            and goes on by a(i) = c[0] * a(i - 1) + c[1] * a(i - 2) + ...";
+        let uses = |test: fn(&Expr) -> bool| {
+            let plain = self.functions().filter(|function| function.meaning.is_empty());
+            plain.flat_map(Function::expressions).any(|e| e.any(&mut |e| test(e)))
+        };
+        if uses(|e| matches!(e, Expr::Binary(Binary::Binomial, ..))) {
+            glossary.insert(("C(".into(), binomial.into()));
+        }
+        glossary.insert(("linear_recurrence(".into(), recurrence.into()));
         let zeckendorf = "zeckendorf(x) = the Fibonacci numbers that sum to x, no two adjacent, smallest first";
         glossary.insert(("zeckendorf(".into(), zeckendorf.into()));
         glossary.insert(("digits(".into(), "digits(x, b) = the digits of x in base b, lowest first".into()));
@@ -138,6 +155,12 @@ impl Law {
             (None, false) => format!("{} = ", self.signature(function)),
         };
         let mut cases = Vec::new();
+        if let Some(recurrence) = Spelt::of(function).filter(|_| !std::ptr::eq(function, &self.main)) {
+            let (initial, rule) = recurrence.rule(&function.name);
+            let value = format!("{}, starting {initial}", self.notation().text(&rule));
+            cases.push(Case { value, condition: String::new() });
+            return (head, cases);
+        }
         self.add_cases(&function.body, None, verdicts.as_ref(), &mut cases);
         // "lose iff a if b" is hard to read, so there the condition goes first.
         if cases.len() > 1 && cases.iter().any(|case| verdicts.is_some() && case.value.contains(" iff ")) {
@@ -158,8 +181,9 @@ impl Law {
         let within = |condition: Expr| {
             guard.cloned().into_iter().fold(condition, |inner, outer| outer.binary(Binary::And, inner))
         };
-        let when =
-            |condition: Option<&Expr>| condition.map_or("otherwise".into(), |e| format!("if {}", notation.text(e)));
+        let when = |condition: Option<&Expr>| {
+            condition.map_or("otherwise".into(), |e| format!("if {}", notation.above(e, Binds::If)))
+        };
         match expr {
             Expr::If(condition, then, otherwise) => {
                 self.add_cases(then, Some(&within((**condition).clone())), verdicts, cases);
@@ -167,11 +191,13 @@ impl Law {
             }
             Expr::Except { key, entries, otherwise } => {
                 let values: BTreeSet<_> = entries.iter().map(|(_, value)| value).collect();
-                if values.len() > 8 {
+                if values.len() > 8 && guard.is_none() {
                     let value = abbreviated(entries.iter().map(|(_, value)| value));
                     let keys = abbreviated(entries.iter().map(|(key, _)| key));
-                    let guard = guard.map(|e| format!(", {}", when(Some(e)))).unwrap_or_default();
-                    cases.push(Case { value, condition: format!("at {} = {keys}{guard}", notation.text(key)) });
+                    cases.push(Case {
+                        value,
+                        condition: format!("at {} = {keys}", notation.above(key, Binds::Compare)),
+                    });
                 } else {
                     for value in values {
                         let keys: Vec<_> =

@@ -45,15 +45,22 @@ def is_prime(n: int) -> bool:
 
 
 def prime_factors(n: int) -> "list[int]":
-    if n < 2 or is_prime(n):
-        return [n] if n > 1 else []
-    divisor, shift = next((p for p in range(2, 200) if n % p == 0), n), 0
+    found, p = [], 2
+    while p < 200 and p * p <= n:
+        if n % p:
+            p += 1 + p % 2
+        else:
+            found.append(p)
+            n //= p
+    if n < p * p or is_prime(n):
+        return found + [n] if n > 1 else found
+    divisor, shift = n, 0
     while divisor == n:  # Pollard's rho
         slow, fast, divisor, shift = 2, 2, 1, shift + 1
         while divisor == 1:
             slow, fast = (slow * slow + shift) % n, ((fast * fast + shift) ** 2 + shift) % n
             divisor = gcd(slow - fast, n)
-    return sorted(prime_factors(divisor) + prime_factors(n // divisor))
+    return found + sorted(prime_factors(divisor) + prime_factors(n // divisor))
 
 
 def runs(items: "Sequence[Any]") -> "list[list[Any]]":

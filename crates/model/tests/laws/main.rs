@@ -1,5 +1,7 @@
 //! The evaluator, the Python and the text of a law all come from one expression, and agree.
 
+mod reader;
+
 use std::io::Write;
 use std::process::{Command, Stdio};
 
@@ -26,7 +28,17 @@ fn random_number(rng: &mut fastrand::Rng, depth: u32) -> Expr {
     let logic = [B::Eq, B::Ne, B::Lt, B::Le, B::Gt, B::Ge, B::And, B::Or, B::Valuation];
     let folds =
         [Fold::Sum, Fold::Product, Fold::Xor, Fold::BitOr, Fold::Gcd, Fold::Min, Fold::Max, Fold::Any, Fold::All];
-    match rng.usize(..12) {
+    match rng.usize(..15) {
+        12 => (number(rng) % 9).unary(U::Factorial),
+        13 => (number(rng) % 30).binary(B::Binomial, number(rng)),
+        14 => {
+            // The formulas that are printed as phrases.
+            let x = number(rng);
+            let golden = (x.clone() + (Expr::int(5) * x.clone() * x.clone()).unary(U::Isqrt)) / 2;
+            let tests = [x.clone() % 2, x.clone().unary(U::BitCount), x.clone() & (x.clone() + 1), x.clone() & (x - 1)];
+            let test = rng.choice(tests).unwrap().binary(rng.choice([B::Eq, B::Ne]).unwrap(), rng.i64(0..2));
+            if rng.u8(..5) == 0 { golden } else { test }
+        }
         0 | 1 => number(rng).binary(rng.choice(arithmetic).unwrap(), number(rng)),
         2 => number(rng).binary(rng.choice(logic).unwrap(), number(rng)),
         3 => number(rng).binary(rng.choice([B::Pow, B::Shl, B::Shr]).unwrap(), number(rng) % 5),
@@ -97,6 +109,73 @@ fn cpython_agrees_with_the_evaluator() {
     let mut python = Command::new("python3").stdin(Stdio::piped()).spawn().expect("the tests need python3");
     python.stdin.take().unwrap().write_all(script.as_bytes()).unwrap();
     assert!(python.wait().unwrap().success());
+}
+
+/// A law with a feature, and perhaps with a loop, a recurrence, a quotient, a modulus or a verdict.
+fn random_law(rng: &mut fastrand::Rng) -> Law {
+    let parameters = [("a", Type::Int), ("max", Type::Int), ("t", Type::integers())];
+    let mut law = law("sg", &parameters, Type::Int, random_number(rng, 3));
+    law.main.features.push(Feature { name: "d".into(), meaning: String::new(), value: random_number(rng, 1) });
+    let body = law.main.body.clone();
+    match rng.usize(..8) {
+        0 | 1 => {
+            (law.target, law.main.returns) = ("win".into(), Type::Bool);
+            let test = |rng: &mut fastrand::Rng| random_number(rng, 2).binary(rng.choice([B::Ne, B::Lt]).unwrap(), 1);
+            law.main.body = if rng.bool() { test(rng) } else { body.choose(test(rng), !test(rng)) };
+        }
+        2 => law.main.body = var("d").unary(U::BitCount).binary(B::Eq, 1).choose(body, var("d")),
+        3 => {
+            let driver = if rng.bool() {
+                Driver::For(Source::Items("x".into(), random_sequence(rng, 1)))
+            } else {
+                Driver::While(var("s").binary(B::Lt, 9))
+            };
+            let state = vec![("s".into(), Expr::int(1)), ("a".into(), var("a"))];
+            law.main.repeat = Some(Loop { state, driver, step: vec![var("s") + 2, random_number(rng, 1) % 50] });
+        }
+        4 => {
+            let mut numbers =
+                || Expr::List((0..3).map(|_| Expr::int(rng.i64(-2..3)).binary(B::Div, rng.i64(1..3))).collect());
+            let term = Expr::recurrence(numbers(), numbers(), var("n") - 1);
+            law.helpers.push(Function::new("term", vec![("n".into(), Type::Int)], Type::Fraction, term));
+            law.main.body = Expr::call("term", [var("a")]) - body;
+        }
+        5 => {
+            law.main.body = body.binary(B::Div, random_number(rng, 1)) * random_number(rng, 1);
+            law.modulus = rng.bool().then(|| 10_007_i64.into());
+        }
+        _ => {}
+    }
+    law
+}
+
+#[test]
+fn the_printed_text_means_what_the_law_computes() {
+    let (mut rng, mut compared) = (fastrand::Rng::with_seed(2), 0);
+    for _ in 0..4000 {
+        let law = random_law(&mut rng);
+        let (mut evaluator, mut printed) = (law.evaluator(), reader::read_back(&law).evaluator());
+        for scale in [2, 3, 5, 12, 40] {
+            let t = (0..rng.usize(..6)).map(|_| Value::from(rng.i64(0..4))).collect();
+            let position = [rng.i64(0..scale).into(), rng.i64(0..scale).into(), t];
+            if let Some(value) = evaluator.eval(&position) {
+                assert_eq!(printed.eval(&position), Some(value), "at {position:?}:\n{}", law.text());
+                compared += 1;
+            }
+        }
+    }
+    assert!(compared > 10_000, "only {compared} values were defined");
+}
+
+#[test]
+fn a_running_total_takes_each_step_once() {
+    let squares =
+        (var("i") * var("i")).each(Source::Items("i".into(), Expr::int(1).binary(B::Range, var("n") + 1)), None);
+    let mut evaluator = law("a", &[("n", Type::Int)], Type::Int, squares.fold(Fold::Sum)).evaluator();
+    for n in (0..2000).chain([7, 0]) {
+        assert_eq!(evaluator.eval(&[n.into()]), Some((n * (n + 1) * (2 * n + 1) / 6).into()));
+    }
+    assert!(evaluator.steps() < 4000, "{} steps", evaluator.steps());
 }
 
 #[test]
