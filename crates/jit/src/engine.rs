@@ -1,20 +1,25 @@
 //! A program whose top level has run, and its code, which is compiled when first called.
 
-use std::cell::UnsafeCell;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use mexlab_lang::{Function, FunctionId, Program, Stmt, VariableId};
-use mexlab_model::{GameInfo, Limits, Result};
+use mexlab_model::{GameInfo, Genre, Limits, Result};
 
-pub use crate::codegen::Code;
 use crate::codegen::{self, Unit};
 use crate::routines::Routines;
-use crate::runtime::{Cause, Context, Heap, Kind, Run, V, evaluate};
+use crate::runtime::freeze::{Frozen, is_immutable};
+use crate::runtime::{Cause, Context, Heap, Kind, Run, V, call, evaluate};
+use crate::spelling::Spellings;
+use crate::tiers::Tiers;
 
 /// What the rules may use for one position, unless `--max-memory` is given or the machine has less.
 const MEMORY: u64 = 1 << 30;
+/// One row of a brute force is a whole search, so by default it may take this many times the steps of a position.
+const BRUTE_FORCE_PATIENCE: u64 = 10;
 /// The top level is compiled this many statements at a time, so that no piece is too large however long the file.
 const MOST_STATEMENTS: usize = 100;
+/// Tuples nested deeper than this are copied for each row that has its own variables, as if they could change.
+const CONSTANT_DEPTH: u32 = 3;
 
 pub struct Engine {
     program: Arc<Program>,
@@ -26,102 +31,137 @@ pub struct Engine {
     pub info: GameInfo,
     /// In a claim, the columns that hold values of partisan games.
     pub game_columns: Vec<String>,
+    pub tiers: Tiers,
+    /// Of positions, and of rows if those go through `start`.
+    pub spellings: Arc<[Spellings; 2]>,
     memory: u64,
     globals: Globals,
-    code: Vec<OnceLock<Result<Code>>>,
 }
 
-/// The top-level variables, by their ids.
-pub enum Globals {
-    /// While the top level runs, on one thread.
-    Changing(Box<[UnsafeCell<V>]>),
-    /// From then on they are constants, and point into this heap.
-    Frozen { values: Vec<V>, _heap: Heap },
+/// Where the top-level variables are.
+enum Globals {
+    /// In the context, while the top level runs.
+    Changing,
+    Frozen(Arc<Frozen>),
+    /// Each row starts with its own copy, in the context, of those that are marked.
+    Thawed(Arc<Frozen>, Vec<bool>),
 }
-
-// SAFETY: an engine with changing globals never leaves `start`, and frozen values are only read.
-unsafe impl Sync for Globals {}
 
 impl Engine {
     /// Runs the top level of `program`.
     pub fn start(program: Arc<Program>, limits: &Limits, unbounded: bool) -> Result<Engine> {
         let routines = Arc::new(Routines::of(&program));
-        let memory = limits.memory_bytes.unwrap_or(MEMORY).min(limits.memory().bytes());
-        let with = |globals| Engine {
-            code: (0..routines.count()).map(|_| OnceLock::new()).collect(),
-            program: program.clone(),
+        let starter = Engine {
+            tiers: Tiers::new(routines.count(), None),
+            program,
             limits: limits.clone(),
             unbounded,
-            routines: routines.clone(),
+            routines,
             info: GameInfo::default(),
+            spellings: Arc::default(),
             game_columns: Vec::new(),
-            memory,
-            globals,
+            memory: limits.memory_bytes.unwrap_or(MEMORY).min(limits.memory().bytes()),
+            globals: Globals::Changing,
         };
-        let starter = with(Globals::Changing(program.variables.iter().map(|_| UnsafeCell::new(V::UNBOUND)).collect()));
-        Ok(with(starter.run_top_level().map_err(|fault| fault.explain(&program, "the top level", ""))?))
+        let frozen = starter.run_top_level().map_err(|fault| fault.explain(&starter.program, "the top level", ""))?;
+        Ok(starter.with(Globals::Frozen(Arc::new(frozen)), None))
     }
 
-    fn run_top_level(&self) -> Run<Globals> {
-        let Globals::Changing(cells) = &self.globals else { unreachable!("the top level runs once") };
+    /// The same rules, with no code yet.
+    fn with(&self, globals: Globals, warm_up: Option<u64>) -> Engine {
+        Engine {
+            program: self.program.clone(),
+            limits: self.limits.clone(),
+            unbounded: self.unbounded,
+            routines: self.routines.clone(),
+            info: self.info.clone(),
+            spellings: self.spellings.clone(),
+            game_columns: self.game_columns.clone(),
+            tiers: Tiers::new(self.routines.count(), warm_up),
+            memory: self.memory,
+            globals,
+        }
+    }
+
+    /// The same rules, for a brute force that changes its top-level variables or what they hold.
+    pub fn thawed(&self) -> Engine {
+        let (Globals::Frozen(frozen) | Globals::Thawed(frozen, _)) = &self.globals else {
+            unreachable!("the top level has run")
+        };
+        let may_change = |(id, &value): (usize, &V)| {
+            self.routines.is_assigned_later(VariableId(id)) || !is_immutable(value, CONSTANT_DEPTH)
+        };
+        let marked = frozen.values().iter().enumerate().map(may_change).collect();
+        self.with(Globals::Thawed(frozen.clone(), marked), Some(self.tiers.warm_up))
+    }
+
+    /// Gives `heap` the variables with which a row starts, if rows have their own.
+    pub fn thaw(&self, heap: &mut Heap) -> Run<()> {
+        match &self.globals {
+            Globals::Thawed(frozen, marked) => frozen.thaw(heap, |id| marked[id]),
+            _ => Ok(()),
+        }
+    }
+
+    fn run_top_level(&self) -> Run<Frozen> {
         let mut cx = Context::new(self);
+        let globals = cx.make_globals()?;
         let is_simple = |stmt: &Stmt| evaluate::is_simple(&self.program, stmt);
         // The values point into the literals of this code until they are copied.
         let mut compiled = Vec::new();
         let neighbours = self.program.body.chunk_by(|a, b| is_simple(a) == is_simple(b));
         for statements in neighbours.flat_map(|statements| statements.chunks(MOST_STATEMENTS)) {
             if is_simple(&statements[0]) {
-                statements.iter().try_for_each(|stmt| evaluate::statement(&mut cx, stmt))?;
+                let run = |cx: &mut Context| statements.iter().try_for_each(|stmt| evaluate::statement(cx, stmt));
+                // SAFETY: only the variables outlast a statement, and the heap holds those.
+                unsafe { cx.collecting(&[], run) }?;
             } else {
-                let code = codegen::compile(self, Unit::Top(statements)).map_err(Cause::Passed)?;
-                mexlab_lang::with_stack(|| code.run(&mut cx, 0, &[]))?;
+                let code = codegen::compile(self, cx.tier, Unit::Top(statements)).map_err(Cause::Passed)?;
+                // SAFETY: as above, and the top level takes neither a subject nor arguments.
+                unsafe { cx.collecting(&[], |cx| code.run(cx, std::ptr::null_mut(), &[])) }?;
                 compiled.push(code);
             }
         }
-        // SAFETY: no code is running, and no other thread has this engine.
-        let mut values: Vec<V> = cells.iter().map(|cell| unsafe { *cell.get() }).collect();
-        let heap = Heap::frozen(self.memory(), &mut values.iter_mut().collect::<Vec<_>>())?;
-        Ok(Globals::Frozen { values, _heap: heap })
+        Frozen::new(self.memory(), globals)
     }
 
     pub fn program(&self) -> &Program {
         &self.program
     }
 
-    pub fn globals(&self) -> &Globals {
-        &self.globals
+    /// Whether the context holds the top-level variables that are not constants.
+    pub fn has_variable_globals(&self) -> bool {
+        !matches!(self.globals, Globals::Frozen(_))
     }
 
     /// The value of a top-level variable, if it has one for good.
-    pub fn global(&self, id: VariableId) -> Option<V> {
-        match &self.globals {
-            Globals::Changing(_) => None,
-            Globals::Frozen { values, .. } => Some(values[id.0]).filter(|value| !value.is(Kind::Unbound)),
-        }
+    pub fn constant(&self, id: VariableId) -> Option<V> {
+        let value = match &self.globals {
+            Globals::Changing => return None,
+            Globals::Thawed(_, marked) if marked[id.0] => return None,
+            Globals::Frozen(frozen) | Globals::Thawed(frozen, _) => frozen.values()[id.0],
+        };
+        Some(value).filter(|value| !value.is(Kind::Unbound))
     }
 
-    /// Like `global`, also while the top level runs.
-    pub fn global_now(&self, id: VariableId) -> Option<V> {
-        let Globals::Changing(cells) = &self.globals else { return self.global(id) };
-        // SAFETY: the cells belong to one thread, which keeps no reference into them.
-        Some(unsafe { *cells[id.0].get() }).filter(|value| !value.is(Kind::Unbound))
+    pub fn spellings_of_rows(&self) -> &Spellings {
+        &self.spellings[usize::from(self.info.start.is_some())]
     }
 
-    /// Does nothing once the top level has run.
-    pub fn set_global(&self, id: VariableId, value: V) {
-        if let Globals::Changing(cells) = &self.globals {
-            // SAFETY: as above.
-            unsafe { *cells[id.0].get() = value };
-        }
+    #[inline]
+    pub fn is_brute_force(&self) -> bool {
+        self.info.genre == Genre::Function
     }
 
-    /// Whether `/` of two integers is exact, as it is in a claim, rather than refused.
-    pub fn divides_integers(&self) -> bool {
-        self.program.has_claim
+    /// Whether a power may give a float. In a claim it may not, as `/` does not.
+    pub fn has_floats(&self) -> bool {
+        self.program.genre == Genre::Function && !self.program.has_claim
     }
 
+    /// The steps that one position may take.
     pub fn fuel(&self) -> i64 {
-        self.limits.steps.min(1 << 62) as i64
+        let is_patient = self.is_brute_force() && self.limits.steps == Limits::default().steps;
+        (self.limits.steps * if is_patient { BRUTE_FORCE_PATIENCE } else { 1 }).min(1 << 62) as i64
     }
 
     pub fn memory(&self) -> usize {
@@ -140,18 +180,7 @@ impl Engine {
 
     /// The function that a value is, with its id.
     pub fn function_of(&self, value: V) -> Option<(FunctionId, &Function)> {
-        let routine = value.is(Kind::Closure).then(|| value.get(crate::runtime::call::ROUTINE).bits as usize)?;
+        let routine = value.is(Kind::Closure).then(|| value.get(call::ROUTINE).bits() as usize)?;
         Some((FunctionId(routine), self.function(routine)?))
-    }
-
-    #[inline]
-    pub fn routine(&self, routine: usize) -> Run<&Code> {
-        self.compiled(&self.code[routine], Unit::Routine(routine))
-    }
-
-    /// The code in `place`, which is compiled from `unit` the first time.
-    #[inline]
-    pub fn compiled<'a>(&self, place: &'a OnceLock<Result<Code>>, unit: Unit) -> Run<&'a Code> {
-        place.get_or_init(|| codegen::compile(self, unit)).as_ref().map_err(|error| Cause::Passed(error.clone()).into())
     }
 }

@@ -56,7 +56,7 @@ impl Formula {
         let mut formula = Formula::start(scope(game).claim_file(name, text, columns, callable, limits)?, limits)?;
         let variables = &formula.claim.program.variables;
         let variable = variables.iter().position(|variable| variable.function == Some(formula.claim.function));
-        formula.closure = variable.and_then(|id| formula.engine.global(VariableId(id)));
+        formula.closure = variable.and_then(|id| formula.engine.constant(VariableId(id)));
         formula.closure.ok_or_else(|| Error::input(format!("{name} never reaches its `def claim`")))?;
         Ok(formula)
     }
@@ -101,7 +101,8 @@ impl Formula {
 impl<'a> Evaluator<'a> {
     /// `row` has a cell for each of the `columns` given to `compile`. An error of `lookup` comes back unchanged.
     pub fn eval(&mut self, row: &[Value], lookup: &mut Lookup<'_>) -> Result<Value> {
-        self.cx.begin();
+        // SAFETY: the values of the last row were exported, and its arguments are about to be replaced.
+        unsafe { self.cx.begin() };
         // SAFETY: only the lifetime changes, and the pointer is taken back before this borrow ends.
         self.cx.lookup =
             Some(unsafe { std::mem::transmute::<NonNull<Lookup<'_>>, NonNull<Lookup<'a>>>(lookup.into()) });
@@ -133,10 +134,15 @@ impl<'a> Evaluator<'a> {
             let cell = convert::import(cx, &row[column])?;
             self.arguments.push(games::cell(cx, &claim.program.variable(parameter.variable).name, cell));
         }
-        let result = match closure {
-            Some(closure) => call::call(cx, *closure, &self.arguments)?,
-            None => mexlab_lang::with_stack(|| engine.routine(claim.function.0)?.run(cx, 0, &self.arguments))?,
+        let run = |cx: &mut Context<'a>| match closure {
+            Some(closure) => call::call(cx, *closure, &self.arguments),
+            // SAFETY: an expression has no closure to read, and there is an argument for each parameter.
+            None => unsafe {
+                cx.tier.routine(engine, claim.function.0)?.run(cx, std::ptr::null_mut(), &self.arguments)
+            },
         };
+        // SAFETY: the arguments are all the values so far.
+        let result = unsafe { cx.collecting(&self.arguments, run) }?;
         let span = claim.program.function(claim.function).span;
         convert::export(cx, result).map_err(|fault| fault.at(Place { span, repeat: None }))
     }

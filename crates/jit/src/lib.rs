@@ -6,9 +6,12 @@ mod codegen;
 mod engine;
 mod formula;
 mod game;
+mod player;
 mod routines;
 mod rules;
 mod runtime;
+mod spelling;
+mod tiers;
 
 pub use formula::{Evaluator, Formula, evaluate};
 pub use game::CompiledGame;

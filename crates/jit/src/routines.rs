@@ -1,8 +1,12 @@
 //! What can run as a function of its own: each `def` and `lambda`, and then each generator expression.
 
 use std::collections::BTreeSet;
+use std::ptr;
 
-use mexlab_lang::{Collection, Comprehension, Expr, ExprKind, Function, Node, Program, Span, Target, VariableId};
+use mexlab_lang::{
+    Builtin, Collection, Comprehension, Expr, ExprKind, Function, Method, Node, Program, Span, Stmt, StmtKind, Target,
+    VariableId,
+};
 use rustc_hash::FxHashMap;
 
 pub struct Routines {
@@ -12,6 +16,12 @@ pub struct Routines {
     /// For each variable, whether it is a parameter that is never assigned. Closures copy those, and share the
     /// others through cells.
     fixed: Vec<bool>,
+    /// For each variable, whether one assignment outside any loop is all that binds it, so that it never changes.
+    steady: Vec<bool>,
+    /// For each variable, whether it is global and some function assigns it.
+    assigned_later: Vec<bool>,
+    /// For each variable, whether some use of it may keep its value, or a slice of it.
+    kept: Vec<bool>,
 }
 
 #[derive(Clone, Copy)]
@@ -21,9 +31,47 @@ pub enum Routine<'a> {
     Lazy(&'a Comprehension, Span),
 }
 
-fn each_lazy<'a>(program: &'a Program, mut visit: impl FnMut(&'a Comprehension, Span)) {
+/// Every statement and default of the program.
+fn roots(program: &Program) -> impl Iterator<Item = Node<'_>> {
     let bodies = program.functions.iter().flat_map(|function| &function.body).chain(&program.body).map(Node::Stmt);
-    for node in bodies.chain(program.functions.iter().flat_map(defaults)) {
+    bodies.chain(program.functions.iter().flat_map(defaults))
+}
+
+/// Marks the variables whose values `node` may keep. `is_read` says that whoever evaluates `node` takes its items,
+/// and is then done with it.
+fn find_kept(node: Node, is_read: bool, kept: &mut [bool]) {
+    use Builtin::*;
+    let reads = |child: Node| match (node, child) {
+        (Node::Stmt(Stmt { kind: StmtKind::For { iterable, .. }, .. }), Node::Expr(child)) => ptr::eq(iterable, child),
+        (Node::Expr(expr), Node::Expr(child)) => match &expr.kind {
+            ExprKind::Index { value, .. } => ptr::eq(&**value, child),
+            ExprKind::Slice { .. } => is_read,
+            ExprKind::Compare { .. } | ExprKind::Starred(_) => !matches!(child.kind, ExprKind::Comprehension(_)),
+            ExprKind::Method { receiver, method: Method::Count | Method::Index, .. } => ptr::eq(&**receiver, child),
+            ExprKind::Method { method: Method::Join, .. } => true,
+            ExprKind::Call { callee, arguments } => match (&callee.kind, &arguments.positional[..]) {
+                (ExprKind::Builtin(Enumerate | Reversed | Zip | Pairwise), _) => is_read,
+                (
+                    ExprKind::Builtin(All | Any | Counter | Len | List | Max | Min | Prod | Set | Sorted | Sum),
+                    [only],
+                ) => ptr::eq(only, child),
+                _ => false,
+            },
+            ExprKind::Comprehension(it) => {
+                (is_read || it.kind != Collection::Generator) && it.clauses.iter().any(|c| ptr::eq(&c.iterable, child))
+            }
+            _ => false,
+        },
+        _ => false,
+    };
+    if let Node::Expr(Expr { kind: ExprKind::Variable(id), .. }) = node {
+        kept[id.0] |= !is_read;
+    }
+    node.children().into_iter().for_each(|child| mexlab_lang::with_stack(|| find_kept(child, reads(child), kept)));
+}
+
+fn each_lazy<'a>(program: &'a Program, mut visit: impl FnMut(&'a Comprehension, Span)) {
+    for node in roots(program) {
         node.walk(&mut |node| match node {
             Node::Expr(Expr { kind: ExprKind::Comprehension(it), span }) if it.kind == Collection::Generator => {
                 visit(it, *span)
@@ -44,15 +92,35 @@ pub fn parameters(function: &Function) -> impl Iterator<Item = VariableId> {
 
 /// The variables that the clauses bind.
 pub fn targets(comprehension: &Comprehension) -> BTreeSet<VariableId> {
-    let mut bound = BTreeSet::new();
-    for clause in &comprehension.clauses {
-        Node::Target(&clause.target).walk(&mut |node| {
-            if let Node::Target(Target::Variable(id)) = node {
-                bound.insert(*id);
-            }
-        });
+    let bound = comprehension.clauses.iter().flat_map(|clause| assigned(Node::Target(&clause.target)));
+    bound.collect()
+}
+
+/// The variables that are assigned or deleted anywhere in `node`.
+pub fn assigned(node: Node) -> Vec<VariableId> {
+    let mut found = Vec::new();
+    node.walk(&mut |node| {
+        if let Node::Target(Target::Variable(id)) | Node::Expr(Expr { kind: ExprKind::Named(id, _), .. }) = node {
+            found.push(*id);
+        }
+    });
+    found
+}
+
+/// Visits the targets of the assignments that run at most once.
+fn assigned_once(block: &[Stmt], visit: &mut dyn FnMut(VariableId)) {
+    fn variables(target: &Target, visit: &mut dyn FnMut(VariableId)) {
+        match target {
+            Target::Variable(id) => visit(*id),
+            Target::Unpack { targets, .. } => targets.iter().for_each(|target| variables(target, visit)),
+            Target::Item(_) => {}
+        }
     }
-    bound
+    for stmt in block {
+        if let StmtKind::Assign { targets, .. } = &stmt.kind {
+            targets.iter().for_each(|target| variables(target, visit));
+        }
+    }
 }
 
 /// The variables that `nodes` mention, apart from globals and those of the scopes inside them.
@@ -113,7 +181,18 @@ impl Routines {
         });
         let mut fixed = vec![false; program.variables.len()];
         program.functions.iter().flat_map(parameters).for_each(|id| fixed[id.0] = program.variable(id).bindings == 1);
-        Routines { functions, lazy, fixed }
+        let (mut steady, mut assigned_later) = (vec![false; fixed.len()], vec![false; fixed.len()]);
+        for function in &program.functions {
+            assigned_once(&function.body, &mut |id| {
+                steady[id.0] = program.variable(id).bindings == 1 && function.variables.contains(&id.0);
+            });
+            for id in function.body.iter().flat_map(|stmt| assigned(Node::Stmt(stmt))) {
+                assigned_later[id.0] = program.variable(id).global;
+            }
+        }
+        let mut kept: Vec<bool> = program.variables.iter().map(|variable| variable.global).collect();
+        roots(program).for_each(|node| find_kept(node, false, &mut kept));
+        Routines { functions, lazy, fixed, steady, assigned_later, kept }
     }
 
     pub fn count(&self) -> usize {
@@ -132,6 +211,19 @@ impl Routines {
             });
         }
         found.expect("every number was given to a routine")
+    }
+
+    pub fn is_steady(&self, variable: VariableId) -> bool {
+        self.steady[variable.0]
+    }
+
+    pub fn is_assigned_later(&self, variable: VariableId) -> bool {
+        self.assigned_later[variable.0]
+    }
+
+    /// Whether every use of it only reads the items of its value.
+    pub fn is_only_read(&self, variable: VariableId) -> bool {
+        !self.kept[variable.0]
     }
 
     pub fn is_fixed(&self, variable: VariableId) -> bool {

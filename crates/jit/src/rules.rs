@@ -1,7 +1,7 @@
 //! Checks that a program is a game or a brute force, and reads what it says about itself.
 
-use mexlab_lang::{Function, closest};
-use mexlab_model::{Error, ErrorKind, GameInfo, Genre, Int, Play, RESULT_COLUMNS, Result, counted};
+use mexlab_lang::{Function, VariableId, closest};
+use mexlab_model::{Error, ErrorKind, GameInfo, Genre, Int, Play, RESULT_COLUMNS, Result, column, counted};
 
 use crate::engine::Engine;
 use crate::runtime::{Kind, V, call, number};
@@ -10,9 +10,10 @@ use crate::runtime::{Kind, V, call, number};
 pub struct Rules {
     /// `moves`, `left_moves`, or the brute force.
     pub main: V,
+    pub main_variable: VariableId,
     pub right_moves: Option<V>,
     pub start: Option<V>,
-    pub positions: Option<V>,
+    pub positions: Option<VariableId>,
     pub ending: Option<V>,
     pub features: Vec<String>,
 }
@@ -24,13 +25,23 @@ struct Reader<'a>(&'a Engine);
 
 pub fn read(engine: &Engine, name: &str) -> Result<(Rules, GameInfo)> {
     let (reader, program) = (Reader(engine), engine.program());
-    let Some((main, function)) = reader.function(&program.main)? else {
+    let (Some((main, function)), Some(main_variable)) =
+        (reader.function(&program.main)?, program.global(&program.main))
+    else {
         return Err(reader.missing(name, &program.main));
     };
     let (genre, parameters) = (program.genre, reader.parameters(&program.main, function)?);
     let whole_position =
         |what: &str| format!("{what} must take the position, as {} does ({})", program.main, parameters.join(", "));
-    let mut rules = Rules { main, right_moves: None, start: None, positions: None, ending: None, features: Vec::new() };
+    let mut rules = Rules {
+        main,
+        main_variable,
+        right_moves: None,
+        start: None,
+        positions: None,
+        ending: None,
+        features: Vec::new(),
+    };
     let mut info = GameInfo {
         title: title(program.docstring.trim(), name),
         description: program.docstring.split_whitespace().collect::<Vec<_>>().join(" "),
@@ -39,7 +50,7 @@ pub fn read(engine: &Engine, name: &str) -> Result<(Rules, GameInfo)> {
     };
     if let Some((positions, _)) = reader.function("positions")? {
         reader.takes(positions, "`positions` must take one argument, the size", 1)?;
-        (rules.positions, info.has_positions) = (Some(positions), true);
+        (rules.positions, info.has_positions) = (program.global("positions"), true);
     }
     if genre == Genre::Function {
         reader.returns(&program.main, function)?;
@@ -109,7 +120,7 @@ fn title(docstring: &str, file: &str) -> String {
 
 impl<'a> Reader<'a> {
     fn value(&self, name: &str) -> Option<V> {
-        self.0.global(self.0.program().global(name)?)
+        self.0.constant(self.0.program().global(name)?)
     }
 
     /// An error at the place where the top-level `name` is bound.
@@ -162,8 +173,8 @@ impl<'a> Reader<'a> {
         }
         let reserved: &[&str] = match program.genre {
             Genre::Impartial => &RESULT_COLUMNS,
-            Genre::Partisan => &["value", "outcome", "temperature"],
-            Genre::Function => &["answer"],
+            Genre::Partisan => &[column::VALUE, column::OUTCOME, column::TEMPERATURE],
+            Genre::Function => &[column::ANSWER],
         };
         let mut names = Vec::new();
         for parameter in &function.parameters {
@@ -216,7 +227,7 @@ impl<'a> Reader<'a> {
     fn takes(&self, closure: V, rule: &str, count: usize) -> Result<()> {
         let Some((_, function)) = self.0.function_of(closure) else { return Ok(()) };
         let by_position = function.parameters.iter().filter(|parameter| !parameter.keyword_only).count();
-        let mut defaults = closure.get(call::DEFAULTS).values().iter().skip(count.min(by_position));
+        let mut defaults = closure.values()[call::DEFAULTS].values().iter().skip(count.min(by_position));
         if (count <= by_position || function.rest.is_some()) && defaults.all(|default| !default.is(Kind::Unbound)) {
             return Ok(());
         }
@@ -255,9 +266,9 @@ impl<'a> Reader<'a> {
     /// The top-level name of a helper in `FEATURES`.
     fn name_of(&self, helper: V) -> Result<String> {
         let named = self.0.function_of(helper).map(|(_, function)| &function.name);
-        match named
-            .filter(|name| self.value(name).is_some_and(|value| value.is(Kind::Closure) && value.bits == helper.bits))
-        {
+        match named.filter(|name| {
+            self.value(name).is_some_and(|value| value.is(Kind::Closure) && value.bits() == helper.bits())
+        }) {
             Some(name) => Ok(name.clone()),
             None => Err(self
                 .error("FEATURES", "FEATURES must hold functions that this file defines with `def`")

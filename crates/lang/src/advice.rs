@@ -20,7 +20,7 @@ pub(crate) fn instead_of(path: &str) -> Option<&'static str> {
             "a game file cannot touch files, the network or the process; make inputs constants and use --set"
         }
         _ if path.starts_with("sys.") => "a game file cannot touch the process; make inputs constants and use --set",
-        "float" | "math.inf" => "there are no floats; for infinity write a large integer such as 10**18",
+        "float" | "math.inf" => "only a brute force has floats; for infinity write a large integer such as 10**18",
         "fractions.Fraction" => "a game works on integers; only a brute force, `def answer(...)`, has fractions",
         "math.sqrt" => "it gives a float; write math.isqrt(n), the square root rounded down",
         "math.log2" | "math.log" => "it gives a float; n.bit_length() - 1 is the binary logarithm rounded down",
@@ -28,7 +28,6 @@ pub(crate) fn instead_of(path: &str) -> Option<&'static str> {
         "math.pow" => "it gives a float; write a ** b",
         "math.fabs" => "it gives a float; write abs(n)",
         "operator.truediv" => "it gives a float; write a // b",
-        "functools.cmp_to_key" => "write a key that returns a number or a tuple",
         "collections.OrderedDict" => "write a dict, which keeps its order",
         "collections.namedtuple" | "typing.NamedTuple" => "write a plain tuple",
         "bytes" | "bytearray" => "write a string, or a list of integers",

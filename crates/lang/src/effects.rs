@@ -29,7 +29,7 @@ fn only_computes(builtin: Builtin) -> bool {
     let of_numbers = matches!(builtin, Abs | Bin | Chr | Comb | Divmod | Factorial | Gcd | Isqrt | Lcm | Pow);
     let converts = matches!(builtin, Bool | Format | Fraction | Frozenset | Int | List | Ord | Set | Str | Tuple);
     let of_items = matches!(builtin, All | Any | Enumerate | Len | Max | Min | Range | Reversed | Sorted | Sum | Zip);
-    of_numbers || converts || of_items || matches!(builtin, Infinity | OpTruediv)
+    of_numbers || converts || of_items || matches!(builtin, Float | OpTruediv | Quotient | Sqrt)
 }
 
 fn only_reads(method: Method) -> bool {

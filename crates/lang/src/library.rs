@@ -86,6 +86,7 @@ named! {
         Divmod "divmod" 2 2,
         Enumerate "enumerate" 1 2 "iterable" "start",
         Filter "filter" 2 2,
+        Float "float" 0 1,
         Format "format" 1 2,
         Frozenset "frozenset" 0 1,
         Hex "hex" 1 1,
@@ -101,6 +102,7 @@ named! {
         Oct "oct" 1 1,
         Ord "ord" 1 1,
         Pow "pow" 2 3 "base" "exp" "mod",
+        Print "print" 0 MANY "sep" "end" "flush",
         Range "range" 1 3,
         Repr "repr" 1 1,
         Reversed "reversed" 1 1,
@@ -122,7 +124,17 @@ named! {
         Perm "math.perm" 1 2,
         Prod "math.prod" 1 1 "_" "start",
         Trunc "math.trunc" 1 1,
-        Infinity "math.inf" 0 0,
+        Cos "math.cos" 1 1,
+        Exp "math.exp" 1 1,
+        Fabs "math.fabs" 1 1,
+        FloatPow "math.pow" 2 2,
+        Isinf "math.isinf" 1 1,
+        Log "math.log" 1 2,
+        Log10 "math.log10" 1 1,
+        Log2 "math.log2" 1 1,
+        Sin "math.sin" 1 1,
+        Sqrt "math.sqrt" 1 1,
+        Quotient "/" 2 2,
         Fraction "fractions.Fraction" 0 2 "numerator" "denominator",
         NoneType "types.NoneType" 0 0,
         Accumulate "itertools.accumulate" 1 2 "iterable" "func" "initial",
@@ -147,6 +159,7 @@ named! {
         Tee "itertools.tee" 1 2,
         ZipLongest "itertools.zip_longest" 0 MANY "fillvalue",
         Cache "functools.cache" 1 1,
+        CmpToKey "functools.cmp_to_key" 1 2,
         LruCache "functools.lru_cache" 0 2 "maxsize" "typed",
         Partial "functools.partial" 1 MANY,
         Reduce "functools.reduce" 2 3,
@@ -195,9 +208,13 @@ named! {
 }
 
 impl Builtin {
-    /// Whether it makes numbers other than integers, which brute forces and claims have and games do not.
-    pub fn leaves_the_integers(self) -> bool {
-        matches!(self, Builtin::Fraction | Builtin::Infinity | Builtin::OpTruediv)
+    /// Whether only a brute force may use it. Games and claims have no floats.
+    pub fn needs_brute_force(self) -> bool {
+        use Builtin::*;
+        matches!(
+            self,
+            Float | Print | Cos | Exp | Fabs | FloatPow | Isinf | Log | Log10 | Log2 | Sin | Sqrt | OpTruediv
+        )
     }
 }
 
@@ -233,6 +250,7 @@ named! {
         Insert "insert" 2 2,
         Intersection "intersection" 0 MANY,
         IntersectionUpdate "intersection_update" 0 MANY,
+        IsInteger "is_integer" 0 0,
         Isalnum "isalnum" 0 0,
         Isalpha "isalpha" 0 0,
         Isdecimal "isdecimal" 0 0,
@@ -247,6 +265,7 @@ named! {
         Items "items" 0 0,
         Join "join" 1 1,
         Keys "keys" 0 0,
+        LimitDenominator "limit_denominator" 0 1 "max_denominator",
         Ljust "ljust" 1 2,
         Lower "lower" 0 0,
         Lstrip "lstrip" 0 1,

@@ -15,8 +15,6 @@ pub struct Program {
     pub genre: Genre,
     /// The name of the function whose parameters are the position: `moves`, `left_moves`, or the brute force.
     pub main: String,
-    /// Somewhere it makes fractions or infinities.
-    pub leaves_the_integers: bool,
     /// A claim has been added to it.
     pub has_claim: bool,
     pub variables: Vec<Variable>,

@@ -18,37 +18,49 @@ pub enum ItemPlace {
     },
     /// The container, the start, the stop and the step.
     Slice([Val; 4]),
+    /// An item that is known to be in a list or a tuple.
+    Address(Value),
 }
 
+/// The kinds that compiled code indexes itself.
+pub const SEQUENCES: [Kind; 3] = [Kind::Str, Kind::Tuple, Kind::List];
+
 impl<'a> Generator<'a, '_> {
-    /// Whether the kind is from `Str` to `last`.
-    fn kind_up_to(&mut self, tag: Value, last: Kind) -> Value {
+    pub(super) fn kind_between(&mut self, tag: Value, first: Kind, last: Kind) -> Value {
         let kind = self.kind_of(tag);
-        let rank = self.b.ins().iadd_imm_s(kind, -(Kind::Str as i64));
-        self.compare_with(IntCC::UnsignedLessThanOrEqual, rank, last as i64 - Kind::Str as i64)
+        let rank = self.b.ins().iadd_imm_s(kind, -(first as i64));
+        self.compare_with(IntCC::UnsignedLessThanOrEqual, rank, last as i64 - first as i64)
     }
 
-    pub(super) fn is_plain_sequence(&mut self, tag: Value) -> Value {
-        self.kind_up_to(tag, Kind::List)
-    }
-
-    /// The words of an ASCII string or a tuple, or of the items of a list. Anything else goes to `escape`.
-    pub(super) fn storage(&mut self, value: &Val, escape: Block) -> (Value, Value) {
-        if let Some(known) = value.known().filter(|known| known.is(Kind::List) || known.is(Kind::Tuple)) {
-            return self.words(&Val::Known(if known.is(Kind::List) { known.get(list::ITEMS) } else { known }));
+    /// An ASCII string or a tuple itself, or the items of a list as a tuple. Anything else goes to `escape`.
+    pub(super) fn storage(&mut self, value: &Val, escape: Block) -> Val {
+        if let Some(known) = value.known().filter(|known| known.is(Kind::List)) {
+            return Val::Known(known.get(list::ITEMS));
         }
-        let (tag, bits) = self.words(value);
-        let direct = self.kind_up_to(tag, Kind::Tuple);
-        let of_list = |this: &mut Self| {
-            let is_list = this.has_kind(tag, Kind::List);
-            this.require(is_list, escape);
-            this.field(bits, list::ITEMS)
-        };
-        let storage = self.choose(direct, |_| Val::Any(tag, bits), of_list);
-        self.words(&storage)
+        let value = self.allocated(value.clone());
+        let (tag, bits) = self.words(&value);
+        match value.kind() {
+            Some(Kind::Str | Kind::Tuple) => value,
+            Some(Kind::List) => self.field(bits, list::ITEMS).assume(Type::Of(Kind::Tuple)),
+            _ => {
+                let direct = self.kind_between(tag, Kind::Str, Kind::Tuple);
+                let of_list = |this: &mut Self| {
+                    let is_list = this.has_kind(tag, Kind::List);
+                    this.require(is_list, escape);
+                    this.field(bits, list::ITEMS)
+                };
+                self.choose(direct, |_| Val::Any(tag, bits), of_list)
+            }
+        }
     }
 
-    fn address_of(&mut self, array: Value, index: Value) -> Value {
+    /// Of what `storage` gave.
+    pub(super) fn length_of(&mut self, storage: &Val) -> Value {
+        let (tag, _) = self.words(storage);
+        self.b.ins().ushr_imm_u(tag, 8)
+    }
+
+    pub(super) fn address_of(&mut self, array: Value, index: Value) -> Value {
         let offset = self.b.ins().ishl_imm_u(index, 4);
         self.b.ins().iadd(array, offset)
     }
@@ -59,13 +71,18 @@ impl<'a> Generator<'a, '_> {
     }
 
     /// Item `index`, which is in range, of what `storage` gave.
-    pub(super) fn element(&mut self, storage: Value, bits: Value, index: Value) -> Val {
-        let is_tuple = self.has_kind(storage, Kind::Tuple);
-        self.choose(
-            is_tuple,
-            |this| this.item_at(bits, index),
-            |this| Val::Any(this.number(tag(Kind::Str, 1) as i64), this.b.ins().iadd(bits, index)),
-        )
+    pub(super) fn element(&mut self, storage: &Val, index: Value) -> Val {
+        let (found, bits) = self.words(storage);
+        let character =
+            |this: &mut Self| Val::Of(Kind::Str, this.number(tag(Kind::Str, 1) as i64), this.b.ins().iadd(bits, index));
+        match storage.kind() {
+            Some(Kind::Tuple) => self.item_at(bits, index),
+            Some(_) => character(self),
+            None => {
+                let is_tuple = self.has_kind(found, Kind::Tuple);
+                self.choose(is_tuple, |this| this.item_at(bits, index), character)
+            }
+        }
     }
 
     /// An index counted from the start, if it was counted from the end.
@@ -79,8 +96,14 @@ impl<'a> Generator<'a, '_> {
         self.b.ins().iadd(given, shift)
     }
 
-    fn offset(&mut self, index: &Val, storage: Value, escape: Block) -> Value {
-        let length = self.b.ins().ushr_imm_u(storage, 8);
+    fn offset(&mut self, index: &Val, storage: &Val, escape: Block) -> Value {
+        let (length, given) = (self.length_of(storage), self.small_or(index, escape));
+        if index.constant().is_none()
+            && self.relies_on(|this| this.b.ins().icmp(IntCC::UnsignedLessThan, given, length))
+        {
+            return given;
+        }
+        let index = &if index.is_small() { index.clone() } else { Val::Int(given) };
         let offset = self.rebased(index, length, escape);
         let inside = self.b.ins().icmp(IntCC::UnsignedLessThan, offset, length);
         self.require(inside, escape);
@@ -89,6 +112,7 @@ impl<'a> Generator<'a, '_> {
 
     pub(super) fn item_place(&mut self, item: &'a Expr) -> ItemPlace {
         match &item.kind {
+            _ if let Some(address) = self.strided(item) => ItemPlace::Address(address),
             ExprKind::Index { value, index } => {
                 ItemPlace::Element { container: self.expr(value), index: self.expr(index) }
             }
@@ -104,6 +128,7 @@ impl<'a> Generator<'a, '_> {
         match place {
             ItemPlace::Element { container, index } => self.index(container.clone(), index),
             ItemPlace::Slice(operands) => self.slice(operands.clone()),
+            ItemPlace::Address(address) => self.field(*address, 0),
         }
     }
 
@@ -115,13 +140,13 @@ impl<'a> Generator<'a, '_> {
         }
         let (ty, container) = (item_type(&container), self.allocated(container));
         let slow = |this: &mut Self| this.call(abi::index, 0, &[container.clone(), index.clone()]);
-        if !index.may_be_small() || container.known().is_some_and(|known| known.is(Kind::Dict)) {
+        if !index.may_be_small() || !container.may_be(&SEQUENCES) {
             return slow(self).assume(ty);
         }
         let quick = |this: &mut Self, escape| {
-            let (tag, bits) = this.storage(&container, escape);
-            let offset = this.offset(index, tag, escape);
-            this.element(tag, bits, offset)
+            let storage = this.storage(&container, escape);
+            let offset = this.offset(index, &storage, escape);
+            this.element(&storage, offset)
         };
         self.either(quick, slow).assume(ty)
     }
@@ -131,13 +156,18 @@ impl<'a> Generator<'a, '_> {
         let [container, start, stop, step] = &operands;
         let absent = |bound: &Val| bound.known().is_some_and(|known| known.is(Kind::None));
         let slow = |this: &mut Self| this.call(abi::slice, 0, &operands);
-        if !absent(step) {
+        if absent(start) && absent(stop) && step.constant() == Some(-1) {
+            return self.call(abi::reversed, 0, &operands[..1]);
+        } else if !absent(step) || !container.may_be(&[Kind::Str, Kind::Tuple]) {
             return slow(self);
         }
         let quick = |this: &mut Self, escape| {
             let (tag, bits) = this.words(container);
-            let shares = this.kind_up_to(tag, Kind::Tuple);
-            this.require(shares, escape);
+            let tag_for_kind = container.kind().map_or(tag, |kind| this.number(kind as i64));
+            if container.kind().is_none() {
+                let shares = this.kind_between(tag, Kind::Str, Kind::Tuple);
+                this.require(shares, escape);
+            }
             let (zero, length) = (this.number(0), this.b.ins().ushr_imm_u(tag, 8));
             let mut bound = |bound: &Val, low: Value, default: Value| {
                 if absent(bound) {
@@ -149,13 +179,13 @@ impl<'a> Generator<'a, '_> {
             };
             let start = bound(start, zero, zero);
             let stop = bound(stop, start, length);
-            let (kind, count) = (this.kind_of(tag), this.b.ins().isub(stop, start));
+            let (kind, count) = (this.kind_of(tag_for_kind), this.b.ins().isub(stop, start));
             let count = this.b.ins().ishl_imm_u(count, 8);
             // Items are 1 << 0 bytes wide in a string, and 1 << 4 in a tuple, the next kind.
             let rank = this.b.ins().iadd_imm_s(kind, -(Kind::Str as i64));
             let width = this.b.ins().ishl_imm_u(rank, 2);
             let offset = this.b.ins().ishl(start, width);
-            Val::Any(this.b.ins().bor(kind, count), this.b.ins().iadd(bits, offset))
+            Val::Any(this.b.ins().bor(kind, count), this.b.ins().iadd(bits, offset)).assume(container.ty())
         };
         self.either(quick, slow)
     }
@@ -165,18 +195,34 @@ impl<'a> Generator<'a, '_> {
             return Val::int(items.len() as i64);
         }
         let quick = |this: &mut Self, escape| {
-            let (tag, _) = this.storage(&value, escape);
-            Val::Int(this.b.ins().ushr_imm_u(tag, 8))
+            let storage = this.storage(&value, escape);
+            Val::Int(this.length_of(&storage))
         };
-        self.either(quick, |this| this.call(abi::len, 0, std::slice::from_ref(&value)).assume(Type::Int))
+        let slow = |this: &mut Self| this.call(abi::len, 0, std::slice::from_ref(&value)).assume(Type::Int);
+        if value.may_be(&SEQUENCES) { self.either(quick, slow) } else { slow(self) }
     }
 
-    /// The record of a list, the words of its items, and its capacity. Anything else goes to `escape`.
-    fn list_fields(&mut self, list: &Val, escape: Block) -> (Value, (Value, Value), Value) {
+    pub(super) fn capacity(&mut self, list: &Val) -> Value {
+        let (_, record) = self.words(list);
+        self.load_payload(record, list::CAPACITY)
+    }
+
+    /// The items of a list as a tuple, and its capacity. Anything else goes to `escape`.
+    fn list_fields(&mut self, list: &Val, escape: Block) -> (Val, Value) {
         let (tag, record) = self.words(list);
-        let is_list = self.has_kind(tag, Kind::List);
-        self.require(is_list, escape);
-        (record, self.load_value(record, list::ITEMS), self.load(record, 16 * list::CAPACITY + 8))
+        if list.kind() != Some(Kind::List) {
+            let is_list = self.has_kind(tag, Kind::List);
+            self.require(is_list, escape);
+        }
+        (self.field(record, list::ITEMS), self.capacity(list))
+    }
+
+    /// Like `list_fields`, for a list that is not frozen.
+    fn writable_items(&mut self, list: &Val, escape: Block) -> Val {
+        let (items, capacity) = self.list_fields(list, escape);
+        let writable = self.compare_with(IntCC::NotEqual, capacity, list::FROZEN);
+        self.require(writable, escape);
+        items
     }
 
     /// Stores `item`, or deletes without one.
@@ -185,19 +231,23 @@ impl<'a> Generator<'a, '_> {
             (ItemPlace::Slice(operands), item) => {
                 drop(self.call(abi::store_slice, 0, &[&operands, item.as_slice()].concat()))
             }
+            (ItemPlace::Address(address), item) => {
+                let words = self.words(&item.expect("a loop that deletes finds no addresses"));
+                self.store_value(address, 0, words);
+            }
             (ItemPlace::Element { container, index }, None) => drop(self.call(abi::store, 0, &[container, index])),
             (ItemPlace::Element { container, index }, Some(item)) => {
                 let operands = [container, index, item].map(|operand| self.allocated(operand));
                 let quick = |this: &mut Self, escape| {
-                    let (_, (storage, array), capacity) = this.list_fields(&operands[0], escape);
-                    let writable = this.compare_with(IntCC::NotEqual, capacity, list::FROZEN);
-                    this.require(writable, escape);
-                    let offset = this.offset(&operands[1], storage, escape);
+                    let items = this.writable_items(&operands[0], escape);
+                    let (offset, array) = (this.offset(&operands[1], &items, escape), this.words(&items).1);
                     let (address, words) = (this.address_of(array, offset), this.words(&operands[2]));
                     this.store_value(address, 0, words);
                     Val::int(0)
                 };
-                self.either(quick, |this| this.call(abi::store, 0, &operands).assume(Type::Int));
+                let slow = |this: &mut Self| this.call(abi::store, 0, &operands).assume(Type::Int);
+                let may_be_quick = operands[0].may_be(&[Kind::List]) && operands[1].may_be_small();
+                drop(if may_be_quick { self.either(quick, slow) } else { slow(self) });
             }
         }
     }
@@ -205,8 +255,9 @@ impl<'a> Generator<'a, '_> {
     pub(super) fn append(&mut self, list: &Val, item: Val) {
         let operands = [list.clone(), self.allocated(item)];
         let quick = |this: &mut Self, escape| {
-            let (record, (storage, array), capacity) = this.list_fields(list, escape);
-            let length = this.b.ins().ushr_imm_u(storage, 8);
+            let (items, capacity) = this.list_fields(list, escape);
+            let (length, (storage, array), (_, record)) =
+                (this.length_of(&items), this.words(&items), this.words(list));
             let room = this.b.ins().icmp(IntCC::SignedLessThan, length, capacity);
             this.require(room, escape);
             let (address, words) = (this.address_of(array, length), this.words(&operands[1]));
@@ -216,6 +267,16 @@ impl<'a> Generator<'a, '_> {
             Val::int(0)
         };
         let word = abi::call_word(mexlab_lang::Method::Append as u8, 0);
-        self.either(quick, |this| this.call(abi::call_method, word, &operands).assume(Type::Int));
+        self.either_way(quick, |this| this.call(abi::call_method, word, &operands).assume(Type::Int));
+    }
+
+    /// `list.pop()`. Anything but a list that has an item goes to `escape`.
+    pub(super) fn pop(&mut self, list: &Val, escape: Block) -> Val {
+        let items = self.writable_items(list, escape);
+        let (length, (storage, array), (_, record)) = (self.length_of(&items), self.words(&items), self.words(list));
+        self.require(length, escape);
+        let (last, shorter) = (self.b.ins().iadd_imm_s(length, -1), self.b.ins().iadd_imm_s(storage, -(1 << 8)));
+        self.b.ins().store(MEMORY, shorter, record, 16 * list::ITEMS as i32);
+        self.item_at(array, last)
     }
 }

@@ -2,7 +2,7 @@
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
-use mexlab_lang::{BinaryOp, Builtin, UnaryOp};
+use mexlab_lang::{BinaryOp, Builtin, Span, UnaryOp};
 
 use super::variables::Type;
 use super::{Generator, Val};
@@ -25,8 +25,14 @@ impl Generator<'_, '_> {
         if op == Mod && a.known().is_some_and(|template| template.is_text()) {
             return self.call(abi::percent, 0, &[a, b]);
         }
-        if op == Pow && b.constant() == Some(2) && a.is_small() {
-            return self.binary(Mul, a.clone(), a, general);
+        if op == Pow && a.may_be_small() && b.may_be_small() && (b.constant() == Some(2) || a.constant() == Some(2)) {
+            let quick = |this: &mut Self, escape| {
+                let [x, y] = [&a, &b].map(|operand| this.small_or(operand, escape));
+                let (op, x, y) = if b.constant() == Some(2) { (Mul, x, x) } else { (ShiftLeft, this.number(1), y) };
+                Val::Int(this.arithmetic(op, x, y, None, Some(escape)))
+            };
+            let ty = self.integer_type();
+            return self.either(quick, |this| this.call(general, op as i64, &[a.clone(), b.clone()]).assume(ty));
         }
         let operands = [a, b].map(|operand| self.allocated(operand));
         let [a, b] = &operands;
@@ -60,6 +66,32 @@ impl Generator<'_, '_> {
             Val::Any(this.b.ins().band(tag_a, tag_b), result)
         };
         self.either(quick, slow)
+    }
+
+    /// `(a + b) % modulus` or `(a - b) % modulus`, with the sum at `span`. Residues need no division.
+    pub(super) fn reduced(&mut self, op: BinaryOp, [a, b]: [Val; 2], modulus: i64, span: Span) -> Val {
+        if a.may_be_small() && b.may_be_small() {
+            let ((x, y), m) = ((self.words(&a), self.words(&b)), self.number(modulus));
+            let (sum, other) = match op {
+                BinaryOp::Add => (self.b.ins().iadd(x.1, y.1), self.number(-modulus)),
+                _ => (self.b.ins().isub(x.1, y.1), m),
+            };
+            let other = self.b.ins().iadd(sum, other);
+            let rest = self.b.ins().umin(sum, other);
+            // If `a` is a residue, a sum that has wrapped round is far from any.
+            let are_residues = |this: &mut Self| {
+                let both = this.b.ins().umax(rest, x.1);
+                let near = this.b.ins().icmp(IntCC::UnsignedLessThan, both, m);
+                let tags = this.b.ins().bor(x.0, y.0);
+                let small = this.is_small_tag(tags);
+                if a.is_small() && b.is_small() { near } else { this.b.ins().band(near, small) }
+            };
+            if self.relies_on(are_residues) {
+                return Val::Int(rest);
+            }
+        }
+        let sum = self.at(span, |this| this.binary(op, a, b, abi::binary));
+        self.binary(BinaryOp::Mod, sum, Val::int(modulus), abi::binary)
     }
 
     pub(super) fn unary(&mut self, op: UnaryOp, value: Val) -> Val {
@@ -109,6 +141,14 @@ impl Generator<'_, '_> {
             BinaryOp::BitOr => return self.b.ins().bor(x, y),
             BinaryOp::BitXor => return self.b.ins().bxor(x, y),
             BinaryOp::FloorDiv | BinaryOp::Mod => return self.divide(op == BinaryOp::Mod, x, y, constant, escape),
+            // A comparison goes into the branch, where the overflow flag would first be copied to a register.
+            BinaryOp::Add | BinaryOp::Sub if constant > Some(0) => {
+                let (result, wrapped) = match op {
+                    BinaryOp::Add => (self.b.ins().iadd(x, y), IntCC::SignedLessThan),
+                    _ => (self.b.ins().isub(x, y), IntCC::SignedGreaterThan),
+                };
+                (result, self.b.ins().icmp(wrapped, result, x))
+            }
             BinaryOp::Add => self.b.ins().sadd_overflow(x, y),
             BinaryOp::Sub => self.b.ins().ssub_overflow(x, y),
             BinaryOp::Mul => self.b.ins().smul_overflow(x, y),
@@ -130,7 +170,6 @@ impl Generator<'_, '_> {
                 (shifted, self.b.ins().icmp(IntCC::NotEqual, back, x))
             }
         };
-        // Branching on the flag itself lets the processor's overflow flag be used.
         let (next, failed) = (self.next_block(), escape.unwrap_or_else(|| self.cold_block()));
         self.b.ins().brif(overflows, failed, &[], next, &[]);
         if escape.is_none() {
@@ -141,10 +180,24 @@ impl Generator<'_, '_> {
         result
     }
 
+    /// Whether `x` is not negative and `y` is positive, so that the machine rounds as Python does.
+    fn are_natural(&mut self, x: Value, y: Value, constant: Option<i64>) -> Value {
+        if constant > Some(0) {
+            return self.compare_with(IntCC::SignedGreaterThanOrEqual, x, 0);
+        }
+        let less = self.b.ins().iadd_imm_s(y, -1);
+        let signs = self.b.ins().bor(x, y);
+        let signs = self.b.ins().bor(signs, less);
+        self.compare_with(IntCC::SignedGreaterThanOrEqual, signs, 0)
+    }
+
     fn divide(&mut self, modulo: bool, x: Value, y: Value, constant: Option<i64>, escape: Option<Block>) -> Value {
         match constant {
             Some(n @ 1..) if n.count_ones() == 1 && modulo => return self.b.ins().band_imm_s(x, n - 1),
             Some(n @ 1..) if n.count_ones() == 1 => return self.b.ins().sshr_imm_u(x, i64::from(n.ilog2())),
+            _ if self.relies_on(|this| this.are_natural(x, y, constant)) => {
+                return if modulo { self.b.ins().urem(x, y) } else { self.b.ins().udiv(x, y) };
+            }
             Some(1..) => {
                 // For negative x, x // y is ~(~x // y), and ~x is not negative.
                 let sign = self.b.ins().sshr_imm_u(x, 63);

@@ -4,7 +4,7 @@ use std::mem::offset_of;
 use std::sync::Arc;
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::types::{I8, I64};
 use cranelift_codegen::ir::{Block, Inst, InstBuilder, MemFlagsData, Value};
 
 use super::Generator;
@@ -21,6 +21,8 @@ pub enum Val {
     Bool(Value),
     /// The tag and the payload.
     Any(Value, Value),
+    /// The same, of a known kind other than those two.
+    Of(Kind, Value, Value),
     /// A tuple that has not been allocated, and may never need to be.
     Tuple(Vec<Val>),
 }
@@ -36,15 +38,30 @@ impl Val {
         match self {
             Val::Int(_) => Type::Int,
             Val::Bool(_) => Type::Bool,
-            Val::Known(value) if value.is(Kind::Int) => Type::Int,
-            Val::Known(value) if value.is(Kind::Bool) => Type::Bool,
-            _ => Type::Any,
+            Val::Known(value) => Type::of(value.kind()),
+            Val::Of(kind, ..) => Type::Of(*kind),
+            Val::Tuple(_) => Type::Of(Kind::Tuple),
+            Val::Any(..) => Type::Any,
         }
+    }
+
+    pub fn kind(&self) -> Option<Kind> {
+        match self.ty() {
+            Type::Int => Some(Kind::Int),
+            Type::Bool => Some(Kind::Bool),
+            Type::Of(kind) => Some(kind),
+            Type::Any => None,
+        }
+    }
+
+    /// Whether it could be of one of these kinds.
+    pub fn may_be(&self, kinds: &[Kind]) -> bool {
+        self.kind().is_none_or(|kind| kinds.contains(&kind))
     }
 
     /// Surely a 64-bit integer or a boolean.
     pub fn is_small(&self) -> bool {
-        self.ty() != Type::Any
+        matches!(self.ty(), Type::Int | Type::Bool)
     }
 
     /// Whether it could be one.
@@ -76,6 +93,7 @@ impl Val {
         match (self, ty) {
             (Val::Any(_, bits), Type::Int) => Val::Int(bits),
             (Val::Any(_, bits), Type::Bool) => Val::Bool(bits),
+            (Val::Any(tag, bits), Type::Of(kind)) => Val::Of(kind, tag, bits),
             (other, _) => other,
         }
     }
@@ -89,6 +107,7 @@ pub struct Merge {
 }
 
 pub const MEMORY: MemFlagsData = MemFlagsData::trusted();
+pub const HEAP: usize = offset_of!(Context, heap);
 const RESULT: i32 = offset_of!(Context, result) as i32;
 const FUEL: i32 = offset_of!(Context, fuel) as i32;
 
@@ -107,7 +126,13 @@ impl Generator<'_, '_> {
 
     /// The tag and payload of item `index` of an array of values.
     pub(super) fn load_value(&mut self, array: Value, index: usize) -> (Value, Value) {
-        (self.load(array, 16 * index), self.load(array, 16 * index + 8))
+        // In this order a test of the tag can read it straight from memory.
+        let bits = self.load_payload(array, index);
+        (self.load(array, 16 * index), bits)
+    }
+
+    pub(super) fn load_payload(&mut self, array: Value, index: usize) -> Value {
+        self.load(array, 16 * index + 8)
     }
 
     pub(super) fn field(&mut self, array: Value, index: usize) -> Val {
@@ -123,13 +148,13 @@ impl Generator<'_, '_> {
     /// The tag and the payload. A tuple is allocated now.
     pub(super) fn words(&mut self, value: &Val) -> (Value, Value) {
         match value {
-            Val::Known(value) => (self.number(value.tag as i64), self.number(value.bits)),
+            Val::Known(value) => (self.number(value.tag() as i64), self.number(value.bits())),
             Val::Int(bits) => (self.number(Kind::Int as i64), *bits),
             Val::Bool(bits) => (self.number(Kind::Bool as i64), *bits),
-            Val::Any(tag, bits) => (*tag, *bits),
+            Val::Any(tag, bits) | Val::Of(_, tag, bits) => (*tag, *bits),
             Val::Tuple(items) => {
-                let tuple = mexlab_lang::with_stack(|| self.call(abi::record, Kind::Tuple as i64, items));
-                (self.number(crate::runtime::tag(Kind::Tuple, items.len()) as i64), self.words(&tuple).1)
+                let tuple = mexlab_lang::with_stack(|| self.new_record(Kind::Tuple, items));
+                self.words(&tuple)
             }
         }
     }
@@ -138,7 +163,7 @@ impl Generator<'_, '_> {
     pub(super) fn allocated(&mut self, value: Val) -> Val {
         let Val::Tuple(_) = value else { return value };
         let (tag, bits) = self.words(&value);
-        Val::Any(tag, bits)
+        Val::Of(Kind::Tuple, tag, bits)
     }
 
     pub(super) fn kind_of(&mut self, tag: Value) -> Value {
@@ -146,7 +171,8 @@ impl Generator<'_, '_> {
     }
 
     pub(super) fn has_kind(&mut self, tag: Value, kind: Kind) -> Value {
-        let found = self.kind_of(tag);
+        // The tag of a kind that points at nothing is just that kind.
+        let found = if kind < Kind::FIRST_POINTER { tag } else { self.b.ins().ireduce(I8, tag) };
         self.compare_with(IntCC::Equal, found, kind as i64)
     }
 
@@ -173,8 +199,11 @@ impl Generator<'_, '_> {
 
     /// A block that is as cold as the current one.
     pub(super) fn next_block(&mut self) -> Block {
-        let cold = self.b.current_block().is_some_and(|block| self.b.func.layout.is_cold(block));
-        if cold { self.cold_block() } else { self.b.create_block() }
+        if self.is_cold() { self.cold_block() } else { self.b.create_block() }
+    }
+
+    pub(super) fn is_cold(&self) -> bool {
+        self.b.current_block().is_some_and(|block| self.b.func.layout.is_cold(block))
     }
 
     /// Jumps away, and goes on in a block that nothing reaches.
@@ -249,7 +278,13 @@ impl Generator<'_, '_> {
 
     /// Calls the runtime, and gives the tag of the result.
     pub(super) fn call_unchecked(&mut self, entry: Entry, word: Value, values: &[Val]) -> Value {
+        let address = self.number((entry as *const ()).expose_provenance() as i64);
         let words: Vec<_> = values.iter().map(|value| self.words(value)).collect();
+        self.call_address(address, word, words)
+    }
+
+    pub(super) fn call_address(&mut self, address: Value, word: Value, words: Vec<(Value, Value)>) -> Value {
+        let count = self.number(words.len() as i64);
         let size = &mut self.b.func.sized_stack_slots[self.scratch].size;
         *size = (*size).max(16 * words.len() as u32);
         for (i, (tag, bits)) in words.into_iter().enumerate() {
@@ -257,8 +292,6 @@ impl Generator<'_, '_> {
             self.b.ins().stack_store(I64, bits, self.scratch, 16 * i as i32 + 8);
         }
         let array = self.b.ins().stack_addr(I64, self.scratch, 0);
-        let (count, address) =
-            (self.number(values.len() as i64), self.number((entry as *const ()).expose_provenance() as i64));
         let call = self.b.ins().call_indirect(self.signature, address, &[self.context, word, array, count]);
         self.b.inst_results(call)[0]
     }
@@ -267,6 +300,12 @@ impl Generator<'_, '_> {
     pub(super) fn call(&mut self, entry: Entry, word: i64, values: &[Val]) -> Val {
         let word = self.number(word);
         let tag = self.call_unchecked(entry, word, values);
+        self.calls += 1;
+        self.result(tag)
+    }
+
+    /// The value of a call that has just returned `tag`. A fault is passed on.
+    pub(super) fn result(&mut self, tag: Value) -> Val {
         let fine = self.compare_with(IntCC::NotEqual, tag, Kind::Fault as i64);
         self.unless(fine, |this| this.raise(Trouble::Reported));
         Val::Any(tag, self.load(self.context, RESULT as usize))
@@ -300,29 +339,14 @@ impl Generator<'_, '_> {
             let target =
                 &mut dfg.insts[jump].branch_destination_mut(&mut dfg.jump_tables, &mut dfg.exception_tables)[0];
             target.append_argument(bits, &mut dfg.value_lists);
-            if ty == Type::Any {
+            if ty.has_tag() {
                 target.append_argument(tag, &mut dfg.value_lists);
             }
         }
         let bits = self.b.append_block_param(merge.block, I64);
-        let tag = if ty == Type::Any { self.b.append_block_param(merge.block, I64) } else { bits };
+        let tag = if ty.has_tag() { self.b.append_block_param(merge.block, I64) } else { bits };
         self.enter(merge.block);
         Val::Any(tag, bits).assume(ty)
-    }
-
-    /// The value from `quick`, or from `slow` if it escapes to the block that it is given.
-    pub(super) fn either(
-        &mut self,
-        quick: impl FnOnce(&mut Self, Block) -> Val,
-        slow: impl FnOnce(&mut Self) -> Val,
-    ) -> Val {
-        let (mut merge, escape) = (self.merge(), self.cold_block());
-        let value = quick(self, escape);
-        self.bring(&mut merge, &value);
-        self.enter(escape);
-        let value = slow(self);
-        self.bring(&mut merge, &value);
-        self.merged(merge)
     }
 
     /// `then` if `condition` is not zero, and else `otherwise`.

@@ -1,19 +1,22 @@
 //! Calls. Small helpers and the commonest built-ins are generated in place.
 
+use std::mem::offset_of;
+
 use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::I64;
 use mexlab_lang::{
-    Arguments, BinaryOp, Builtin, Collection, CompareOp, Expr, ExprKind, Function, FunctionId, Method, Node, Program,
-    Stmt, StmtKind, UnaryOp,
+    Arguments, BinaryOp, Builtin, Collection, Expr, ExprKind, Function, FunctionId, Method, Node, Program, Stmt,
+    StmtKind, UnaryOp,
 };
 
+use super::builder::MEMORY;
 use super::exprs::are_plain;
 use super::loops::builtin_call;
-use super::variables::{self, Key, Type};
+use super::variables::{self, Type};
 use super::{Generator, Val};
 use crate::routines::Routine;
-use crate::runtime::builtin::NO_NEXT;
-use crate::runtime::{Kind, V, abi, call};
+use crate::runtime::{Context, DEEPEST, Kind, abi, call};
 
 /// A helper is inlined if it has at most this many nodes, until the caller has taken in this many.
 const SMALL_HELPER: usize = 150;
@@ -55,10 +58,14 @@ impl<'a> Generator<'a, '_> {
         }
         let mut values = self.exprs(&arguments.positional);
         if arguments.keywords.is_empty()
-            && let Some((id, defaults)) = self.inlinable(callee, &function, values.len())
+            && let Some((id, defaults)) = self.resolved(callee, &function, values.len())
         {
             values.extend(defaults);
-            return self.inline(id, values);
+            return if self.is_inlinable(id, &function) {
+                self.inline(id, values)
+            } else {
+                self.direct(id, function, values)
+            };
         }
         values.insert(0, function);
         values.extend(self.keywords(arguments));
@@ -67,7 +74,7 @@ impl<'a> Generator<'a, '_> {
 
     /// Names and values in turn.
     fn keywords(&mut self, arguments: &'a Arguments) -> Vec<Val> {
-        arguments.keywords.iter().flat_map(|(name, value)| [Val::Known(V::borrowed(name)), self.expr(value)]).collect()
+        arguments.keywords.iter().flat_map(|(name, value)| [self.text(name), self.expr(value)]).collect()
     }
 
     /// A call whose number of arguments is known only when it runs.
@@ -77,33 +84,58 @@ impl<'a> Generator<'a, '_> {
         self.call(abi::apply, 0, &values)
     }
 
-    /// The function to inline, and the defaults that complete `count` arguments.
-    fn inlinable(&self, callee: &Expr, value: &Val, count: usize) -> Option<(FunctionId, Vec<Val>)> {
+    /// The ordinary function that is surely called, and the defaults that complete `count` arguments.
+    fn resolved(&self, callee: &Expr, value: &Val, count: usize) -> Option<(FunctionId, Vec<Val>)> {
         let (id, defaults) = match value.known() {
-            Some(closure) if closure.is(Kind::Closure) => {
-                let bare = closure.size() == call::CAPTURES && closure.get(call::CACHE).is(Kind::None);
-                (
-                    self.engine.function_of(closure).filter(|_| bare)?.0,
-                    closure.get(call::DEFAULTS).values().get(count..)?,
-                )
-            }
-            _ => (self.program.callee(callee)?, &[][..]),
+            Some(closure) if closure.is(Kind::Closure) => (
+                self.engine.function_of(closure).filter(|_| closure.get(call::CACHE).is(Kind::None))?.0,
+                closure.get(call::DEFAULTS).values().get(count..)?.to_vec(),
+            ),
+            _ => (self.program.callee(callee)?, Vec::new()),
         };
         let function = self.program.function(id);
         let fits = count + defaults.len() == function.parameters.len()
             && defaults.iter().all(|default| !default.is(Kind::Unbound))
             && function.parameters[..count].iter().all(|parameter| !parameter.keyword_only);
-        let in_reach = || Routine::Function(function).captures(self.program).iter().all(|v| self.homes.contains_key(v));
-        let has_room = self.inlined_size <= SMALL_CALLER && self.inlined.len() < 8;
-        (fits && has_room && self.is_inlinable(id, function) && in_reach())
-            .then(|| (id, defaults.iter().copied().map(Val::Known).collect()))
+        let ordinary = !function.generator && !function.cached && function.rest.is_none() && function.refusal.is_none();
+        (fits && ordinary).then(|| (id, defaults.into_iter().map(Val::Known).collect()))
     }
 
-    fn is_inlinable(&self, id: FunctionId, function: &Function) -> bool {
+    fn is_inlinable(&self, id: FunctionId, closure: &Val) -> bool {
+        let function = self.program.function(id);
         // Inside the function itself, its variables are taken.
         let entered = self.root == Some(id) || self.inlined.iter().any(|(outer, _)| *outer == id);
-        let ordinary = !function.generator && !function.cached && function.rest.is_none() && function.refusal.is_none();
-        ordinary && !entered && size(function) <= SMALL_HELPER
+        let has_room = self.inlined_size <= SMALL_CALLER && self.inlined.len() < 8;
+        let is_own = closure.known().is_none_or(|closure| closure.size() == call::CAPTURES);
+        let in_reach = || Routine::Function(function).captures(self.program).iter().all(|v| self.homes.contains_key(v));
+        !entered && has_room && is_own && size(function) <= SMALL_HELPER && in_reach()
+    }
+
+    /// Calls the function's own code, without the runtime unless the recursion is too deep for the stack.
+    fn direct(&mut self, id: FunctionId, closure: Val, arguments: Vec<Val>) -> Val {
+        const DEPTH: usize = offset_of!(Context, depth);
+        let words: Vec<_> = arguments.iter().chain([&closure]).map(|value| self.words(value)).collect();
+        let steps = self.number(abi::CALL_STEPS + abi::LEVEL_STEPS);
+        self.spend(steps);
+        let (depth, floor) = (self.load(self.context, DEPTH), self.load(self.context, offset_of!(Context, floor)));
+        let own = |this: &mut Self, escape| {
+            let (shallow, here) = (
+                this.compare_with(IntCC::UnsignedLessThan, depth, DEEPEST as i64),
+                this.b.ins().get_stack_pointer(I64),
+            );
+            this.require(shallow, escape);
+            let has_room = this.b.ins().icmp(IntCC::UnsignedGreaterThan, here, floor);
+            this.require(has_room, escape);
+            let place = this.number(this.tier.entry(id.0).as_ptr().expose_provenance() as i64);
+            Val::Int(this.b.ins().atomic_load(I64, MEMORY, place))
+        };
+        let entry = self.either_way(own, |_| Val::int((abi::call_last as *const ()).expose_provenance() as i64));
+        let (entry, deeper) = (self.words(&entry).1, self.b.ins().iadd_imm_s(depth, 1));
+        self.b.ins().store(MEMORY, deeper, self.context, DEPTH as i32);
+        let tag = self.call_address(entry, words[words.len() - 1].1, words);
+        self.b.ins().store(MEMORY, depth, self.context, DEPTH as i32);
+        self.calls += 1;
+        self.result(tag)
     }
 
     fn inline(&mut self, id: FunctionId, arguments: Vec<Val>) -> Val {
@@ -156,22 +188,33 @@ impl<'a> Generator<'a, '_> {
         let program = self.program;
         let commutes = |items: usize| others(items).all(|other| commute(program, &given[items], other));
         match (builtin, given) {
-            (Sum, [items, start @ ..]) if bare && commutes(0) => return self.sum(items, start.first()),
+            (Sum, [items, start @ ..]) if bare && commutes(0) => {
+                return self.total(BinaryOp::Add, items, start.first());
+            }
+            (Prod, [items]) if bare => return self.total(BinaryOp::Mul, items, None),
+            (Min | Max, [items])
+                if is_generator(items)
+                    && arguments.keywords.iter().all(|(name, _)| name == "default")
+                    && commutes(0) =>
+            {
+                return self.extreme_of(builtin, items, arguments.keywords.first().map(|(_, default)| default));
+            }
+            (Counter, [items]) if is_generator(items) => return self.tally(items),
             (Any | All, [items]) => return self.any_or_all(items, builtin == Any),
             (Next, [items, default @ ..]) if is_generator(items) && commutes(0) => {
                 return self.first(items, default.first());
             }
             (Tuple | List, [items]) if is_generator(items) => {
                 let items = self.consumed(items);
-                return if builtin == List { self.call(abi::list_owning, 0, &[items]) } else { items };
+                return if builtin == List { self.list_owning(items) } else { items };
             }
-            (Set, [Expr { kind: ExprKind::Comprehension(it), .. }]) if it.kind == Collection::Generator => {
-                return self.set_of(it);
+            (Set | Frozenset, [Expr { kind: ExprKind::Comprehension(it), .. }]) if it.kind == Collection::Generator => {
+                return self.set_of(if builtin == Set { Kind::Set } else { Kind::Frozenset }, it);
             }
             _ => {}
         }
         let reads_all = match builtin {
-            Sorted | Set | Frozenset | Dict | Counter | Deque | Prod | Sum => Some(0),
+            Sorted | Dict | Deque | Prod | Sum => Some(0),
             Min | Max if given.len() == 1 => Some(0),
             Reduce => Some(1),
             _ => None,
@@ -182,7 +225,10 @@ impl<'a> Generator<'a, '_> {
         match (builtin, &values[..]) {
             (Len, [value]) => self.len(value.clone()),
             (Abs, [value]) => self.abs(value.clone()),
-            (Int, [value]) if bare && value.is_small() => Val::Int(self.words(value).1),
+            (Int, [value]) if bare && value.may_be_small() => {
+                let quick = |this: &mut Self, escape| Val::Int(this.small_or(value, escape));
+                self.either(quick, |this| this.call_builtin(Int, &values, 0))
+            }
             (Bool, [value]) => {
                 let negation = self.unary(UnaryOp::Not, value.clone());
                 self.unary(UnaryOp::Not, negation)
@@ -202,56 +248,6 @@ impl<'a> Generator<'a, '_> {
         }
     }
 
-    fn extreme(&mut self, least: bool, best: Val, other: Val) -> Val {
-        let [best, other] = [best, other].map(|value| self.allocated(value));
-        let better =
-            self.comparison(if least { CompareOp::Less } else { CompareOp::Greater }, other.clone(), best.clone());
-        let (better, (tag, bits), (other_tag, other_bits)) =
-            (self.truth(&better), self.words(&best), self.words(&other));
-        let chosen =
-            Val::Any(self.b.ins().select(better, other_tag, tag), self.b.ins().select(better, other_bits, bits));
-        chosen.assume(if best.ty() == other.ty() { best.ty() } else { Type::Any })
-    }
-
-    fn sum(&mut self, items: &'a Expr, start: Option<&'a Expr>) -> Val {
-        let (start, live) = (start.map_or(Val::int(0), |start| self.expr(start)), self.live.len());
-        let total = self.slot(Key::Total(items.span), &start);
-        self.stream(items, true, &mut |this, item| {
-            let (item, before) = (this.item(item), this.get(total));
-            let after = this.binary(BinaryOp::Add, before, item, abi::binary);
-            this.set(total, &after);
-        });
-        self.live.truncate(live);
-        self.get(total)
-    }
-
-    fn any_or_all(&mut self, items: &'a Expr, decisive: bool) -> Val {
-        let (mut merge, decided) = (self.merge(), self.next_block());
-        self.for_each(items, false, &mut |this, item| {
-            let item = this.item(item);
-            let truth = this.truth(&item);
-            let undecided = this.compare_with(if decisive { IntCC::Equal } else { IntCC::NotEqual }, truth, 0);
-            this.require(undecided, decided);
-        });
-        self.bring(&mut merge, &Val::Known(V::bool(!decisive)));
-        self.enter(decided);
-        self.bring(&mut merge, &Val::Known(V::bool(decisive)));
-        self.merged(merge)
-    }
-
-    /// `next` of a generator expression.
-    fn first(&mut self, items: &'a Expr, default: Option<&'a Expr>) -> Val {
-        let (default, mut merge) = (default.map(|default| self.expr(default)), self.merge());
-        self.for_each(items, false, &mut |this, item| {
-            let item = this.item(item);
-            this.bring(&mut merge, &item);
-            this.unreachable();
-        });
-        let default = default.unwrap_or_else(|| self.failed(NO_NEXT.to_owned()));
-        self.bring(&mut merge, &default);
-        self.merged(merge)
-    }
-
     pub(super) fn method(&mut self, receiver: &'a Expr, method: Method, arguments: &'a Arguments) -> Val {
         // `bin(n).count("1")` is how most people count bits.
         if let (Some((Builtin::Bin, [number])), Method::Count) = (builtin_call(receiver), method)
@@ -264,7 +260,7 @@ impl<'a> Generator<'a, '_> {
         let mut values = vec![self.allocated(receiver)];
         if !are_plain(&arguments.positional) {
             values.insert(0, Val::int(method as i64));
-            let bound = self.call(abi::record, Kind::Method as i64, &values);
+            let bound = self.new_record(Kind::Method, &values);
             return self.apply(bound, arguments);
         }
         let value = |argument| if method == Method::Join { self.consumed(argument) } else { self.expr(argument) };
@@ -283,6 +279,8 @@ impl<'a> Generator<'a, '_> {
                 self.append(&values[0], values[1].clone());
                 Val::NONE
             }
+            Method::Pop if values.len() == 1 => self.either(|this, escape| this.pop(&values[0], escape), general),
+            Method::Add | Method::Get | Method::Popleft => self.call(abi::common_method, method as i64, &values),
             Method::BitLength | Method::BitCount => {
                 let quick = |this: &mut Self, escape| {
                     let n = this.small_or(&values[0], escape);

@@ -8,7 +8,7 @@ use mexlab_lang::{CompareOp, Expr, ExprKind, UnaryOp};
 use super::builder::MEMORY;
 use super::variables::Type;
 use super::{Generator, Val};
-use crate::runtime::{Kind, abi, tag};
+use crate::runtime::{Kind, abi, set, tag};
 
 impl<'a> Generator<'a, '_> {
     /// Not zero if `value` is true.
@@ -18,15 +18,16 @@ impl<'a> Generator<'a, '_> {
         if value.is_small() {
             return bits;
         }
-        let small = self.is_small_tag(tag);
         let of_object = |this: &mut Self| {
             let quick = |this: &mut Self, escape| {
-                let (tag, _) = this.storage(&value, escape);
-                Val::Int(this.b.ins().ushr_imm_u(tag, 8))
+                let storage = this.storage(&value, escape);
+                Val::Int(this.length_of(&storage))
             };
             this.either(quick, |this| this.call(abi::truth, 0, std::slice::from_ref(&value)).assume(Type::Int))
         };
-        let truth = self.choose(small, |_| Val::Int(bits), of_object);
+        let small = self.is_small_tag(tag);
+        let truth =
+            if value.may_be_small() { self.choose(small, |_| Val::Int(bits), of_object) } else { of_object(self) };
         self.words(&truth).1
     }
 
@@ -36,7 +37,6 @@ impl<'a> Generator<'a, '_> {
     }
 
     pub(super) fn require_truth(&mut self, test: &'a Expr, wanted: bool, escape: Block) {
-        self.pending += 1;
         self.at(test.span, |this| match (&test.kind, wanted) {
             _ if this.is_too_large() => {}
             (ExprKind::Unary(UnaryOp::Not, inner), _) => this.require_truth(inner, !wanted, escape),
@@ -57,7 +57,6 @@ impl<'a> Generator<'a, '_> {
                 this.enter(next);
             }
         });
-        self.pending -= 1;
     }
 
     /// `if test: then, else: otherwise`
@@ -110,6 +109,15 @@ impl<'a> Generator<'a, '_> {
             CompareOp::GreaterOrEqual => IntCC::SignedGreaterThanOrEqual,
             CompareOp::In | CompareOp::NotIn => return self.membership(op, a, b),
         };
+        let is_none = |value: &Val| value.known().is_some_and(|known| known.is(Kind::None));
+        if matches!(op, CompareOp::Is | CompareOp::IsNot) && !is_none(&a) && !is_none(&b) {
+            return self.call(abi::comparison, op as i64, &[a, b]).assume(Type::Bool);
+        }
+        let op = match op {
+            CompareOp::Is => CompareOp::Equal,
+            CompareOp::IsNot => CompareOp::NotEqual,
+            other => other,
+        };
         if a.is_small() && b.is_small() {
             let (x, y) = (self.words(&a).1, self.words(&b).1);
             let flag = self.b.ins().icmp(condition, x, y);
@@ -121,7 +129,14 @@ impl<'a> Generator<'a, '_> {
             return if condition == IntCC::Equal { equal } else { self.unary(UnaryOp::Not, equal) };
         }
         let operands = [a, b].map(|operand| self.allocated(operand));
-        let slow = |this: &mut Self| this.call(abi::comparison, op as i64, &operands).assume(Type::Bool);
+        let slow = |this: &mut Self| match op {
+            CompareOp::Equal => this.call(abi::equal, 0, &operands).assume(Type::Bool),
+            CompareOp::NotEqual => {
+                let equal = this.call(abi::equal, 0, &operands).assume(Type::Bool);
+                this.unary(UnaryOp::Not, equal)
+            }
+            _ => this.call(abi::comparison, op as i64, &operands).assume(Type::Bool),
+        };
         if !operands.iter().all(Val::may_be_small) {
             return slow(self);
         }
@@ -140,7 +155,7 @@ impl<'a> Generator<'a, '_> {
                 |this: &mut Self, i: usize| this.comparison(CompareOp::Equal, left[i].clone(), right[i].clone());
             return Some(self.short_circuit(left.len(), true, equal));
         }
-        let &Val::Any(found, bits) = a else { return None };
+        let (&Val::Any(found, bits) | &Val::Of(_, found, bits)) = a else { return None };
         if !self.engine.game_columns.is_empty() {
             return None;
         }
@@ -151,9 +166,12 @@ impl<'a> Generator<'a, '_> {
             let flag = self.b.ins().band(small, same);
             return Some(self.boolean(flag));
         }
+        if a.kind() == Some(Kind::Str) && b.kind() == Some(Kind::Str) && b.known().is_none() {
+            return Some(self.equal_characters(a, b));
+        }
         let known = b.known()?;
-        if known.tag == tag(Kind::Str, 1) {
-            let is_character = self.compare_with(IntCC::Equal, found, known.tag as i64);
+        if known.tag() == tag(Kind::Str, 1) {
+            let is_character = self.compare_with(IntCC::Equal, found, known.tag() as i64);
             let same = |this: &mut Self| {
                 let byte = this.b.ins().uload8(I64, MEMORY, bits, 0);
                 let flag = this.compare_with(IntCC::Equal, byte, known.bytes()[0].into());
@@ -161,17 +179,54 @@ impl<'a> Generator<'a, '_> {
             };
             return Some(self.choose(is_character, same, |this| Val::Bool(this.number(0))));
         }
-        [tag(Kind::None, 0), tag(Kind::Str, 0), tag(Kind::Tuple, 0)].contains(&known.tag).then(|| {
-            let flag = self.compare_with(IntCC::Equal, found, known.tag as i64);
+        [tag(Kind::None, 0), tag(Kind::Str, 0), tag(Kind::Tuple, 0)].contains(&known.tag()).then(|| {
+            let flag = self.compare_with(IntCC::Equal, found, known.tag() as i64);
             self.boolean(flag)
         })
     }
 
-    fn membership(&mut self, op: CompareOp, item: Val, container: Val) -> Val {
-        let Some(choices) = container.items().filter(|choices| (1..=8).contains(&choices.len())) else {
-            return self.call(abi::comparison, op as i64, &[item, container]).assume(Type::Bool);
+    /// `a == b` for two strings, which are most often single characters.
+    fn equal_characters(&mut self, a: &Val, b: &Val) -> Val {
+        let quick = |this: &mut Self, escape| {
+            let [x, y] = [a, b].map(|text| {
+                let (found, bits) = this.words(text);
+                let is_character = this.compare_with(IntCC::Equal, found, tag(Kind::Str, 1) as i64);
+                this.require(is_character, escape);
+                this.b.ins().uload8(I64, MEMORY, bits, 0)
+            });
+            let flag = this.b.ins().icmp(IntCC::Equal, x, y);
+            this.boolean(flag)
         };
-        let (each, all) = if op == CompareOp::In { (CompareOp::Equal, false) } else { (CompareOp::NotEqual, true) };
-        self.short_circuit(choices.len(), all, |this, i| this.comparison(each, item.clone(), choices[i].clone()))
+        self.either_way(quick, |this| this.call(abi::equal, 0, &[a.clone(), b.clone()]).assume(Type::Bool))
+    }
+
+    fn membership(&mut self, op: CompareOp, item: Val, container: Val) -> Val {
+        if let Some(choices) = container.items().filter(|choices| (1..=8).contains(&choices.len())) {
+            let (each, all) = if op == CompareOp::In { (CompareOp::Equal, false) } else { (CompareOp::NotEqual, true) };
+            let compare = |this: &mut Self, i: usize| this.comparison(each, item.clone(), choices[i].clone());
+            return self.short_circuit(choices.len(), all, compare);
+        }
+        let operands = [item, container].map(|operand| self.allocated(operand));
+        let [item, container] = &operands;
+        let slow = |this: &mut Self| this.call(abi::contains, 0, &operands).assume(Type::Bool);
+        let among_bits = |this: &mut Self, escape| {
+            let (tag, record) = this.words(container);
+            if container.kind().is_none() {
+                let is_set = this.kind_between(tag, Kind::Set, Kind::Frozenset);
+                this.require(is_set, escape);
+            }
+            let index = this.small_or(item, escape);
+            let index = this.b.ins().iadd_imm_s(index, -set::LEAST_BIT);
+            let has_bit = this.compare_with(IntCC::UnsignedLessThan, index, 128);
+            this.require(has_bit, escape);
+            let field = this.b.ins().ushr_imm_u(index, 6);
+            let address = this.address_of(record, field);
+            let word = this.load_payload(address, set::BITS);
+            let shifted = this.b.ins().ushr(word, index);
+            Val::Bool(this.b.ins().band_imm_s(shifted, 1))
+        };
+        let may_be_bit = item.may_be_small() && container.may_be(&[Kind::Set, Kind::Frozenset]);
+        let found = if may_be_bit { self.either(among_bits, slow) } else { slow(self) };
+        if op == CompareOp::In { found } else { self.unary(UnaryOp::Not, found) }
     }
 }

@@ -3,10 +3,11 @@
 use mexlab_lang::{BinaryOp, Builtin, Collection, CompareOp, Expr, ExprKind, UnaryOp};
 use mexlab_model::Int;
 
+use super::loops::builtin_call;
 use super::{Generator, Val};
 use crate::routines::Routine;
 use crate::runtime::fault::OVERFLOW;
-use crate::runtime::{Heap, Kind, V, abi, evaluate, number};
+use crate::runtime::{Heap, Kind, V, abi, evaluate, float, number};
 
 /// A call of the runtime takes at most this many values from one list in the source.
 const MOST_AT_ONCE: usize = 64;
@@ -27,16 +28,19 @@ fn is_long_display(expr: &Expr) -> bool {
     length > MOST_AT_ONCE || nodes > MOST_AT_ONCE * MOST_AT_ONCE / 4
 }
 
-/// The value of an expression that needs no code. It points into `heap` and into the program.
+/// The value of an expression that needs no code. It points into `heap`.
 pub fn literal(heap: &mut Heap, expr: &Expr, unbounded: bool) -> Option<V> {
     match &expr.kind {
         ExprKind::None => Some(V::NONE),
         ExprKind::Bool(truth) => Some(V::bool(*truth)),
         ExprKind::Int(Int::Small(n)) => Some(V::int(*n)),
         ExprKind::Int(Int::Big(n)) if unbounded => heap.big(n).ok(),
-        ExprKind::Str(text) => Some(V::borrowed(text)),
+        ExprKind::Str(text) => heap.text(text).ok(),
         ExprKind::Builtin(builtin) => Some(V::builtin(*builtin)),
         ExprKind::Tuple(items) => literals(heap, items, unbounded),
+        _ if let Some((Builtin::Float, [Expr { kind: ExprKind::Str(text), .. }])) = builtin_call(expr) => {
+            float::parse(text).map(V::float)
+        }
         ExprKind::Unary(op @ (UnaryOp::Negate | UnaryOp::Invert), operand) => {
             let first = V::int(if *op == UnaryOp::Negate { 0 } else { -1 });
             number::quick(BinaryOp::Sub, first, mexlab_lang::with_stack(|| literal(heap, operand, unbounded))?)
@@ -75,6 +79,12 @@ pub fn concatenation(expr: &Expr) -> Option<Vec<&Expr>> {
     (terms.len() > 1 && terms.iter().any(is_sequence) && in_order()).then_some(terms)
 }
 
+/// The `x` of `x[::-1]`.
+fn reversal(expr: &Expr) -> Option<&Expr> {
+    let ExprKind::Slice { value, start: None, stop: None, step: Some(step) } = &expr.kind else { return None };
+    matches!(step.kind, ExprKind::Int(Int::Small(-1))).then_some(value)
+}
+
 impl<'a> Generator<'a, '_> {
     pub(super) fn expr(&mut self, expr: &'a Expr) -> Val {
         if self.is_too_large() {
@@ -83,14 +93,28 @@ impl<'a> Generator<'a, '_> {
         if let Some(constant) = literal(self.literals, expr, self.engine.unbounded) {
             return Val::Known(constant);
         }
-        self.pending += 1;
-        let value = self.at(expr.span, |this| this.computed(expr));
-        self.pending -= 1;
-        value
+        self.at(expr.span, |this| {
+            let value = this.computed(expr);
+            this.observed(value, expr.span)
+        })
+    }
+
+    pub(super) fn text(&mut self, text: &'a str) -> Val {
+        // SAFETY: the text is part of the program, which outlives its code.
+        Val::Known(unsafe { V::borrowed(text) })
     }
 
     pub(super) fn exprs(&mut self, exprs: &'a [Expr]) -> Vec<Val> {
         exprs.iter().map(|expr| self.expr(expr)).collect()
+    }
+
+    /// The value of `expr`, if it is a positive constant for which a remainder needs more than a mask.
+    fn modulus(&mut self, expr: &Expr) -> Option<i64> {
+        let value = match expr.kind {
+            ExprKind::Variable(id) if self.program.variable(id).global => self.engine.constant(id),
+            _ => literal(self.literals, expr, false),
+        };
+        value?.small().filter(|m| (1..1 << 62).contains(m) && m.count_ones() > 1)
     }
 
     fn computed(&mut self, expr: &'a Expr) -> Val {
@@ -109,7 +133,7 @@ impl<'a> Generator<'a, '_> {
             }
             ExprKind::BoundMethod { receiver, method } => {
                 let receiver = receiver.as_ref().map_or(Val::Known(V::UNBOUND), |receiver| self.expr(receiver));
-                self.call(abi::record, Kind::Method as i64, &[Val::int(*method as i64), receiver])
+                self.new_record(Kind::Method, &[Val::int(*method as i64), receiver])
             }
             ExprKind::Function(id) => {
                 let function = self.program.function(*id);
@@ -128,14 +152,30 @@ impl<'a> Generator<'a, '_> {
                 let operand = self.expr(operand);
                 self.unary(*op, operand)
             }
+            ExprKind::Binary(BinaryOp::Mod, sum, modulus)
+                if let ExprKind::Binary(op @ (BinaryOp::Add | BinaryOp::Sub), a, b) = &sum.kind
+                    && concatenation(sum).is_none()
+                    && let Some(modulus) = self.modulus(modulus) =>
+            {
+                let operands = [self.expr(a), self.expr(b)];
+                self.reduced(*op, operands, modulus, sum.span)
+            }
             ExprKind::Binary(op, a, b) => match concatenation(expr) {
                 Some(terms) => {
-                    let terms: Vec<Val> = terms.into_iter().map(|term| self.expr(term)).collect();
-                    self.call(abi::sum, 0, &terms)
+                    let (mut reversals, is_pure) = (0, !expr.has_effects());
+                    let term = |(i, term): (usize, &'a Expr)| match reversal(term) {
+                        Some(forwards) if is_pure && i < 64 => {
+                            reversals |= 1 << i;
+                            self.expr(forwards)
+                        }
+                        _ => self.expr(term),
+                    };
+                    let terms: Vec<Val> = terms.into_iter().enumerate().map(term).collect();
+                    self.call(abi::sum, reversals, &terms)
                 }
                 None => {
-                    let (a, b) = (self.expr(a), self.expr(b));
-                    self.binary(*op, a, b, abi::binary)
+                    let (left, right) = (self.expr(a), self.expr(b));
+                    self.binary(*op, left, right, abi::binary)
                 }
             },
             ExprKind::And(parts) => self.short_circuit(parts.len(), true, |this, i| this.expr(&parts[i])),
@@ -174,11 +214,12 @@ impl<'a> Generator<'a, '_> {
             ExprKind::Method { receiver, method, arguments } => self.method(receiver, *method, arguments),
             ExprKind::Column { name, arguments } => {
                 let position = self.tuple(arguments);
-                self.call(abi::column, 0, &[Val::Known(V::borrowed(name)), position])
+                let name = self.text(name);
+                self.call(abi::column, 0, &[name, position])
             }
             ExprKind::Comprehension(it) => match it.kind {
                 Collection::List => self.list_of(it),
-                Collection::Set => self.set_of(it),
+                Collection::Set => self.set_of(Kind::Set, it),
                 Collection::Dict => self.dict_of(it),
                 Collection::Generator => {
                     let first = self.iterable(&it.clauses[0].iterable);
@@ -194,6 +235,6 @@ impl<'a> Generator<'a, '_> {
     fn closure(&mut self, number: usize, routine: Routine, defaults: Val) -> Val {
         let mut fields = vec![Val::int(number as i64), Val::NONE, defaults];
         fields.extend(routine.captures(self.program).into_iter().map(|variable| self.capture(variable)));
-        self.call(abi::record, Kind::Closure as i64, &fields)
+        self.new_record(Kind::Closure, &fields)
     }
 }

@@ -3,7 +3,8 @@
 //! Values are dynamic, but a variable that only ever holds integers lives in a register without its tag. Types
 //! are found by optimism: each variable is assumed to keep the type of its first value, and when the code being
 //! generated shows otherwise, generation starts again with what was learnt. The same goes for which variables
-//! closures share, and which may be read before they are set.
+//! closures share, and which may be read before they are set. What the text cannot tell, such as the kind of a list's
+//! items, is observed and then guessed: see `guesses`.
 
 mod access;
 mod arithmetic;
@@ -11,22 +12,27 @@ mod builder;
 mod calls;
 mod collections;
 mod conditions;
+mod cursors;
 mod exprs;
+mod folds;
+mod guesses;
 mod loops;
 mod native;
 mod stmts;
+mod strides;
 mod variables;
 mod yields;
 
 use cranelift_codegen::ir::{Block, InstBuilder, SigRef, StackSlot, StackSlotData, StackSlotKind, Value, types};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Switch};
-use mexlab_lang::{Function, FunctionId, Program, Stmt, VariableId};
+use mexlab_lang::{Function, FunctionId, Program, Span, Stmt, VariableId};
 use mexlab_model::{ErrorKind, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::builder::{Merge, Val};
 pub use self::exprs::literal;
 pub use self::native::Code;
+use self::strides::Stride;
 use self::variables::{Assigned, Home, Key, Slot, Type};
 pub use self::yields::{DenseState, takes_mex};
 use self::yields::{DenseValues, Sink};
@@ -34,20 +40,21 @@ use crate::engine::Engine;
 use crate::routines::Routine;
 use crate::runtime::abi::{self, Site};
 use crate::runtime::fault::Place;
-use crate::runtime::{Heap, Kind, V, call};
+use crate::runtime::{Heap, V, call};
+use crate::tiers::Tier;
 
 /// What one piece of code does.
 #[derive(Clone, Copy)]
 pub enum Unit<'a> {
     /// Runs these statements of the top level.
     Top(&'a [Stmt]),
-    /// Is called with its closure as the word. A generator is resumed with its state and its record.
+    /// Is called with its closure as the subject. A generator is resumed with its state and its record.
     Routine(usize),
     /// Hands the moves of a position to the context's output. `integers` says which parameters are.
     Moves { closure: V, integers: &'a [bool] },
-    /// Looks up the moves of an all-integer position in the [`DenseState`] at the word.
+    /// Looks up the moves of an all-integer position in the [`DenseState`] that is the subject.
     Dense { closure: V },
-    /// A generator that packs each row before it yields, and may also pause.
+    /// A generator that packs each row before it yields.
     Rows { closure: V },
 }
 
@@ -57,6 +64,8 @@ struct Facts {
     types: FxHashMap<Key, Type>,
     cells: FxHashSet<VariableId>,
     maybe_unset: FxHashSet<VariableId>,
+    /// The loops that call the runtime, which might change any list.
+    calling_loops: FxHashSet<Span>,
     /// Something above has changed, so the code just generated is wrong.
     changed: bool,
     /// Types are taking too many rounds to settle: assume nothing.
@@ -66,6 +75,7 @@ struct Facts {
 struct Generator<'a, 'f> {
     b: FunctionBuilder<'f>,
     engine: &'a Engine,
+    tier: &'a Tier,
     program: &'a Program,
     facts: &'f mut Facts,
     /// What the code points at, and so must own.
@@ -101,11 +111,13 @@ struct Generator<'a, 'f> {
     root: Option<FunctionId>,
     /// The function at the root is a generator in Python, so what it returns is dropped.
     yields: bool,
-    /// How many expressions are part-way through. Their values would not outlast a suspension.
-    pending: usize,
+    /// The calls so far that might change a list.
+    calls: usize,
+    /// The items whose addresses the loop being generated has found ahead.
+    strides: Vec<Stride<'a>>,
 }
 
-pub fn compile(engine: &Engine, unit: Unit) -> Result<Code> {
+pub fn compile(engine: &Engine, tier: &Tier, unit: Unit) -> Result<Code> {
     stacker::maybe_grow(1 << 20, 8 << 20, || {
         let (mut facts, mut literals) = (Facts::default(), Heap::new(engine.memory()));
         for round in 0.. {
@@ -113,9 +125,9 @@ pub fn compile(engine: &Engine, unit: Unit) -> Result<Code> {
             let (mut function, mut sites) = (native::function()?, Vec::new());
             let mut scratch = FunctionBuilderContext::new();
             let b = FunctionBuilder::new(&mut function, &mut scratch);
-            let frame = Generator::new(b, engine, &mut facts, &mut sites, &mut literals).unit(unit)?;
+            let (routine, frame) = Generator::new(b, engine, tier, &mut facts, &mut sites, &mut literals).unit(unit)?;
             if !facts.changed {
-                return Code::new(function, worth_optimising(unit), frame, sites, literals);
+                return Code::new(function, worth_optimising(unit), routine, frame, sites, literals);
             }
         }
         unreachable!("facts only grow, so the rounds end")
@@ -133,6 +145,7 @@ impl<'a, 'f> Generator<'a, 'f> {
     fn new(
         mut b: FunctionBuilder<'f>,
         engine: &'a Engine,
+        tier: &'a Tier,
         facts: &'f mut Facts,
         sites: &'f mut Vec<std::sync::Arc<Site>>,
         literals: &'f mut Heap,
@@ -150,6 +163,7 @@ impl<'a, 'f> Generator<'a, 'f> {
             scratch: b.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, 16, 4)),
             b,
             engine,
+            tier,
             program: engine.program(),
             facts,
             sites,
@@ -169,18 +183,19 @@ impl<'a, 'f> Generator<'a, 'f> {
             inlined_size: 0,
             root: None,
             yields: false,
-            pending: 0,
+            calls: 0,
+            strides: Vec::new(),
         }
     }
 
-    /// Generates the whole unit, and gives the size of its frame if it is a generator.
-    fn unit(mut self, unit: Unit<'a>) -> Result<Option<usize>> {
+    /// Generates the whole unit, and gives [`Code::routine`] and [`Code::frame`].
+    fn unit(mut self, unit: Unit<'a>) -> Result<(Option<(usize, usize)>, Option<usize>)> {
         let word = self.b.block_params(self.b.current_block().expect("the entry block is open"))[1];
         let routine = match unit {
             Unit::Top(_) => None,
             Unit::Routine(number) => Some(number),
             Unit::Moves { closure, .. } | Unit::Dense { closure } | Unit::Rows { closure } => {
-                Some(closure.get(call::ROUTINE).bits as usize)
+                Some(closure.get(call::ROUTINE).bits() as usize)
             }
         };
         self.root = routine.map(FunctionId);
@@ -191,6 +206,10 @@ impl<'a, 'f> Generator<'a, 'f> {
             (Some(Routine::Lazy(_, span)), _) => span,
             (None, Unit::Top([first, ..])) => first.span,
             (None, _) => Default::default(),
+        };
+        let arity = match routine {
+            Some(Routine::Function(function)) => crate::routines::parameters(function).count(),
+            _ => 1,
         };
         self.place.span = span;
         self.yields = routine.is_some_and(|routine| !matches!(routine, Routine::Function(f) if !f.generator));
@@ -231,10 +250,10 @@ impl<'a, 'f> Generator<'a, 'f> {
         self.b.switch_to_block(self.failure);
         let site = self.b.block_params(self.failure)[0];
         self.call_unchecked(abi::fault, site, &[]);
-        self.give(Val::Known(V::bare(Kind::Fault)));
+        self.give(Val::Known(V::FAULT));
         self.b.seal_all_blocks();
         self.b.finalize(native::frontend_config()?);
-        Ok(suspends.then_some(self.frame_size))
+        Ok((self.root.map(|root| (root.0, arity)), suspends.then_some(self.frame_size)))
     }
 
     /// Beyond this, compiling would take minutes, or the frame would not fit the stack that calls are promised.
@@ -245,20 +264,19 @@ impl<'a, 'f> Generator<'a, 'f> {
 
     fn routine(&mut self, routine: Routine<'a>, unit: Unit, word: Value, suspends: bool) {
         let first_argument = if suspends { call::VARIABLES } else { 0 };
-        let closure = if suspends { self.load_value(self.frame, call::CLOSURE).1 } else { word };
+        let closure = if suspends { self.load_payload(self.frame, call::CLOSURE) } else { word };
         for (i, variable) in routine.captures(self.program).into_iter().enumerate() {
             let captured = match unit {
                 Unit::Moves { closure, .. } | Unit::Dense { closure } => Val::Known(closure.get(call::CAPTURES + i)),
                 _ => self.field(closure, call::CAPTURES + i),
             };
-            self.receive_capture(variable, captured);
+            self.receive_capture(variable, captured, suspends);
         }
         let argument = |this: &mut Self, i: usize| {
             let (tag, bits) = this.load_value(this.frame, first_argument + i);
             match unit {
                 Unit::Moves { integers, .. } if !integers[i] => Val::Any(tag, bits),
                 Unit::Moves { .. } | Unit::Dense { .. } => Val::Int(bits),
-
                 _ => Val::Any(tag, bits),
             }
         };

@@ -15,6 +15,8 @@ use crate::runtime::{Context, Heap, Run, V};
 
 pub struct Code {
     entry: Entry,
+    /// The number of the routine that it runs, and how many arguments that takes.
+    pub routine: Option<(usize, usize)>,
     /// Of a generator, how many values it keeps while suspended.
     pub frame: Option<usize>,
     module: ManuallyDrop<JITModule>,
@@ -66,6 +68,7 @@ impl Code {
     pub(super) fn new(
         function: Function,
         optimise: bool,
+        routine: Option<(usize, usize)>,
         frame: Option<usize>,
         sites: Vec<Arc<Site>>,
         literals: Heap,
@@ -78,24 +81,36 @@ impl Code {
         module.finalize_definitions().map_err(failure)?;
         // SAFETY: the function has this signature, in the platform's C convention.
         let entry = unsafe { std::mem::transmute::<*const u8, Entry>(module.get_finalized_function(id)) };
-        Ok(Code { entry, frame, module: ManuallyDrop::new(module), _pointed_at: (sites, literals) })
+        Ok(Code { entry, routine, frame, module: ManuallyDrop::new(module), _pointed_at: (sites, literals) })
     }
 
-    /// `word` and `arguments` are what the unit expects, with one argument for each parameter.
-    #[inline]
-    pub fn run(&self, cx: &mut Context, word: i64, arguments: &[V]) -> Run<V> {
-        // SAFETY: the code reads one value for each parameter, and trusts the word as its unit describes.
-        let tag = unsafe { (self.entry)(cx, word, arguments.as_ptr(), arguments.len()) };
-        cx.outcome(tag)
+    pub fn address(&self) -> usize {
+        (self.entry as *const ()).expose_provenance()
     }
 
-    /// Goes on from `state` with `generator`, a record that was made for this code.
+    /// # Safety
+    /// The code is no generator's. `subject` is what its [`super::Unit`] takes, and `arguments` has a value for each
+    /// parameter, which is an integer where the unit says so.
     #[inline]
-    pub fn resume(&self, cx: &mut Context, state: i64, generator: V) -> Run<V> {
-        let record = std::ptr::with_exposed_provenance(generator.bits as usize);
-        // SAFETY: the record has room for the frame, and holds what the code saved for this state.
-        let tag = unsafe { (self.entry)(cx, state, record, generator.size()) };
-        cx.outcome(tag)
+    pub unsafe fn run(&self, cx: &mut Context, subject: *mut (), arguments: &[V]) -> Run<V> {
+        // SAFETY: the caller's promise.
+        unsafe {
+            let tag = (self.entry)(cx, subject.expose_provenance() as i64, arguments.as_ptr(), arguments.len());
+            cx.outcome(tag)
+        }
+    }
+
+    /// Goes on from `state` with `generator`.
+    ///
+    /// # Safety
+    /// The record was made for this code, and holds what the code saved for this state.
+    #[inline]
+    pub unsafe fn resume(&self, cx: &mut Context, state: i64, generator: V) -> Run<V> {
+        // SAFETY: the caller's promise.
+        unsafe {
+            let tag = (self.entry)(cx, state, generator.pointer(), generator.size());
+            cx.outcome(tag)
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use cranelift_codegen::ir::InstBuilder;
 use mexlab_lang::{Expr, Node, Span, Stmt, StmtKind, Target};
 
-use super::loops::Item;
+use super::loops::{Item, Turn};
 use super::{Generator, Val};
 use crate::runtime::abi;
 
@@ -33,13 +33,14 @@ impl<'a> Generator<'a, '_> {
             }
             StmtKind::Update { target: Target::Item(item), op, value } => {
                 let place = self.item_place(item);
-                let (old, change) = (self.at(item.span, |this| this.load_item(&place)), self.expr(value));
+                let old = self.at(item.span, |this| this.load_item(&place));
+                let (old, change) = (self.observed(old, item.span), self.expr(value));
                 let new = self.binary(*op, old, change, abi::update);
                 self.store_item(place, Some(new));
             }
             StmtKind::Update { target, op, value } => {
                 let old = if let Target::Variable(variable) = target { self.read(*variable) } else { Val::NONE };
-                let change = self.expr(value);
+                let (old, change) = (self.observed(old, stmt.span), self.expr(value));
                 let new = self.binary(*op, old, change, abi::update);
                 self.assign(target, new);
             }
@@ -86,7 +87,6 @@ impl<'a> Generator<'a, '_> {
         self.repeating(true, |this| {
             this.b.ins().jump(head, &[]);
             this.b.switch_to_block(head);
-            this.pause();
             this.tick();
             this.require_true(test, ended);
             this.loops.push((head, out));
@@ -113,14 +113,13 @@ impl<'a> Generator<'a, '_> {
                 _ => {}
             });
         }
-        let filter = match body {
-            [Stmt { kind: StmtKind::If { test, otherwise, .. }, .. }] if otherwise.is_empty() => Some((target, test)),
+        let test = match body {
+            [Stmt { kind: StmtKind::If { test, otherwise, .. }, .. }] if otherwise.is_empty() => Some(test),
             _ => None,
         };
-        self.for_each_where(iterable, filter, whole, &mut |this, item| {
+        self.for_each_where(iterable, Turn { target, test, body }, whole, &mut |this, item| {
             let (item, again) = (this.item(item), this.b.create_block());
             this.assign(target, item);
-            this.pause();
             this.loops.push((again, out));
             this.block(body);
             this.loops.pop();

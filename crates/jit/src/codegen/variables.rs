@@ -7,16 +7,34 @@ use cranelift_frontend::Variable;
 use mexlab_lang::{Function, Span, Target, VariableId};
 use rustc_hash::FxHashSet;
 
+use super::builder::HEAP;
 use super::{Generator, Val};
-use crate::engine::Globals;
 use crate::routines;
-use crate::runtime::{Kind, V, abi, tag};
+use crate::runtime::abi::Trouble;
+use crate::runtime::{Heap, Kind, V, abi, tag};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Type {
     Int,
     Bool,
+    /// Any other one kind.
+    Of(Kind),
     Any,
+}
+
+impl Type {
+    pub fn of(kind: Kind) -> Type {
+        match kind {
+            Kind::Int => Type::Int,
+            Kind::Bool => Type::Bool,
+            other => Type::Of(other),
+        }
+    }
+
+    /// Whether a value's tag must be kept.
+    pub fn has_tag(self) -> bool {
+        !matches!(self, Type::Int | Type::Bool)
+    }
 }
 
 /// Under what name a slot's type is kept from one round to the next.
@@ -43,6 +61,8 @@ pub enum Home {
     Slot(Slot),
     /// The slot holds the record `[value, frozen]`, which closures share.
     Cell(Slot),
+    /// Such a record, and the value that it holds for good.
+    Steady(Slot, Val),
 }
 
 /// The variables that surely have a value at this point of the code.
@@ -66,7 +86,7 @@ impl Assigned {
 
 impl<'a> Generator<'a, '_> {
     /// A slot that a suspended generator keeps, until `live` is cut back.
-    fn empty_slot(&mut self, key: Key) -> Slot {
+    pub(super) fn empty_slot(&mut self, key: Key) -> Slot {
         let slot = Slot { tag: self.b.declare_var(I64), bits: self.b.declare_var(I64), key };
         self.slots_made += 1;
         self.live.push(slot);
@@ -111,7 +131,7 @@ impl<'a> Generator<'a, '_> {
 
     pub(super) fn get(&mut self, slot: Slot) -> Val {
         let (ty, bits) = (self.type_of(slot.key), self.b.use_var(slot.bits));
-        let tag = if ty == Type::Any { self.b.use_var(slot.tag) } else { bits };
+        let tag = if ty.has_tag() { self.b.use_var(slot.tag) } else { bits };
         Val::Any(tag, bits).assume(ty)
     }
 
@@ -119,7 +139,7 @@ impl<'a> Generator<'a, '_> {
     pub(super) fn declare(&mut self, variable: VariableId) {
         self.assigned.variables.remove(&variable);
         let home = if self.facts.cells.contains(&variable) {
-            let cell = self.call(abi::record, Kind::Cell as i64, &[Val::Known(V::UNBOUND), Val::int(0)]);
+            let cell = self.new_record(Kind::Cell, &[Val::Known(V::UNBOUND), Val::int(0)]);
             Home::Cell(self.slot(Key::Always(Type::Any), &cell))
         } else if self.facts.maybe_unset.contains(&variable) {
             Home::Slot(self.slot(Key::Always(Type::Any), &Val::Known(V::UNBOUND)))
@@ -133,6 +153,7 @@ impl<'a> Generator<'a, '_> {
     pub(super) fn enter_function(&mut self, function: &Function, arguments: Vec<Val>, suspends: bool) {
         for (variable, argument) in routines::parameters(function).zip(arguments) {
             if self.engine.routines.is_fixed(variable) && !suspends {
+                let argument = self.observed(argument, self.program.variable(variable).span);
                 self.homes.insert(variable, Home::Fixed(argument));
             } else {
                 self.declare(variable);
@@ -145,7 +166,7 @@ impl<'a> Generator<'a, '_> {
     /// What a closure holds for `variable`.
     pub(super) fn capture(&mut self, variable: VariableId) -> Val {
         match self.homes.get(&variable).cloned() {
-            Some(Home::Cell(slot)) => self.get(slot),
+            Some(Home::Cell(slot) | Home::Steady(slot, _)) => self.get(slot),
             _ if self.engine.routines.is_fixed(variable) => self.read(variable),
             _ => {
                 self.facts.changed |= self.facts.cells.insert(variable);
@@ -154,26 +175,39 @@ impl<'a> Generator<'a, '_> {
         }
     }
 
-    pub(super) fn receive_capture(&mut self, variable: VariableId, captured: Val) {
-        let slot = self.slot(Key::Always(Type::Any), &captured);
-        self.homes.insert(
-            variable,
-            if self.engine.routines.is_fixed(variable) { Home::Slot(slot) } else { Home::Cell(slot) },
-        );
+    pub(super) fn receive_capture(&mut self, variable: VariableId, captured: Val, suspends: bool) {
+        // The probes are the receiving function's own, since it may be called before another is.
+        let (routines, span) = (&self.engine.routines, self.program.variable(variable).span);
+        let span = Span { start: self.place.span.start, ..span };
+        let home = if routines.is_fixed(variable) && !suspends {
+            Home::Fixed(self.observed(captured, span))
+        } else if routines.is_fixed(variable) {
+            Home::Slot(self.slot(Key::Always(Type::Any), &captured))
+        } else {
+            let (slot, cell) = (self.slot(Key::Always(Type::Any), &captured), self.words(&captured).1);
+            let value = self.field(cell, 0);
+            match (routines.is_steady(variable) && !suspends).then(|| self.observed(value, span)) {
+                Some(value) if !value.may_be(&[Kind::Unbound]) => Home::Steady(slot, value),
+                _ => Home::Cell(slot),
+            }
+        };
+        self.homes.insert(variable, home);
         self.assigned.variables.insert(variable);
     }
 
-    /// The address of a top-level variable while the top level runs.
+    /// The address of a top-level variable, where the context has its own.
     fn global_address(&mut self, variable: VariableId) -> Option<Value> {
-        let Globals::Changing(cells) = self.engine.globals() else { return None };
-        Some(self.number(cells[variable.0].get().expose_provenance() as i64))
+        self.engine.has_variable_globals().then(|| {
+            let globals = self.load(self.context, HEAP + Heap::GLOBALS + 8);
+            self.b.ins().iadd_imm_s(globals, 16 * variable.0 as i64)
+        })
     }
 
     pub(super) fn read(&mut self, variable: VariableId) -> Val {
         let unset = || format!("`{}` is used before it is given a value", self.program.variable(variable).name);
         let message = unset();
         let value = match self.homes.get(&variable).cloned() {
-            Some(Home::Fixed(value)) => return value,
+            Some(Home::Fixed(value) | Home::Steady(_, value)) => return value,
             Some(Home::Slot(slot)) if self.facts.maybe_unset.contains(&variable) => self.get(slot),
             Some(Home::Slot(slot)) => {
                 if !self.assigned.unreachable && !self.assigned.variables.contains(&variable) {
@@ -185,12 +219,14 @@ impl<'a> Generator<'a, '_> {
                 let cell = self.b.use_var(slot.bits);
                 self.field(cell, 0)
             }
-            None => match (self.engine.global(variable), self.global_address(variable)) {
-                (Some(constant), _) => return Val::Known(constant),
-                (None, Some(address)) => self.field(address, 0),
-                (None, None) => return self.failed(message),
-            },
+            None if let Some(constant) = self.engine.constant(variable) => return Val::Known(constant),
+            None if let Some(address) = self.global_address(variable) => self.field(address, 0),
+            None => return self.failed(message),
         };
+        let value = self.observed(value, self.place.span);
+        if !value.may_be(&[Kind::Unbound]) {
+            return value;
+        }
         let (tag, _) = self.words(&value);
         let set = self.compare_with(IntCC::NotEqual, tag, Kind::Unbound as i64);
         self.guard(set, &message);
@@ -199,23 +235,32 @@ impl<'a> Generator<'a, '_> {
 
     /// Leaves it open whether the variable has a value afterwards, as `:=` may be skipped.
     pub(super) fn write(&mut self, variable: VariableId, value: &Val) {
+        let refuse = |this: &mut Self| {
+            let name = &this.program.variable(variable).name;
+            this.raise(Trouble::Frozen(format!("the rules change `{name}`, which was made while the top level ran")));
+        };
         let address = match self.homes.get(&variable).cloned() {
             Some(Home::Slot(slot)) => return self.set(slot, value),
-            Some(Home::Cell(slot)) => {
+            Some(Home::Cell(slot) | Home::Steady(slot, _)) => {
                 let cell = self.b.use_var(slot.bits);
-                let (_, frozen) = self.load_value(cell, 1);
+                let frozen = self.load_payload(cell, 1);
                 let free = self.compare_with(IntCC::Equal, frozen, 0);
-                self.guard(free, "the rules change a variable that was made while the top level ran");
-                Some(cell)
+                self.unless(free, refuse);
+                cell
             }
-            Some(Home::Fixed(_)) | None => self.global_address(variable),
+            _ if let Some(address) = self.global_address(variable) => address,
+            _ => {
+                refuse(self);
+                return self.unreachable();
+            }
         };
         let words = self.words(value);
-        address.into_iter().for_each(|address| self.store_value(address, 0, words));
+        self.store_value(address, 0, words);
     }
 
-    fn assign_variable(&mut self, variable: VariableId, value: &Val) {
-        self.write(variable, value);
+    pub(super) fn assign_variable(&mut self, variable: VariableId, value: &Val) {
+        let value = self.observed(value.clone(), self.program.variable(variable).span);
+        self.write(variable, &value);
         self.assigned.variables.insert(variable);
     }
 
@@ -246,7 +291,7 @@ impl<'a> Generator<'a, '_> {
             value.clone()
         };
         let slow = |this: &mut Self| this.call(abi::unpack, 0, &request);
-        let tuple = if star.is_some() { slow(self) } else { self.either(quick, slow) };
+        let tuple = if star.is_some() || !value.may_be(&[Kind::Tuple]) { slow(self) } else { self.either(quick, slow) };
         let (_, array) = self.words(&tuple);
         (0..count).map(|i| self.field(array, i)).collect()
     }

@@ -293,6 +293,12 @@ impl<'a> Generator<'a, '_> {
         let mut index = self.number(0);
         for (part, &(low, length)) in parts.iter().zip(&dense.axes) {
             let coordinate = self.small_or(part, missed);
+            // The runtime must see a boolean, if the rules could tell it from an integer.
+            if self.engine.spellings[0].matter() && part.may_be(&[Kind::Bool]) {
+                let (found, _) = self.words(part);
+                let is_integer = self.has_kind(found, Kind::Int);
+                self.require(is_integer, missed);
+            }
             let offset = self.b.ins().isub(coordinate, low);
             let inside = self.b.ins().icmp(IntCC::UnsignedLessThan, offset, length);
             self.require(inside, missed);

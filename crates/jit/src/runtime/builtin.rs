@@ -6,8 +6,8 @@ use mexlab_model::Int;
 use super::call::{self, Arguments};
 use super::range::Range;
 use super::{
-    Context, Fault, Kind, Run, V, compare, copy, dict, fail, format, fraction, heapq, iterate, itertools, list, number,
-    operator, set, sort, string, types,
+    Context, Fault, Kind, Run, V, compare, copy, dict, fail, float, format, fraction, heapq, iterate, itertools, list,
+    number, operator, set, sort, string, types,
 };
 
 pub fn call(cx: &mut Context, builtin: Builtin, arguments: &Arguments) -> Run<V> {
@@ -29,10 +29,22 @@ fn dispatch(cx: &mut Context, builtin: Builtin, arguments: &Arguments) -> Run<V>
     let comparison = |cx: &mut Context, op| compare::compare(cx, op, first, second).map(V::bool);
     match builtin {
         B::Abs | B::OpAbs => fraction::abs(cx, first),
+        B::Ceil | B::Floor | B::Trunc | B::Int | B::Round if let Some(x) = first.as_float() => match builtin {
+            B::Round if let Some(digits) = arguments.given(1) => float::to_digits(cx, x, digits),
+            B::Round => float::rounded(cx, x, f64::round_ties_even),
+            B::Ceil => float::rounded(cx, x, f64::ceil),
+            B::Floor => float::rounded(cx, x, f64::floor),
+            _ => float::rounded(cx, x, f64::trunc),
+        },
+        B::Float => float::nearest(cx, arguments.get(0).unwrap_or(V::ZERO)).map(V::float),
+        B::Cos | B::Exp | B::Fabs | B::FloatPow | B::Log | B::Log10 | B::Log2 | B::Sin | B::Sqrt => {
+            float::function(cx, builtin, arguments.positional)
+        }
+        B::Isinf => Ok(V::bool(first.as_float().is_some_and(f64::is_infinite))),
         B::Ceil => fraction::ceil(cx, first),
         B::Floor => fraction::floor(cx, first),
         B::Trunc => fraction::trunc(cx, first),
-        B::Infinity => Ok(fraction::INFINITY),
+        B::Fraction if first.is(Kind::Float) && arguments.given(1).is_none() => float::as_fraction(cx, first),
         B::Fraction => match (first.text(), arguments.given(1)) {
             (Some(text), None) => fraction::parse(cx, text),
             (_, bottom) => fraction::quotient(cx, arguments.get(0).unwrap_or(V::ZERO), bottom.unwrap_or(V::int(1))),
@@ -51,12 +63,7 @@ fn dispatch(cx: &mut Context, builtin: Builtin, arguments: &Arguments) -> Run<V>
             Some(root) => number::value(cx, root),
             None => fail!("`isqrt` needs a number that is not negative, not {}", format::brief(cx, first)),
         },
-        B::Gcd
-            if arguments.positional.len() == 2
-                && let Some((a, b)) = first.small().zip(second.small()) =>
-        {
-            cx.spend(32).and_then(|()| number::value(cx, Int::Small(a).gcd(&Int::Small(b))))
-        }
+        B::Gcd if let Some(common) = number::small_gcd(cx, arguments.positional) => Ok(common),
         B::Gcd | B::Lcm => {
             let mut result = if builtin == B::Gcd { Int::ZERO } else { Int::ONE };
             for &n in arguments.positional {
@@ -74,9 +81,9 @@ fn dispatch(cx: &mut Context, builtin: Builtin, arguments: &Arguments) -> Run<V>
             (None, Some(_)) => fail!("`int` with a base needs a string, not {}", first.described()),
             (None, None) => fraction::trunc(cx, arguments.get(0).unwrap_or(V::ZERO)),
         },
-        B::Str => format::str(cx, arguments.get(0).unwrap_or(V::borrowed(""))),
+        B::Str => format::str(cx, arguments.get(0).unwrap_or(V::NO_TEXT)),
         B::Repr => format::repr(cx, first).and_then(|text| cx.heap.text(&text)),
-        B::Format => format::formatted(cx, first, arguments.get(1).map_or(Ok(""), string::text)?),
+        B::Format => format::formatted(cx, first, arguments.get(1).as_ref().map_or(Ok(""), string::text)?),
         B::Bin => format::formatted(cx, first, "#b"),
         B::Oct => format::formatted(cx, first, "#o"),
         B::Hex => format::formatted(cx, first, "#x"),
@@ -147,7 +154,9 @@ fn dispatch(cx: &mut Context, builtin: Builtin, arguments: &Arguments) -> Run<V>
         B::Cache | B::LruCache if first.is(Kind::Closure) => call::cached(cx, first),
         B::Cache => Ok(first),
         B::LruCache => Ok(V::builtin(B::Cache)),
-        B::SetRecursionLimit => Ok(V::NONE),
+        B::CmpToKey if arguments.positional.len() == 2 => cx.heap.record(Kind::Ranked, arguments.positional),
+        B::CmpToKey => cx.heap.record(Kind::Partial, &[V::builtin(builtin), first]),
+        B::Print | B::SetRecursionLimit => Ok(V::NONE),
         B::Copy => copy::shallow(cx, first),
         B::Deepcopy => copy::deep(cx, first),
         B::OpAdd => binary(cx, BinaryOp::Add),
@@ -156,7 +165,8 @@ fn dispatch(cx: &mut Context, builtin: Builtin, arguments: &Arguments) -> Run<V>
         B::OpFloordiv => binary(cx, BinaryOp::FloorDiv),
         B::OpMod => binary(cx, BinaryOp::Mod),
         B::OpPow => binary(cx, BinaryOp::Pow),
-        B::OpTruediv => fraction::divide(cx, first, second),
+        B::OpTruediv => float::divide(cx, first, second),
+        B::Quotient => fraction::quotient(cx, first, second),
         B::OpAnd => binary(cx, BinaryOp::BitAnd),
         B::OpOr => binary(cx, BinaryOp::BitOr),
         B::OpXor => binary(cx, BinaryOp::BitXor),

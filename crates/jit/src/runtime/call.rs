@@ -1,14 +1,14 @@
 //! Calls of function values, and generators.
 //!
 //! A closure is the record `[routine, cache, defaults, captured variables...]`. A generator is
-//! `[closure, state, variables...]`, and starts with its arguments as its variables.
+//! `[closure, code, state, variables...]`, and starts with its arguments as its variables.
 
 use mexlab_lang::{Builtin, Function, Method, Signature};
-use mexlab_model::{Genre, counted};
+use mexlab_model::counted;
 use smallvec::SmallVec;
 
 use super::{Context, Fault, Kind, Run, V, builtin, dict, fail, method, operator};
-use crate::engine::Code;
+use crate::codegen::Code;
 
 pub const ROUTINE: usize = 0;
 pub const CACHE: usize = 1;
@@ -17,9 +17,10 @@ pub const DEFAULTS: usize = 2;
 pub const CAPTURES: usize = 3;
 
 pub const CLOSURE: usize = 0;
+const CODE: usize = 1;
 /// 0 at the start, then the number of the `yield` to go on from.
-pub const STATE: usize = 1;
-pub const VARIABLES: usize = 2;
+pub const STATE: usize = 2;
+pub const VARIABLES: usize = 3;
 const FINISHED: i64 = -1;
 const RUNNING: i64 = -2;
 
@@ -52,7 +53,8 @@ impl<'a> Arguments<'a> {
     /// A parameter's argument, given by position or by name.
     #[inline]
     pub fn get(&self, index: usize) -> Option<V> {
-        self.positional.get(index).copied().or_else(|| self.keyword(self.signature.names.get(index)?))
+        let named = || self.keyword(self.signature.names.get(index).filter(|_| !self.keywords.is_empty())?);
+        self.positional.get(index).copied().or_else(named)
     }
 
     /// `None` stands for an argument that is not given.
@@ -62,11 +64,13 @@ impl<'a> Arguments<'a> {
     }
 
     /// For a parameter whose default is `None`.
+    #[inline]
     pub fn given(&self, index: usize) -> Option<V> {
         self.get(index).filter(|value| !value.is(Kind::None))
     }
 }
 
+#[inline]
 pub fn call(cx: &mut Context, callee: V, positional: &[V]) -> Run<V> {
     call_with(cx, callee, positional, &[])
 }
@@ -75,7 +79,7 @@ pub fn call_with(cx: &mut Context, callee: V, positional: &[V], keywords: &[V]) 
     cx.deeper(|cx| match callee.kind() {
         Kind::Closure => call_closure(cx, callee, positional, keywords),
         Kind::Builtin => {
-            let which = Builtin::ALL[callee.bits as usize];
+            let which = Builtin::ALL[callee.bits() as usize];
             builtin::call(cx, which, &Arguments::checked(which.path(), which.signature(), positional, keywords)?)
         }
         // The record `[method, receiver or nothing]`.
@@ -103,7 +107,7 @@ pub fn call_with(cx: &mut Context, callee: V, positional: &[V], keywords: &[V]) 
         }
         // The record of a function and its first arguments.
         Kind::Partial => {
-            let all = cx.heap.joined(Kind::Tuple, [&callee.values()[1..], positional].into_iter())?;
+            let all = cx.heap.joined([&callee.values()[1..], positional].into_iter())?;
             call_with(cx, callee.get(0), all.values(), keywords)
         }
         _ => fail!("{} cannot be called", callee.described()),
@@ -126,38 +130,39 @@ fn call_closure(cx: &mut Context, closure: V, positional: &[V], keywords: &[V]) 
         let by_position = function.rest.is_none() && function.parameters.last().is_none_or(|last| !last.keyword_only);
         by_position && keywords.is_empty() && function.parameters.len() == positional.len()
     };
+    let completed;
     let arguments = match engine.function(closure.number(ROUTINE)).is_none_or(plain) {
         true => positional,
-        false => &arranged(cx, closure, positional, keywords)?,
+        false => {
+            completed = arranged(cx, closure, positional, keywords)?;
+            completed.values()
+        }
     };
-    let code = engine.routine(closure.number(ROUTINE))?;
+    let code = cx.tier.routine(engine, closure.number(ROUTINE))?;
     if code.frame.is_some() {
         return generator(cx, code, closure, arguments);
     }
+    // SAFETY: the code is this closure's, and there is an argument for each of its parameters.
+    let run = |cx: &mut Context| unsafe { code.run(cx, closure.pointer(), arguments) };
     let cache = closure.get(CACHE);
     if cache.is(Kind::None) {
-        return code.run(cx, closure.bits, arguments);
+        return run(cx);
     }
-    let (fuel, unrepeatable) = (cx.fuel, cx.unrepeatable);
-    let key = cx.heap.tuple(arguments)?;
-    let result = match dict::get(cx, cache, key)? {
-        Some(known) => known,
-        None => {
-            let result = code.run(cx, closure.bits, arguments)?;
-            dict::store(cx, cache, key, result)?;
-            result
-        }
-    };
-    // All the work of a brute force may be under its cache, and its table grows by that work.
-    if engine.info.genre != Genre::Function {
-        cx.unrepeatable = unrepeatable + (fuel - cx.fuel);
+    let key = if let [only] = arguments { *only } else { cx.heap.tuple(arguments)? };
+    if let Some(known) = dict::get(cx, cache, key)? {
+        return Ok(known);
+    }
+    let (fuel, cached_steps) = (cx.fuel, cx.cached_steps);
+    let result = run(cx)?;
+    if dict::remember(cx, cache, key, result)? {
+        cx.cached_steps = cached_steps + (fuel - cx.fuel);
     }
     Ok(result)
 }
 
-/// One value for each parameter, and then the tuple for `*rest`.
-pub fn arranged(cx: &mut Context, closure: V, given: &[V], keywords: &[V]) -> Run<SmallVec<[V; 8]>> {
-    let Some((_, function)) = cx.engine.function_of(closure) else { return Ok(given.into()) };
+/// A tuple of one value for each parameter, and then the tuple for `*rest`.
+pub fn arranged(cx: &mut Context, closure: V, given: &[V], keywords: &[V]) -> Run<V> {
+    let Some((_, function)) = cx.engine.function_of(closure) else { return cx.heap.tuple(given) };
     let defaults = closure.get(DEFAULTS);
     let (program, name) = (cx.engine.program(), &function.name);
     let names = || function.parameters.iter().map(|parameter| program.variable(parameter.variable).name.as_str());
@@ -166,54 +171,53 @@ pub fn arranged(cx: &mut Context, closure: V, given: &[V], keywords: &[V]) -> Ru
     if !rest.is_empty() && function.rest.is_none() {
         fail!("`{name}` takes {}, but is given {}", counted(by_position, "argument"), given.len());
     }
-    let mut values = SmallVec::<[V; 8]>::from_slice(first);
-    values.resize(function.parameters.len(), V::UNBOUND);
+    let count = function.parameters.len() + usize::from(function.rest.is_some());
+    let values = cx.heap.generated(Kind::Tuple, count, |i| *first.get(i).unwrap_or(&V::UNBOUND))?;
     for pair in keywords.chunks_exact(2) {
         let keyword = pair[0].text().unwrap_or_default();
         match names().position(|name| name == keyword) {
-            Some(i) if values[i].is(Kind::Unbound) => values[i] = pair[1],
+            Some(i) if values.get(i).is(Kind::Unbound) => values.set(i, pair[1]),
             Some(_) => fail!("`{name}` is given `{keyword}` twice"),
             None => fail!("`{name}` has no parameter named `{keyword}`"),
         }
     }
-    for (i, (value, parameter)) in values.iter_mut().zip(names()).enumerate() {
-        if value.is(Kind::Unbound) {
+    for (i, parameter) in names().enumerate() {
+        if values.get(i).is(Kind::Unbound) {
             match defaults.values().get(i).filter(|default| !default.is(Kind::Unbound)) {
-                Some(default) => *value = *default,
+                Some(default) => values.set(i, *default),
                 None => fail!("`{name}` is called without its argument `{parameter}`"),
             }
         }
     }
     if function.rest.is_some() {
-        values.push(cx.heap.tuple(rest)?);
+        values.set(count - 1, cx.heap.tuple(rest)?);
     }
     Ok(values)
 }
 
-pub fn generator(cx: &mut Context, code: &Code, closure: V, arguments: &[V]) -> Run<V> {
-    let size = VARIABLES + code.frame.unwrap_or(0).max(arguments.len());
-    let frame = cx.heap.generated(Kind::Generator, size, |_| V::ZERO)?;
+/// `code` is compiled from the closure's function, and `arguments` has a value for each of its parameters.
+pub fn generator<'a>(cx: &mut Context<'a>, code: &'a Code, closure: V, arguments: &[V]) -> Run<V> {
+    assert_eq!(code.routine, Some((closure.number(ROUTINE), arguments.len())));
+    let size = VARIABLES + code.frame.expect("the code is a generator's").max(arguments.len());
+    let frame =
+        cx.heap.generated(Kind::Generator, size, |i| *arguments.get(i.wrapping_sub(VARIABLES)).unwrap_or(&V::ZERO))?;
     frame.set(CLOSURE, closure);
-    frame.set(STATE, V::ZERO);
-    frame.values_mut()[VARIABLES..][..arguments.len()].copy_from_slice(arguments);
+    // SAFETY: the code outlives the context, and so its values.
+    frame.set(CODE, unsafe { V::code(code) });
     Ok(frame)
 }
 
-pub fn resume(cx: &mut Context, generator: V) -> Run<Option<V>> {
-    let engine = cx.engine;
-    resume_in(cx, engine.routine(generator.get(CLOSURE).number(ROUTINE))?, generator)
-}
-
-/// Runs `code` on to its next `yield`, which sets the state again.
+/// Runs a generator on to its next `yield`, which sets the state again.
 #[inline]
-pub fn resume_in(cx: &mut Context, code: &Code, generator: V) -> Run<Option<V>> {
-    let state = generator.get(STATE).bits;
+pub fn resume(cx: &mut Context, generator: V) -> Run<Option<V>> {
+    let state = generator.get(STATE).bits();
     match state {
         FINISHED => return Ok(None),
         RUNNING => fail!("a generator asks for its own next item"),
         _ => generator.set(STATE, V::int(RUNNING)),
     }
-    let item = cx.deeper(|cx| code.resume(cx, state, generator))?;
+    // SAFETY: `generator` made the record for this code, which left this state in it.
+    let item = cx.deeper(|cx| unsafe { generator.get(CODE).as_code().resume(cx, state, generator) })?;
     if item.is(Kind::Done) {
         generator.set(STATE, V::int(FINISHED));
         return Ok(None);

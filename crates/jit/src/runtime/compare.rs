@@ -7,12 +7,13 @@ use mexlab_lang::{CompareOp, Method};
 use mexlab_model::Int;
 
 use super::range::Range;
-use super::{Context, Fault, Kind, Run, V, dict, fail, fraction, games, iterate, number, set};
+use super::{Context, Fault, Kind, Run, V, call, dict, fail, float, fraction, games, iterate, number, set};
 
 pub fn truth(cx: &Context, value: V) -> bool {
     match value.kind() {
-        Kind::Int | Kind::Bool => value.bits != 0,
+        Kind::Int | Kind::Bool => value.bits() != 0,
         Kind::None => false,
+        Kind::Float => value.as_float() != Some(0.0),
         Kind::Fraction => truth(cx, value.get(0)),
         Kind::Str | Kind::Tuple => value.size() > 0,
         Kind::List => value.get(super::list::ITEMS).size() > 0,
@@ -34,20 +35,27 @@ pub fn equal(cx: &mut Context, a: V, b: V) -> Run<bool> {
 
 fn equal_objects(cx: &mut Context, a: V, b: V) -> Run<bool> {
     if a.is(Kind::Tuple) && b.is(Kind::Tuple) {
-        return Ok(a.tag == b.tag && (a.bits == b.bits || first_difference(cx, a.values(), b.values())?.is_none()));
+        return Ok(
+            a.tag() == b.tag() && (a.bits() == b.bits() || first_difference(cx, a.values(), b.values())?.is_none())
+        );
     }
     if games::are_compared(cx, a, b) {
         return Ok(games::order(cx, a, b)?.is_some_and(Ordering::is_eq));
     }
     if a.is_real() && b.is_real() {
-        return Ok(fraction::order(cx, a, b)?.is_eq());
+        let has_float = a.is(Kind::Float) || b.is(Kind::Float);
+        return Ok(if has_float {
+            float::order(cx, a, b)?.is_some_and(Ordering::is_eq)
+        } else {
+            fraction::equal(a, b)
+        });
     }
     let (a, b) = (dict::view_as_set(cx, a)?, dict::view_as_set(cx, b)?);
     if a.is_set() && b.is_set() {
         return Ok(set::len(a) == set::len(b) && cx.deeper(|cx| set::is_subset(cx, a, b))?);
     }
-    if a.tag != b.tag || a.bits == b.bits {
-        return Ok(a.tag == b.tag);
+    if a.tag() != b.tag() || a.bits() == b.bits() {
+        return Ok(a.tag() == b.tag());
     }
     match (a.kind(), a.sequence(), b.sequence()) {
         (_, Some(a), Some(b)) => Ok(a.len() == b.len() && first_difference(cx, a, b)?.is_none()),
@@ -60,7 +68,7 @@ fn equal_objects(cx: &mut Context, a: V, b: V) -> Run<bool> {
 
 #[inline]
 fn first_difference(cx: &mut Context, a: &[V], b: &[V]) -> Run<Option<(V, V)>> {
-    let same = a.iter().zip(b).take_while(|(x, y)| x.tag == y.tag && x.bits == y.bits).count();
+    let same = a.iter().zip(b).take_while(|(x, y)| x.tag() == y.tag() && x.bits() == y.bits()).count();
     cx.fuel -= same as i64;
     for (&x, &y) in a.iter().zip(b).skip(same) {
         cx.fuel -= 1;
@@ -75,6 +83,10 @@ fn first_difference(cx: &mut Context, a: &[V], b: &[V]) -> Run<Option<(V, V)>> {
 fn order(cx: &mut Context, a: V, b: V) -> Run<Option<Ordering>> {
     if let (Some(a), Some(b)) = (a.small(), b.small()) {
         return Ok(Some(a.cmp(&b)));
+    }
+    if a.is_real() && b.is_real() {
+        let has_float = a.is(Kind::Float) || b.is(Kind::Float);
+        return if has_float { float::order(cx, a, b) } else { fraction::order(cx, a, b).map(Some) };
     }
     if let (Some(a), Some(b)) = (a.text(), b.text()) {
         return cx.spend(a.len().min(b.len()) / 32).map(|()| Some(a.cmp(b)));
@@ -92,8 +104,9 @@ fn order(cx: &mut Context, a: V, b: V) -> Run<Option<Ordering>> {
         let (small, large) = if ordering.is_le() { (a, b) } else { (b, a) };
         return Ok(set::is_subset(cx, small, large)?.then_some(ordering));
     }
-    if a.is_real() && b.is_real() {
-        return fraction::order(cx, a, b).map(Some);
+    if a.is(Kind::Ranked) && b.is(Kind::Ranked) {
+        let verdict = call::call(cx, a.get(0), &[a.get(1), b.get(1)])?;
+        return order(cx, verdict, V::ZERO);
     }
     if dict::is_counter(a) && dict::is_counter(b) {
         return dict::order_of_counts(cx, a, b);
@@ -112,10 +125,22 @@ pub fn less(cx: &mut Context, a: V, b: V) -> Run<bool> {
     }
 }
 
-/// Lists, sets and dicts have an identity. Of anything else Python promises none, so `is` compares values,
-/// and a position's `flag is True` holds although packing has turned the flag into 1.
+/// Lists, sets and dicts have an identity, and CPython keeps one of each small integer and of each character.
+/// Whether other equal values are one object depends on how they were made.
 fn identical(cx: &mut Context, a: V, b: V) -> Run<bool> {
-    if a.kind().max(b.kind()) > Kind::Tuple { Ok(a.tag == b.tag && a.bits == b.bits) } else { equal(cx, a, b) }
+    let is_unique = match a.kind() {
+        Kind::Int => (-5..=256).contains(&a.bits()),
+        Kind::Str => a.size() <= 1,
+        Kind::Tuple => a.size() == 0,
+        Kind::Float | Kind::Big | Kind::Wide | Kind::Game => false,
+        _ => return Ok(a.tag() == b.tag() && a.bits() == b.bits()),
+    };
+    let are_equal = a.tag() == b.tag() && equal(cx, a, b)?;
+    if are_equal && !is_unique && !(a.is(Kind::Tuple) && a.bits() == b.bits()) {
+        let message = format!("`is` compares {} with an equal one, and may be true or false", a.described());
+        return Err(Fault::mistake(message).help("write `==` or `!=`"));
+    }
+    Ok(are_equal)
 }
 
 pub fn compare(cx: &mut Context, op: CompareOp, a: V, b: V) -> Run<bool> {
@@ -134,8 +159,10 @@ pub fn compare(cx: &mut Context, op: CompareOp, a: V, b: V) -> Run<bool> {
 }
 
 pub fn position(cx: &mut Context, items: &[V], wanted: V) -> Run<Option<usize>> {
+    let is_other_integer = |item: &&V| item.is(Kind::Int) & (item.bits() != wanted.bits());
+    let passed = if wanted.is(Kind::Int) { items.iter().take_while(is_other_integer).count() } else { 0 };
     let mut found = None;
-    for (i, &item) in items.iter().enumerate() {
+    for (i, &item) in items.iter().enumerate().skip(passed) {
         if equal(cx, item, wanted)? {
             found = Some(i);
             break;
@@ -144,7 +171,16 @@ pub fn position(cx: &mut Context, items: &[V], wanted: V) -> Run<Option<usize>> 
     cx.spend(found.unwrap_or(items.len())).map(|()| found)
 }
 
+#[inline]
 pub fn contains(cx: &mut Context, container: V, item: V) -> Run<bool> {
+    match container.kind() {
+        Kind::Set | Kind::Frozenset => set::contains(cx, container, item),
+        Kind::Dict => dict::contains(cx, container, item),
+        _ => search(cx, container, item),
+    }
+}
+
+fn search(cx: &mut Context, container: V, item: V) -> Run<bool> {
     if let Some(items) = container.sequence() {
         return Ok(position(cx, items, item)?.is_some());
     }
@@ -157,8 +193,6 @@ pub fn contains(cx: &mut Context, container: V, item: V) -> Run<bool> {
         };
     }
     match container.kind() {
-        Kind::Set | Kind::Frozenset => set::contains(cx, container, item),
-        Kind::Dict => Ok(dict::get(cx, container, item)?.is_some()),
         Kind::View if dict::shows(container, Method::Keys) => contains(cx, container.get(0), item),
         Kind::Range => {
             Ok(fraction::simplified(item).small().is_some_and(|n| Range::of(container).position(n).is_some()))
@@ -191,7 +225,8 @@ pub fn hash(cx: &mut Context, value: V) -> Run<i64> {
 
 fn hash_object(cx: &mut Context, value: V) -> Run<i64> {
     Ok(match value.kind() {
-        Kind::Infinite => value.bits * INFINITE_HASH,
+        _ if let Some(x) = value.as_float().filter(|x| !x.is_finite()) => x.signum() as i64 * INFINITE_HASH,
+        Kind::Float => float::as_fraction(cx, value).and_then(|exact| hash(cx, exact))?,
         Kind::Fraction if fraction::simplified(value).is_number() => hash(cx, value.get(0))?,
         Kind::Fraction => {
             let size = cx.spend(100).and(fraction::hash(value, MODULUS))?.unwrap_or(INFINITE_HASH);
@@ -220,7 +255,7 @@ fn hash_object(cx: &mut Context, value: V) -> Run<i64> {
         Kind::Frozenset => {
             cx.spend(set::len(value))?;
             let shuffled = |hash: u64| (hash ^ 89_869_747 ^ (hash << 16)).wrapping_mul(3_644_798_167);
-            let mut state = set::entries(value).fold(0, |state, (_, hash)| state ^ shuffled(hash.bits as u64));
+            let mut state = set::entries(&value).fold(0, |state, (_, hash)| state ^ shuffled(hash as u64));
             state ^= (set::len(value) as u64 + 1).wrapping_mul(1_927_868_237);
             state ^= (state >> 11) ^ (state >> 25);
             state.wrapping_mul(69_069).wrapping_add(907_133_923) as i64

@@ -2,7 +2,7 @@
 
 use mexlab_model::{Value, grouped, packed};
 
-use super::{Context, Fault, Kind, Run, V, fail, fraction, iterate, number, set};
+use super::{Context, Fault, Kind, Run, V, fail, float, fraction, iterate, number, set};
 
 #[inline]
 pub fn import(cx: &mut Context, value: &Value) -> Run<V> {
@@ -30,9 +30,10 @@ fn import_object(cx: &mut Context, value: &Value) -> Run<V> {
 #[inline]
 pub fn export(cx: &mut Context, value: V) -> Run<Value> {
     match value.kind() {
-        Kind::Int => Ok(value.bits.into()),
-        Kind::Bool => Ok(Value::Bool(value.bits == 1)),
-        _ => export_within(cx, value, 0),
+        Kind::Int => Ok(value.bits().into()),
+        Kind::Bool => Ok(Value::Bool(value.bits() == 1)),
+        // The copy is outside the heap, and is charged to it.
+        _ => cx.keeping_all(|cx| export_within(cx, value, 0)),
     }
 }
 
@@ -45,6 +46,13 @@ fn export_within(cx: &mut Context, value: V, depth: u32) -> Run<Value> {
     match value.kind() {
         Kind::Int | Kind::Bool => export(cx, value),
         Kind::Big => number::int(value).map(Value::Int),
+        _ if let Some(x) = value.as_float() => float::whole(x).map(Value::from).ok_or_else(|| {
+            let fault = Fault::mistake(format!("the result is the float {}, which is not exact", float::repr(x)));
+            fault.help(match x.is_finite() {
+                true => "write Fraction(a, b) for the exact quotient, or a // b to round down",
+                false => "give -1 where there is no answer, or leave those rows out of `positions`",
+            })
+        }),
         Kind::Fraction => fraction::ratio(cx, value).map(Value::from),
         Kind::Game => Ok(String::from_utf8_lossy(value.bytes()).as_ref().into()),
         _ if depth > cx.engine.nesting() => Err(too_nested(cx)),
@@ -60,12 +68,12 @@ fn export_within(cx: &mut Context, value: V, depth: u32) -> Run<Value> {
         | Kind::View
         | Kind::Iterator
         | Kind::Generator => {
-            let items = iterate::collect(cx, value)?.values();
-            // The copy is outside the heap, but counts against its limit.
-            cx.heap.reserve::<[Value; 2]>(items.len())?;
+            let items = iterate::collect(cx, value)?;
+            let items = items.values();
+            cx.heap.reserve::<u8>(items.len() * size_of::<[Value; 2]>())?;
             items.iter().map(|&item| cx.deeper(|cx| export_within(cx, item, depth + 1))).collect()
         }
-        _ => fail!("a finite number, a boolean, a string or a tuple is needed, not {}", value.described()),
+        _ => fail!("a number, a boolean, a string or a tuple is needed, not {}", value.described()),
     }
 }
 
@@ -79,13 +87,11 @@ fn unpack_object(cx: &mut Context, bytes: &mut &[u8]) -> Option<V> {
     let mark = *bytes.split_off_first()?;
     let length = usize::try_from(packed::take_int(bytes)?).ok().filter(|&length| length <= bytes.len())?;
     if mark == packed::STR {
-        let text = bytes.split_off(..length)?;
-        let kind = if text.is_ascii() { Kind::Str } else { std::str::from_utf8(text).ok().map(|_| Kind::Wide)? };
-        return cx.heap.joined(kind, [text].into_iter()).ok();
+        return cx.heap.text(str::from_utf8(bytes.split_off(..length)?).ok()?).ok();
     }
     let tuple = cx.heap.generated(Kind::Tuple, length, |_| V::NONE).ok()?;
-    for item in tuple.values_mut() {
-        *item = unpack(cx, bytes)?;
+    for index in 0..length {
+        tuple.set(index, unpack(cx, bytes)?);
     }
     if mark == packed::SET { set::from(cx, Kind::Frozenset, tuple).ok() } else { Some(tuple) }
 }

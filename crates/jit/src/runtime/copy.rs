@@ -32,13 +32,13 @@ fn deep_with(cx: &mut Context, value: V, copies: V) -> Run<V> {
         Kind::List | Kind::Set | Kind::Dict => {}
         _ => return shallow(cx, value),
     }
-    if let Some(known) = dict::get(cx, copies, V::int(value.bits))? {
+    if let Some(known) = dict::get(cx, copies, V::int(value.bits()))? {
         return Ok(known);
     }
     // A set is rebuilt item by item, which shows in its order.
     let source = if value.is(Kind::Set) { iterate::collect(cx, value)? } else { value };
     let copy = if value.is(Kind::Set) { set::from(cx, Kind::Set, source)? } else { shallow(cx, value)? };
-    dict::store(cx, copies, V::int(value.bits), copy)?;
+    dict::store(cx, copies, V::int(value.bits()), copy)?;
     match value.kind() {
         Kind::List => each(cx, copy.get(list::ITEMS))?,
         Kind::Dict => {

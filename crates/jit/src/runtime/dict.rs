@@ -1,4 +1,4 @@
-//! Dicts, with `Counter` and `defaultdict`. A dict is the record `[keys as a set, entries, default, state]`.
+//! Dicts, with `Counter` and `defaultdict`. A dict is the record `[index, entries, length, filled, default, state]`.
 //!
 //! A top-level dict may serve as a memo: a thread that adds a key to one gets a copy of its own.
 
@@ -6,23 +6,31 @@ use std::cmp::Ordering;
 
 use mexlab_lang::{BinaryOp, Builtin, Method};
 
-use super::{Context, Kind, Run, V, call, compare, fail, format, iterate, list, operator, set};
+use super::{Context, Kind, Run, V, call, compare, fail, fingerprint, format, iterate, list, operator, set};
 
-const KEYS: usize = 0;
+/// A hash table with linear probing. Each slot is two words: a key's fingerprint, and where its entry ends.
+const INDEX: usize = 0;
 /// Keys and values in turn, in the order of insertion. A deleted key is unbound.
 const ENTRIES: usize = 1;
-const DEFAULT: usize = 2;
-const STATE: usize = 3;
+const LENGTH: usize = 2;
+/// The keys added since the index was built, which is at least the slots that are not empty.
+const FILLED: usize = 3;
+const DEFAULT: usize = 4;
+const STATE: usize = 5;
 const FROZEN: usize = 1;
 const MEMO: usize = 2;
+/// In place of where an entry ends.
+const EMPTY: u64 = 0;
+const DELETED: u64 = 1;
+const FEWEST_SLOTS: usize = 8;
 
 /// The `default` of a plain dict. A `defaultdict` has its function there.
 pub const PLAIN: V = V::NONE;
 pub const COUNTER: V = V::ZERO;
 
 pub fn new(cx: &mut Context, default: V) -> Run<V> {
-    let (keys, entries) = (set::new(cx, Kind::Frozenset)?, list::with_capacity(cx, 8)?);
-    cx.heap.record(Kind::Dict, &[keys, entries.as_kind(Kind::Buffer), default, V::ZERO])
+    let (index, entries) = (cx.heap.words(Kind::Words, 2 * FEWEST_SLOTS, |_| EMPTY)?, list::with_capacity(cx, 12)?);
+    cx.heap.record(Kind::Dict, &[index, entries.as_kind(Kind::Buffer), V::ZERO, V::ZERO, default, V::ZERO])
 }
 
 pub fn is_counter(value: V) -> bool {
@@ -44,11 +52,12 @@ pub fn empty_like(cx: &mut Context, model: Option<V>) -> Run<V> {
 }
 
 /// The dict as this thread sees it.
+#[inline]
 fn current(cx: &Context, dict: V) -> V {
     if dict.number(STATE) != FROZEN {
         return dict;
     }
-    cx.memos.iter().find(|memo| memo.0 == dict.bits).map_or(dict, |memo| memo.1)
+    cx.heap.roots.memos.iter().find(|memo| memo.0 == dict.bits()).map_or(dict, |memo| memo.1)
 }
 
 fn writable(dict: V) -> Run<V> {
@@ -56,9 +65,10 @@ fn writable(dict: V) -> Run<V> {
 }
 
 pub fn len(cx: &Context, dict: V) -> usize {
-    set::len(current(cx, dict).get(KEYS))
+    current(cx, dict).number(LENGTH)
 }
 
+#[inline]
 fn slots(dict: V) -> V {
     dict.get(ENTRIES).get(list::ITEMS)
 }
@@ -87,26 +97,69 @@ pub fn view_as_set(cx: &mut Context, value: V) -> Run<V> {
 /// Of a dict or a view. It sees the values as they are when it reaches them.
 pub fn iter(cx: &mut Context, source: V) -> Run<V> {
     let view = if source.is(Kind::Dict) { view(cx, source, Method::Keys)? } else { source };
-    let fields = [view, V::ZERO, V::count(len(cx, view.get(0)))];
+    let fields = [view.get(0), view.get(1), V::ZERO, V::count(len(cx, view.get(0)))];
     iterate::iterator(cx, &fields, |cx, this| {
-        let (view, dict) = (this.get(0), this.get(0).get(0));
-        if len(cx, dict) != this.number(2) {
+        let &[dict, shown, next, length, _] = this.values() else { unreachable!("it has these fields") };
+        let dict = current(cx, dict);
+        if dict.get(LENGTH).bits() != length.bits() {
             fail!("a dict changes size during a loop over it");
         }
-        while let Some(entry) = slots(current(cx, dict)).values().chunks_exact(2).nth(iterate::bump(this, 1)) {
-            match entry[0].kind() {
-                Kind::Unbound => cx.spend(1)?,
-                _ if shows(view, Method::Items) => return cx.heap.tuple(entry).map(Some),
-                _ => return Ok(Some(entry[usize::from(shows(view, Method::Values))])),
+        for (index, entry) in slots(dict).values().as_chunks::<2>().0.iter().enumerate().skip(next.bits() as usize) {
+            if entry[0].is(Kind::Unbound) {
+                cx.spend(1)?;
+                continue;
             }
+            this.set(2, V::count(index + 1));
+            return match Method::ALL[shown.bits() as usize] {
+                Method::Items => cx.heap.tuple(entry).map(Some),
+                shown => Ok(Some(entry[usize::from(shown == Method::Values)])),
+            };
         }
         Ok(None)
     })
 }
 
+/// The slots of `index` in which to look for a fingerprint, in order and without end.
+#[inline]
+fn probes(index: &[u64], print: u64) -> impl Iterator<Item = usize> + use<> {
+    let count = index.len() / 2;
+    let first = (print ^ print >> 32).wrapping_mul(fingerprint::SPREAD) >> (64 - count.trailing_zeros());
+    (first as usize..).map(move |slot| slot & (count - 1))
+}
+
+/// The slot of `key` and the place of its value among the entries, or else the empty slot where it would go.
+#[inline(always)]
+fn find(cx: &mut Context, dict: V, key: V, print: u64) -> Run<Result<(usize, usize), usize>> {
+    let index = dict.get(INDEX);
+    for slot in probes(index.words(), print) {
+        let (held, end) = (index.words()[2 * slot], index.words()[2 * slot + 1]);
+        if end == EMPTY {
+            return Ok(Err(slot));
+        } else if held == print
+            && end != DELETED
+            && (fingerprint::is_exact(print) || compare::equal(cx, slots(dict).get(end as usize - 2), key)?)
+        {
+            return Ok(Ok((slot, end as usize - 1)));
+        }
+    }
+    unreachable!("some slot is empty")
+}
+
+fn set_slot(dict: V, slot: usize, words: [u64; 2]) {
+    // SAFETY: the dict is not frozen, and its index is borrowed only during a look-up.
+    unsafe { dict.get(INDEX).words_mut()[2 * slot..][..2].copy_from_slice(&words) };
+}
+
+#[inline]
 pub fn get(cx: &mut Context, dict: V, key: V) -> Run<Option<V>> {
-    let dict = current(cx, dict);
-    Ok(set::find(cx, dict.get(KEYS), key)?.map(|entry| slots(dict).get(entry + 1)))
+    let (dict, print) = (current(cx, dict), fingerprint::of(cx, key)?);
+    Ok(find(cx, dict, key, print)?.ok().map(|(_, place)| slots(dict).get(place)))
+}
+
+#[inline]
+pub fn contains(cx: &mut Context, dict: V, key: V) -> Run<bool> {
+    let (dict, print) = (current(cx, dict), fingerprint::of(cx, key)?);
+    Ok(find(cx, dict, key, print)?.is_ok())
 }
 
 pub fn missing(cx: &mut Context, key: V) -> Run<V> {
@@ -128,39 +181,118 @@ pub fn index(cx: &mut Context, dict: V, key: V) -> Run<V> {
 }
 
 pub fn store(cx: &mut Context, original: V, key: V, value: V) -> Run<()> {
-    let mut dict = current(cx, original);
-    if let Some(entry) = set::find(cx, dict.get(KEYS), key)? {
-        if dict.number(STATE) == 0 || !compare::equal(cx, slots(dict).get(entry + 1), value)? {
-            slots(writable(dict)?).set(entry + 1, value);
+    let (dict, print) = (current(cx, original), fingerprint::of(cx, key)?);
+    match find(cx, dict, key, print)? {
+        Ok((_, place)) if dict.number(STATE) == 0 || !compare::equal(cx, slots(dict).get(place), value)? => {
+            slots(writable(dict)?).set(place, value);
+            Ok(())
         }
-        return Ok(());
+        Ok(_) => Ok(()),
+        Err(_) if dict.number(STATE) != 0 && !cx.allows_memos => Err(list::frozen_fault(dict)),
+        Err(slot) => {
+            cx.has_own_memo |= dict.number(STATE) != 0;
+            append(cx, original, slot, print, [key, value])
+        }
     }
-    if dict.number(STATE) == FROZEN {
-        dict = copy(cx, dict)?;
-        dict.set(STATE, V::count(MEMO));
-        cx.memos.push((original.bits, dict));
+}
+
+/// Adds a result to a function's cache, and says whether that cache outlasts the position.
+pub fn remember(cx: &mut Context, cache: V, key: V, result: V) -> Run<bool> {
+    let (dict, print) = (current(cx, cache), fingerprint::of(cx, key)?);
+    if let Err(slot) = find(cx, dict, key, print)? {
+        append(cx, cache, slot, print, [key, result])?;
     }
-    set::insert(cx, dict.get(KEYS), key, slots(dict).size())?;
-    list::push(cx, dict.get(ENTRIES), key)?;
-    list::push(cx, dict.get(ENTRIES), value)
+    Ok(cache.number(STATE) != 0)
+}
+
+/// Adds an entry whose key is not there, and would go in `slot`.
+#[inline]
+fn append(cx: &mut Context, original: V, slot: usize, print: u64, entry: [V; 2]) -> Run<()> {
+    let dict = match current(cx, original) {
+        dict if dict.number(STATE) == FROZEN => memo_of(cx, dict)?,
+        dict => dict,
+    };
+    entry.into_iter().try_for_each(|part| list::push(cx, dict.get(ENTRIES), part))?;
+    set_slot(dict, slot, [print, slots(dict).size() as u64]);
+    [LENGTH, FILLED].into_iter().for_each(|field| _ = iterate::bump(dict, field));
+    if 8 * dict.number(FILLED) > 3 * dict.get(INDEX).words().len() { rebuild(cx, dict) } else { Ok(()) }
+}
+
+#[cold]
+fn memo_of(cx: &mut Context, frozen: V) -> Run<V> {
+    let memo = copy_as_it_is(cx, frozen)?;
+    memo.set(STATE, V::count(MEMO));
+    cx.heap.roots.memos.push((frozen.bits(), memo));
+    Ok(memo)
+}
+
+fn copy_as_it_is(cx: &mut Context, dict: V) -> Run<V> {
+    let (copy, index) = (cx.heap.record(Kind::Dict, dict.values())?, dict.get(INDEX));
+    copy.set(INDEX, cx.heap.words(Kind::Words, index.words().len(), |i| index.words()[i])?);
+    copy.set(ENTRIES, list::copied(cx, slots(dict).values())?.as_kind(Kind::Buffer));
+    copy.set(STATE, V::ZERO);
+    Ok(copy)
+}
+
+/// Drops the deleted entries, and makes an index that is at most half full.
+#[cold]
+fn rebuild(cx: &mut Context, dict: V) -> Run<()> {
+    let (old, entries, length) = (dict.get(INDEX), slots(dict), dict.number(LENGTH));
+    let new = cx.heap.words(Kind::Words, 2 * (2 * length).next_power_of_two().max(FEWEST_SLOTS), |_| EMPTY)?;
+    // Where each entry will end, if some are deleted.
+    let mut ends = Vec::new();
+    if entries.size() > 2 * length {
+        let mut end = 0;
+        for place in (0..entries.size()).step_by(2) {
+            if !entries.get(place).is(Kind::Unbound) {
+                (0..2).for_each(|part| entries.set(end + part, entries.get(place + part)));
+                end += 2;
+            }
+            ends.push(end as u64);
+        }
+        dict.get(ENTRIES).set(list::ITEMS, entries.part(0, end));
+    }
+    // SAFETY: the new index is fresh.
+    let index = unsafe { new.words_mut() };
+    for &[print, end] in old.words().as_chunks().0.iter().filter(|slot| slot[1] > DELETED) {
+        let slot = probes(index, print).find(|slot| index[2 * slot + 1] == EMPTY).unwrap_or(0);
+        (index[2 * slot], index[2 * slot + 1]) = (print, *ends.get(end as usize / 2 - 1).unwrap_or(&end));
+    }
+    dict.set(INDEX, new);
+    dict.set(FILLED, V::count(length));
+    Ok(())
 }
 
 pub fn remove(cx: &mut Context, dict: V, key: V) -> Run<Option<V>> {
-    let Some(entry) = set::find(cx, writable(dict)?.get(KEYS), key)? else { return Ok(None) };
-    set::remove(cx, dict.get(KEYS), key)?;
-    slots(dict).set(entry, V::UNBOUND);
-    Ok(Some(slots(dict).get(entry + 1)))
+    let print = fingerprint::of(cx, key)?;
+    let Ok((slot, place)) = find(cx, writable(dict)?, key, print)? else { return Ok(None) };
+    set_slot(dict, slot, [0, DELETED]);
+    slots(dict).set(place - 1, V::UNBOUND);
+    dict.set(LENGTH, V::count(dict.number(LENGTH) - 1));
+    Ok(Some(slots(dict).get(place)))
+}
+
+/// `dict.popitem()`
+pub fn pop_last(cx: &mut Context, dict: V) -> Run<V> {
+    let entries = slots(writable(dict)?);
+    let Some(last) = entries.values().chunks_exact(2).rposition(|entry| !entry[0].is(Kind::Unbound)) else {
+        fail!("pop from an empty dict")
+    };
+    let entry = cx.heap.tuple(entries.part(2 * last, 2).values())?;
+    remove(cx, dict, entry.get(0))?;
+    dict.get(ENTRIES).set(list::ITEMS, entries.part(0, 2 * last));
+    Ok(entry)
 }
 
 pub fn clear(cx: &mut Context, dict: V) -> Run<()> {
-    set::clear(cx, writable(dict)?.get(KEYS))?;
-    list::splice(cx, dict.get(ENTRIES), 0, slots(dict).size(), &[])
+    let empty = new(cx, writable(dict)?.get(DEFAULT))?;
+    (0..DEFAULT).for_each(|field| dict.set(field, empty.get(field)));
+    Ok(())
 }
 
 pub fn copy(cx: &mut Context, dict: V) -> Run<V> {
-    let result = new(cx, dict.get(DEFAULT))?;
-    update(cx, result, dict)?;
-    Ok(result)
+    let dict = current(cx, dict);
+    cx.spend(8 + slots(dict).size()).and_then(|()| copy_as_it_is(cx, dict))
 }
 
 /// From another dict, or from pairs.
@@ -220,7 +352,7 @@ pub fn order_of_counts(cx: &mut Context, a: V, b: V) -> Run<Option<Ordering>> {
 
 /// `function.cache_clear()`
 pub fn forget(cx: &mut Context, cache: V) -> Run<()> {
-    cx.memos.retain(|memo| memo.0 != cache.bits);
+    cx.heap.roots.memos.retain(|memo| memo.0 != cache.bits());
     if cache.number(STATE) == 0 { clear(cx, cache) } else { Ok(()) }
 }
 

@@ -104,21 +104,15 @@ fn afford(cx: &Context) -> Run<()> {
     if size > limit { Err(Cause::Memory(limit).into()) } else { Ok(()) }
 }
 
-/// The parts of a position or a row that is given as one value. `taker` has a parameter for each.
+/// The parts of a position or a row that is given as one value, as a tuple. `taker` has a parameter for each.
 #[inline]
-fn parts_of<'a>(cx: &mut Context, value: &'a V, taker: &str, names: &[String]) -> Run<&'a [V]> {
-    if names.len() == 1 {
-        return Ok(std::slice::from_ref(value));
-    }
-    let parts = match value.sequence() {
-        Some(parts) => parts,
-        None if value.has_values() || value.is_text() => iterate::collect(cx, *value)?.values(),
-        None => std::slice::from_ref(value),
-    };
-    if parts.len() != names.len() {
+fn parts_of(cx: &mut Context, value: V, taker: &str, names: &[String]) -> Run<V> {
+    let is_collection = names.len() > 1 && (value.has_values() || value.is_text());
+    let parts = if is_collection { iterate::collect(cx, value)? } else { cx.heap.tuple(&[value])? };
+    if parts.size() != names.len() {
         fail!(
             "this yields {}, but {taker} takes {} ({})",
-            counted(parts.len(), "value"),
+            counted(parts.size(), "value"),
             names.len(),
             names.join(", ")
         );
@@ -128,8 +122,11 @@ fn parts_of<'a>(cx: &mut Context, value: &'a V, taker: &str, names: &[String]) -
 
 #[inline]
 fn position(cx: &mut Context, value: V) -> Run<()> {
-    let parts = parts_of(cx, &value, &cx.engine.program().main, &cx.engine.info.parameters)?;
-    component(cx, parts)
+    if cx.output.shapes.len() == 1 {
+        return component(cx, &[value]);
+    }
+    let parts = parts_of(cx, value, &cx.engine.program().main, &cx.engine.info.parameters)?;
+    component(cx, parts.values())
 }
 
 /// Leaves the position that `start` returned as the bytes of the options.
@@ -139,12 +136,20 @@ pub fn start(cx: &mut Context, value: V) -> Run<()> {
         fail!("`start` returns {}, but {main} takes {} ({})", format::brief(cx, value), names.len(), names.join(", "));
     }
     cx.output.options.clear();
-    parts_of(cx, &value, main, names)?.iter().try_for_each(|&part| pack(cx, part, 0))
+    let parts = parts_of(cx, value, main, names)?;
+    parts.values().iter().try_for_each(|&part| pack(cx, part, 0))?;
+    cx.engine.spellings[0].note(parts.values().chunks(1));
+    Ok(())
 }
 
 /// `parts` has one value for each parameter.
 #[inline]
 pub fn component(cx: &mut Context, parts: &[V]) -> Run<()> {
+    pack_component(cx, parts).map(|()| cx.engine.spellings[0].note(parts.chunks(1)))
+}
+
+#[inline]
+fn pack_component(cx: &mut Context, parts: &[V]) -> Run<()> {
     let Output { options, shapes, .. } = &mut cx.output;
     if !pack_small(options, shapes, parts.chunks(1)) {
         pack_parts(cx, parts)?;
@@ -162,7 +167,11 @@ pub fn sums(cx: &mut Context, gain: V, mut counts: u64, mut terms: &[V]) -> Run<
         terms.split_off(..count).filter(|part| !part.is_empty())
     });
     let Output { options, shapes, .. } = &mut cx.output;
-    if pack_small(options, shapes, parts.clone()) { end_move(cx, gain) } else { built_sums(cx, gain, parts) }
+    if !pack_small(options, shapes, parts.clone()) {
+        return built_sums(cx, gain, parts);
+    }
+    cx.engine.spellings[0].note(parts);
+    end_move(cx, gain)
 }
 
 #[inline(never)]
@@ -170,7 +179,7 @@ fn built_sums<'a>(cx: &mut Context, gain: V, parts: impl Iterator<Item = &'a [V]
     let built = parts.map(|terms| if let [only] = terms { Ok(*only) } else { operator::sum(cx, terms) });
     match built.collect::<Run<SmallVec<[V; 8]>>>()?[..] {
         [only] => option(cx, gain, only),
-        ref parts => pack_parts(cx, parts).and_then(|()| end_move(cx, gain)),
+        ref parts => component(cx, parts).and_then(|()| end_move(cx, gain)),
     }
 }
 
@@ -181,13 +190,14 @@ pub fn row(cx: &mut Context, value: V) -> Run<()> {
             Kind::Int => SAW_INT,
             Kind::Bool => SAW_BOOL,
             Kind::Tuple => value.values().iter().fold(0, |seen, &item| seen | numbers(item)),
-            Kind::Frozenset => set::entries(value).fold(0, |seen, (item, _)| seen | numbers(item)),
+            Kind::Frozenset => set::entries(&value).fold(0, |seen, (item, _)| seen | numbers(item)),
             _ => 0,
         }
     }
     let info = &cx.engine.info;
     let taker = if info.start.is_some() { "start" } else { &cx.engine.program().main };
-    let parts = parts_of(cx, &value, taker, info.inputs())?;
+    let parts = parts_of(cx, value, taker, info.inputs())?;
+    let parts = parts.values();
     if cx.output.shapes.is_empty() {
         cx.output.shapes =
             parts.iter().map(|&part| Shape::of(part).ok_or_else(|| not_a_part(part))).collect::<Run<_>>()?;
@@ -196,7 +206,8 @@ pub fn row(cx: &mut Context, value: V) -> Run<()> {
         return Err(wrong_shape(cx, info.inputs(), i, parts[i]));
     }
     cx.output.options.clear();
-    component(cx, parts)?;
+    pack_component(cx, parts)?;
+    cx.engine.spellings_of_rows().note(parts.chunks(1));
     for (seen, &part) in cx.output.numbers.iter_mut().zip(parts).filter(|(seen, _)| **seen & SAW_INT == 0) {
         *seen |= numbers(part);
     }
@@ -252,7 +263,7 @@ fn pack_parts(cx: &mut Context, parts: &[V]) -> Run<()> {
 fn pack(cx: &mut Context, value: V, depth: u32) -> Run<()> {
     let out = &mut cx.output.options.bytes;
     match value.kind() {
-        Kind::Int | Kind::Bool => packed::push_int(out, value.bits),
+        Kind::Int | Kind::Bool => packed::push_int(out, value.bits()),
         Kind::Str | Kind::Wide => packed::push_str(out, value.bytes()),
         Kind::Tuple => return pack_tuple(cx, value.values(), depth),
         Kind::Frozenset => return pack_set(cx, value, depth),
@@ -285,7 +296,7 @@ fn pack_set(cx: &mut Context, value: V, depth: u32) -> Run<()> {
     packed::push_int(&mut cx.output.options.bytes, set::len(value) as i64);
     let first = cx.output.options.bytes.len();
     let mut items = SmallVec::<[std::ops::Range<usize>; 32]>::new();
-    for (item, _) in set::entries(value) {
+    for (item, _) in set::entries(&value) {
         let start = cx.output.options.bytes.len();
         pack(cx, item, depth + 1)?;
         afford(cx)?;
@@ -303,7 +314,7 @@ fn pack_set(cx: &mut Context, value: V, depth: u32) -> Run<()> {
 /// Nearly every move comes this way, so it writes through one cursor and sets the buffer's length once.
 #[inline(always)]
 fn pack_small<'a>(options: &mut Options, shapes: &[Shape], parts: impl Iterator<Item = &'a [V]>) -> bool {
-    let is_byte = |item: &V| item.tag <= Kind::Bool as u64 && (item.bits as u64) < u64::from(packed::I16);
+    let is_byte = |item: &V| item.tag() <= Kind::Bool as u64 && (item.bits() as u64) < u64::from(packed::I16);
     let (start, room) = (options.bytes.len(), options.bytes.spare_capacity_mut());
     let mut at = 0;
     for (&shape, terms) in shapes.iter().zip(parts) {
@@ -311,20 +322,20 @@ fn pack_small<'a>(options: &mut Options, shapes: &[Shape], parts: impl Iterator<
         let length: usize = terms.iter().map(|term| term.size()).sum();
         let (mark, kind) = match (shape, terms) {
             (Shape::Number, [n]) if is_byte(n) => {
-                first.write(n.bits as u8);
+                first.write(n.bits() as u8);
                 at += 1;
                 continue;
             }
-            (Shape::Number, [n]) if n.is(Kind::Int) && i16::try_from(n.bits).is_ok() => {
+            (Shape::Number, [n]) if n.is(Kind::Int) && i16::try_from(n.bits()).is_ok() => {
                 (*first, *second, *third) =
-                    [packed::I16, n.bits as u8, (n.bits >> 8) as u8].map(MaybeUninit::new).into();
+                    [packed::I16, n.bits() as u8, (n.bits() >> 8) as u8].map(MaybeUninit::new).into();
                 at += 3;
                 continue;
             }
-            (Shape::Number, [n]) if n.is(Kind::Int) && i32::try_from(n.bits).is_ok() => {
+            (Shape::Number, [n]) if n.is(Kind::Int) && i32::try_from(n.bits()).is_ok() => {
                 first.write(packed::I32);
                 let Some(places) = room.get_mut(at + 1..at + 5) else { return false };
-                places.write_copy_of_slice(&(n.bits as i32).to_le_bytes());
+                places.write_copy_of_slice(&(n.bits() as i32).to_le_bytes());
                 at += 5;
                 continue;
             }
@@ -346,7 +357,7 @@ fn pack_small<'a>(options: &mut Options, shapes: &[Shape], parts: impl Iterator<
                         if !is_byte(item) {
                             return false;
                         }
-                        place.write(item.bits as u8);
+                        place.write(item.bits() as u8);
                     }
                 }
             }

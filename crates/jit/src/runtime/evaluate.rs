@@ -1,7 +1,7 @@
 //! Evaluates data without compiling it. A table of thousands of entries runs once, and making machine code for it
 //! would take far longer than building it.
 
-use mexlab_lang::{Expr, ExprKind, Function, Node, Program, Stmt, StmtKind, Target, with_stack};
+use mexlab_lang::{Expr, ExprKind, Function, Node, Program, Stmt, StmtKind, Target};
 
 use super::call::{self, Arguments};
 use super::fault::{OVERFLOW, Place};
@@ -48,7 +48,7 @@ pub fn statement(cx: &mut Context, stmt: &Stmt) -> Run<()> {
         StmtKind::Expr(value) => expression(cx, value).map(drop),
         StmtKind::Assign { targets, value } => match (&targets[0], expression(cx, value)?) {
             (Target::Variable(id), value) => {
-                cx.engine.set_global(*id, value);
+                cx.heap.globals.set(id.0, value);
                 Ok(())
             }
             (Target::Item(item), value) => {
@@ -80,14 +80,14 @@ fn computed(cx: &mut Context, expr: &Expr) -> Run<V> {
     let engine = cx.engine;
     match &expr.kind {
         ExprKind::Int(n) => number::value(cx, n.clone()),
-        ExprKind::Variable(id) => match engine.global_now(*id) {
+        ExprKind::Variable(id) => match cx.global(*id) {
             Some(value) => Ok(value),
             None => fail!("`{}` is used before it is given a value", engine.program().variable(*id).name),
         },
         ExprKind::Tuple(items) => tuple(cx, items),
         ExprKind::List(items) => tuple(cx, items).and_then(|items| list::owning(cx, items)),
         ExprKind::Set(exprs) => {
-            let constant = with_stack(|| exprs.iter().all(|item| literal(&mut cx.heap, item, true).is_some()));
+            let constant = cx.keeping_all(|cx| exprs.iter().all(|item| literal(&mut cx.heap, item, true).is_some()));
             let items = tuple(cx, exprs)?;
             if constant { set::of_constants(cx, items) } else { set::from(cx, Kind::Set, items) }
         }

@@ -20,6 +20,10 @@ struct Details {
 pub enum Cause {
     /// What Python would raise an exception for, or a move that is no position.
     Mistake(String),
+    /// The rules change something that the top level made.
+    Frozen(String),
+    /// A guess of the compiler has failed, so the rules must be started again.
+    Guess,
     TooLarge(String),
     Steps(u64),
     Memory(usize),
@@ -73,6 +77,16 @@ impl Fault {
         Cause::TooLarge(message.into()).into()
     }
 
+    pub fn cause(&self) -> &Cause {
+        &self.0.cause
+    }
+
+    #[cold]
+    pub fn frozen(message: impl Into<String>) -> Fault {
+        let help = "positions are solved in any order: change a copy, or keep the state in the position";
+        Fault::from(Cause::Frozen(message.into())).help(help)
+    }
+
     pub fn help(mut self, help: impl Into<String>) -> Fault {
         self.0.help = Some(help.into());
         self
@@ -103,7 +117,8 @@ impl Fault {
         let comma = if when.is_empty() { "" } else { "," };
         let (kind, message) = match cause {
             Cause::Passed(error) => return error,
-            Cause::Mistake(message) => (ErrorKind::Input, format!("{message}{comma}{when}")),
+            Cause::Guess => (ErrorKind::Input, format!("a cached generator cannot be used again{comma}{when}")),
+            Cause::Mistake(message) | Cause::Frozen(message) => (ErrorKind::Input, format!("{message}{comma}{when}")),
             Cause::TooLarge(message) => (ErrorKind::Limit, format!("{message}{comma}{when}")),
             Cause::Steps(limit) => {
                 help =

@@ -9,7 +9,7 @@ use super::{Context, Fault, Kind, Run, V, dict, fail, fraction, iterate, list, m
 pub fn str(cx: &mut Context, value: V) -> Run<V> {
     match value.kind() {
         Kind::Str | Kind::Wide => Ok(value),
-        Kind::Int => cx.heap.text(itoa::Buffer::new().format(value.bits)),
+        Kind::Int => cx.heap.text(itoa::Buffer::new().format(value.bits())),
         Kind::Fraction if fraction::simplified(value).is_number() => str(cx, value.get(0)),
         Kind::Fraction => {
             let text = format!("{}/{}", scalar(cx, value.get(0))?, scalar(cx, value.get(1))?);
@@ -82,10 +82,10 @@ fn scalar(cx: &mut Context, value: V) -> Run<String> {
     Ok(match (value.kind(), value.text()) {
         (_, Some(text)) => unicode::quoted(text),
         (Kind::Game, _) => String::from_utf8_lossy(value.bytes()).into_owned(),
-        (Kind::Infinite, _) => if value.bits < 0 { "-inf" } else { "inf" }.to_owned(),
+        _ if let Some(x) = value.as_float() => super::float::repr(x),
         (Kind::Fraction, _) => format!("Fraction({}, {})", scalar(cx, value.get(0))?, scalar(cx, value.get(1))?),
         (Kind::Int | Kind::Big, _) => digits(cx, &number::int(value)?, 10)?,
-        (Kind::Bool, _) => Value::Bool(value.bits == 1).to_string(),
+        (Kind::Bool, _) => Value::Bool(value.bits() == 1).to_string(),
         (Kind::None, _) => "None".to_owned(),
         (Kind::Range, _) => match Range::of(value) {
             Range { start, stop, step: 1 } => format!("range({start}, {stop})"),
@@ -206,7 +206,7 @@ pub fn formatted(cx: &mut Context, value: V, spec: &str) -> Run<V> {
 }
 
 fn append(cx: &mut Context, out: &mut String, value: V, spec: &str) -> Run<()> {
-    *out += string::text(formatted(cx, value, spec)?)?;
+    *out += string::text(&formatted(cx, value, spec)?)?;
     Ok(())
 }
 

@@ -1,31 +1,35 @@
-//! `fractions.Fraction`, and infinity. A fraction is the record `[numerator, denominator]` in lowest terms. As in
+//! `fractions.Fraction`. A fraction is the record `[numerator, denominator]` in lowest terms. As in
 //! Python it stays a fraction when it is whole, which is what lets `/` divide it.
 
 use std::cmp::Ordering;
 
 use mexlab_lang::BinaryOp;
 use mexlab_model::Int;
+use num_bigint::BigInt;
 use num_integer::Integer;
 use num_rational::{BigRational, Ratio};
+use num_traits::Signed;
 
 use super::number::{self, DIVISION_BY_ZERO};
-use super::{Context, Fault, Kind, Run, V, fail, format, operator};
-
-pub const INFINITY: V = V::plain(Kind::Infinite, 1);
+use super::{Context, Kind, Run, V, fail, float, format, operator};
 
 /// The numerator and the denominator of a fraction or an integer.
 pub fn parts(value: V) -> Run<[V; 2]> {
     match value.kind() {
         Kind::Fraction => Ok([value.get(0), value.get(1)]),
         Kind::Int | Kind::Big => Ok([value, V::int(1)]),
-        Kind::Bool => Ok([V::int(value.bits), V::int(1)]),
+        Kind::Bool => Ok([V::int(value.bits()), V::int(1)]),
         _ => fail!("an integer or a fraction is needed, not {}", value.described()),
     }
 }
 
-/// The integer that a whole fraction equals. Anything else stays as it is.
+/// The integer that a whole fraction equals, or a whole float within 64 bits. Anything else stays as it is.
 pub fn simplified(value: V) -> V {
-    if value.is(Kind::Fraction) && value.get(1).small() == Some(1) { value.get(0) } else { value }
+    match value.as_float() {
+        Some(x) if x.fract() == 0.0 && (i64::MIN as f64..i64::MAX as f64).contains(&x) => V::int(x as i64),
+        None if value.is(Kind::Fraction) && value.get(1).small() == Some(1) => value.get(0),
+        _ => value,
+    }
 }
 
 pub fn ratio(cx: &mut Context, value: V) -> Run<BigRational> {
@@ -49,11 +53,12 @@ fn small_parts(a: V, b: V) -> Run<Option<[i128; 4]>> {
 
 fn reduced(cx: &mut Context, top: i128, bottom: i128) -> Run<V> {
     cx.spend(32)?;
-    let common = match (u64::try_from(top.unsigned_abs()), u64::try_from(bottom.unsigned_abs())) {
-        (Ok(top), Ok(bottom)) => top.gcd(&bottom).into(),
-        _ => top.gcd(&bottom),
-    } * bottom.signum();
-    let parts = [number::value(cx, (top / common).into())?, number::value(cx, (bottom / common).into())?];
+    if let (Ok(top), Ok(bottom @ 1..)) = (i64::try_from(top), i64::try_from(bottom)) {
+        let common = number::gcd(top.unsigned_abs(), bottom.unsigned_abs()) as i64;
+        return cx.heap.record(Kind::Fraction, &[top / common, bottom / common].map(V::int));
+    }
+    let common = top.gcd(&bottom) * bottom.signum();
+    let parts = [number::from_wide(cx, top / common)?, number::from_wide(cx, bottom / common)?];
     cx.heap.record(Kind::Fraction, &parts)
 }
 
@@ -71,17 +76,11 @@ pub fn quotient(cx: &mut Context, a: V, b: V) -> Run<V> {
     }
 }
 
-/// `a / b`. Python gives a float for two integers, which only a claim may take as exact.
-pub fn divide(cx: &mut Context, a: V, b: V) -> Run<V> {
-    if a.is_number() && b.is_number() && !cx.engine.divides_integers() {
-        let fault = Fault::mistake("`/` of two integers gives a float");
-        return Err(fault.help("write Fraction(a, b) for the exact quotient, or a // b to round down"));
-    }
-    quotient(cx, a, b)
-}
-
 /// `Fraction("3/4")`
 pub fn parse(cx: &mut Context, text: &str) -> Run<V> {
+    if let Some((whole, decimals)) = text.trim().split_once('.') {
+        return parse(cx, &format!("{whole}{}/1{}", decimals.replace('.', "?"), "0".repeat(decimals.len())));
+    }
     let (top, bottom) = text.split_once('/').unwrap_or((text, "1"));
     let (top, bottom) = (number::parse(cx, top, 10)?, number::parse(cx, bottom, 10)?);
     quotient(cx, top, bottom)
@@ -90,8 +89,8 @@ pub fn parse(cx: &mut Context, text: &str) -> Run<V> {
 /// Of two real numbers, not both integers.
 pub fn binary(cx: &mut Context, op: BinaryOp, a: V, b: V) -> Run<V> {
     use BinaryOp::{Add, FloorDiv, Mod, Mul, Pow, Sub};
-    if a.is(Kind::Infinite) || b.is(Kind::Infinite) {
-        return infinite(cx, op, a, b);
+    if a.is(Kind::Float) || b.is(Kind::Float) {
+        return float::binary(cx, op, a, b);
     }
     match (op, small_parts(a, b)?) {
         (Add, Some([p, q, r, s])) => reduced(cx, p * s + r * q, q * s),
@@ -112,7 +111,9 @@ pub fn binary(cx: &mut Context, op: BinaryOp, a: V, b: V) -> Run<V> {
 }
 
 fn power(cx: &mut Context, base: V, exponent: V) -> Run<V> {
-    if !exponent.is_number() {
+    if !exponent.is_number() && cx.engine.has_floats() {
+        return float::binary(cx, BinaryOp::Pow, base, exponent);
+    } else if !exponent.is_number() {
         fail!("the exponent {} gives a float", format::brief(cx, exponent));
     }
     let times = number::int(exponent)?;
@@ -125,27 +126,18 @@ fn power(cx: &mut Context, base: V, exponent: V) -> Run<V> {
     }
 }
 
-/// Infinity stands for "no way yet" in a minimum, so it takes sums and products, and nothing that gives a float.
-fn infinite(cx: &mut Context, op: BinaryOp, a: V, b: V) -> Run<V> {
-    let beyond = |value: V| if value.is(Kind::Infinite) { value.bits } else { 0 };
-    let sign = match op {
-        BinaryOp::Add => beyond(a) + beyond(b),
-        BinaryOp::Sub => beyond(a) - beyond(b),
-        BinaryOp::Mul => order(cx, a, V::ZERO)? as i64 * order(cx, b, V::ZERO)? as i64,
-        _ => 0,
-    };
-    if sign == 0 {
-        fail!("{} {} {} gives a float", format::brief(cx, a), op.symbol(), format::brief(cx, b));
+/// Of two integers or fractions. Each has one form, once a whole fraction is taken for its integer.
+pub fn equal(a: V, b: V) -> bool {
+    let (a, b) = (simplified(a), simplified(b));
+    match (a.kind(), b.kind()) {
+        (Kind::Fraction, Kind::Fraction) => equal(a.get(0), b.get(0)) && equal(a.get(1), b.get(1)),
+        (Kind::Big, Kind::Big) => a.words() == b.words(),
+        _ => a.small().is_some() && a.small() == b.small(),
     }
-    Ok(V::plain(Kind::Infinite, sign.signum()))
 }
 
-/// Of two real numbers.
+/// Of two integers or fractions.
 pub fn order(cx: &mut Context, a: V, b: V) -> Run<Ordering> {
-    if a.is(Kind::Infinite) || b.is(Kind::Infinite) {
-        let [a, b] = [a, b].map(|value| if value.is(Kind::Infinite) { value.bits } else { 0 });
-        return Ok(a.cmp(&b));
-    }
     Ok(match small_parts(a, b)? {
         Some([p, q, r, s]) => (p * s).cmp(&(r * q)),
         None if a.is_number() && b.is_number() => number::int(a)?.cmp(&number::int(b)?),
@@ -161,6 +153,9 @@ pub fn negated(cx: &mut Context, value: V) -> Run<V> {
 }
 
 pub fn abs(cx: &mut Context, value: V) -> Run<V> {
+    if let Some(x) = value.as_float() {
+        return Ok(V::float(x.abs()));
+    }
     let op = if order(cx, value, V::ZERO)?.is_lt() { BinaryOp::Sub } else { BinaryOp::Add };
     operator::binary(cx, op, V::ZERO, value)
 }
@@ -189,6 +184,30 @@ pub fn round(cx: &mut Context, fraction: V, digits: Option<V>) -> Run<V> {
     let (top, bottom) = binary(cx, BinaryOp::Mul, fraction, scale).and_then(|scaled| ratio(cx, scaled))?.into_raw();
     let nearest = number::value(cx, number::nearest(&top, &bottom).into())?;
     if digits.is_some() { quotient(cx, nearest, scale) } else { Ok(nearest) }
+}
+
+/// The nearest fraction whose denominator is at most `most`: a convergent, or else the semiconvergent before it.
+pub fn limit_denominator(cx: &mut Context, fraction: V, most: V) -> Run<V> {
+    let (exact, most) = (ratio(cx, fraction)?, number::int(most)?.to_big());
+    if most < 1.into() {
+        fail!("`limit_denominator` needs a denominator of at least 1");
+    } else if *exact.denom() <= most {
+        return Ok(fraction);
+    }
+    let ((mut top, mut bottom), [mut p0, mut q0, mut p1, mut q1]) =
+        (exact.clone().into_raw(), [0, 1, 1, 0].map(BigInt::from));
+    loop {
+        cx.spend(100 + fraction.get(1).size())?;
+        let (term, rest) = top.div_mod_floor(&bottom);
+        if &q0 + &term * &q1 > most {
+            break;
+        }
+        (p0, q0, p1, q1, top, bottom) = (p1.clone(), q1.clone(), p0 + &term * p1, q0 + term * q1, bottom, rest);
+    }
+    let times = (most - &q0) / &q1;
+    let (before, convergent) = (Ratio::new(p0 + &times * &p1, q0 + times * &q1), Ratio::new(p1, q1));
+    let is_nearer = (&convergent - &exact).abs() <= (&before - &exact).abs();
+    value(cx, if is_nearer { convergent } else { before })
 }
 
 /// The fraction's residue modulo CPython's prime for hashes, without its sign.

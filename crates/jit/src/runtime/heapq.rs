@@ -7,14 +7,16 @@ use super::{Context, Kind, Run, V, compare, fail, list, number, operator, sort};
 
 pub fn bisect(cx: &mut Context, builtin: Builtin, arguments: &Arguments) -> Run<V> {
     let (items, item) = (arguments.at(0), arguments.at(1));
-    let rank = |cx: &mut Context, item: V| arguments.given(4).map_or(Ok(item), |key| call::call(cx, key, &[item]));
+    let key = arguments.given(4);
+    let rank = |cx: &mut Context, item: V| key.map_or(Ok(item), |key| call::call(cx, key, &[item]));
     let inserts = matches!(builtin, Builtin::InsortLeft | Builtin::InsortRight);
     let wanted = if inserts { rank(cx, item)? } else { item };
     let mut low = arguments.get(2).map_or(Ok(0), |low| number::natural(low, "bisect"))? as i64;
     let mut high = number::small(arguments.given(3).map_or_else(|| operator::len_value(cx, items), Ok)?)?;
     while low < high {
         let middle = low.midpoint(high);
-        let found = operator::index(cx, items, V::int(middle)).and_then(|found| rank(cx, found))?;
+        let found = items.sequence().and_then(|items| items.get(middle as usize).copied());
+        let found = found.map_or_else(|| operator::index(cx, items, V::int(middle)), Ok).and_then(|it| rank(cx, it))?;
         let right = match builtin {
             Builtin::BisectLeft | Builtin::InsortLeft => compare::less(cx, found, wanted)?,
             _ => !compare::less(cx, wanted, found)?,

@@ -9,7 +9,7 @@ use super::{Context, Fault, Kind, Run, V, call, dict, fail, list, operator, set}
 pub type Advance = fn(&mut Context, V) -> Run<Option<V>>;
 
 pub fn iterator(cx: &mut Context, fields: &[V], advance: Advance) -> Run<V> {
-    let advance = V::int((advance as *const ()).expose_provenance() as i64);
+    let advance = V::advance(advance);
     cx.heap.generated(Kind::Iterator, fields.len() + 1, |i| *fields.get(i).unwrap_or(&advance))
 }
 
@@ -41,12 +41,7 @@ pub fn iter(cx: &mut Context, value: V) -> Run<V> {
 #[inline]
 pub fn next(cx: &mut Context, iterator: V) -> Run<Option<V>> {
     match iterator.kind() {
-        Kind::Iterator => {
-            // SAFETY: `iterator` put an `Advance` in the last field, and nothing else writes there.
-            let advance =
-                unsafe { std::mem::transmute::<*mut (), Advance>(iterator.get(iterator.size() - 1).pointer()) };
-            cx.deeper(|cx| advance(cx, iterator))
-        }
+        Kind::Iterator => cx.deeper(|cx| iterator.get(iterator.size() - 1).as_advance()(cx, iterator)),
         Kind::Generator => call::resume(cx, iterator),
         Kind::Spent => collect(cx, iterator).map(|_| None),
         _ => {
@@ -140,7 +135,7 @@ pub fn unpack(cx: &mut Context, value: V, count: usize, star: Option<usize>) -> 
         Some(star) if found + 1 >= count => {
             let (all, end) = (items.values(), star + found + 1 - count);
             let rest = [list::copied(cx, &all[star..end])?];
-            cx.heap.joined(Kind::Tuple, [&all[..star], &rest, &all[end..]].into_iter())
+            cx.heap.joined([&all[..star], &rest, &all[end..]].into_iter())
         }
         None => fail!("{} cannot be unpacked into {count}", counted(found, "value")),
         Some(_) => fail!("{} cannot be unpacked into {} or more", counted(found, "value"), count - 1),

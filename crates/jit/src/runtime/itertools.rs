@@ -258,7 +258,7 @@ fn sliced(cx: &mut Context, iterable: V, bounds: &[V]) -> Run<V> {
     let (start, stop) =
         if bounds.len() == 1 { (V::ZERO, bound(0, i64::MAX)?) } else { (bound(0, 0)?, bound(1, i64::MAX)?) };
     let fields = [iter(cx, iterable)?, V::ZERO, start, stop, bound(2, 1)?];
-    if fields[4].bits == 0 {
+    if fields[4].bits() == 0 {
         fail!("the step of `islice` is zero");
     }
     iterator(cx, &fields, |cx, this| {
@@ -300,7 +300,9 @@ fn grouped(cx: &mut Context, iterable: V, key: V) -> Run<V> {
             if this.number(GROUP) != group.number(1) || !item!(peek(cx, this)) {
                 return Ok(None);
             }
-            Ok(Some(std::mem::replace(&mut this.values_mut()[ITEM], V::UNBOUND)))
+            let item = this.get(ITEM);
+            this.set(ITEM, V::UNBOUND);
+            Ok(Some(item))
         })?;
         cx.heap.tuple(&[this.get(KEY), group]).map(Some)
     })

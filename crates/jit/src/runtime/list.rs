@@ -1,6 +1,8 @@
 //! Lists. A list is the record `[items as a tuple, capacity]`; a deque is a list with a third field.
 
-use super::{Context, Fault, Kind, Run, V, iterate, tag};
+use std::ptr::NonNull;
+
+use super::{Context, Fault, Kind, Run, V, iterate};
 
 pub const ITEMS: usize = 0;
 pub const CAPACITY: usize = 1;
@@ -8,8 +10,7 @@ pub const CAPACITY: usize = 1;
 pub const FROZEN: i64 = -1;
 
 pub fn frozen_fault(what: V) -> Fault {
-    Fault::mistake(format!("the rules change {} made at the top level", what.described()))
-        .help("positions are solved in any order: change a copy, or keep the state in the position")
+    Fault::frozen(format!("the rules change {} made at the top level", what.described()))
 }
 
 /// A list that takes over `items`, a tuple that nothing else points at.
@@ -44,8 +45,10 @@ pub fn copied(cx: &mut Context, items: &[V]) -> Run<V> {
 pub fn with_room(cx: &mut Context, items: &[V], capacity: usize) -> Run<V> {
     let start = cx.heap.reserve::<V>(capacity.max(items.len()))?;
     // SAFETY: the room is fresh, and large enough.
-    unsafe { start.as_ptr().copy_from_nonoverlapping(items.as_ptr(), items.len()) };
-    Ok(V::pointing(Kind::Tuple, start, items.len()))
+    unsafe {
+        start.as_ptr().copy_from_nonoverlapping(items.as_ptr(), items.len());
+        Ok(V::pointing(Kind::Tuple, start, items.len()))
+    }
 }
 
 pub fn with_capacity(cx: &mut Context, capacity: usize) -> Run<V> {
@@ -55,26 +58,31 @@ pub fn with_capacity(cx: &mut Context, capacity: usize) -> Run<V> {
 
 /// The items, to be changed in place.
 pub fn writable(list: V) -> Run<V> {
-    if list.get(CAPACITY).bits == FROZEN { Err(frozen_fault(list)) } else { Ok(list.get(ITEMS)) }
+    if list.get(CAPACITY).bits() == FROZEN { Err(frozen_fault(list)) } else { Ok(list.get(ITEMS)) }
 }
 
-/// Changes the length. The caller fills any new places.
+/// Changes the length.
+///
+/// # Safety
+/// The caller fills any new places before they are read.
 #[inline]
-fn resize(cx: &mut Context, list: V, length: usize) -> Run<()> {
+unsafe fn resize(cx: &mut Context, list: V, length: usize) -> Run<()> {
     let mut items = writable(list)?;
     if length > list.number(CAPACITY) {
         let capacity = length.max(2 * items.size()).max(4);
         items = with_room(cx, items.values(), capacity)?;
         list.set(CAPACITY, V::count(capacity));
     }
-    list.set(ITEMS, V { tag: tag(Kind::Tuple, length), bits: items.bits });
+    // SAFETY: a list has room for its capacity, and its items are not at address 0.
+    list.set(ITEMS, unsafe { V::pointing(Kind::Tuple, NonNull::<V>::new_unchecked(items.pointer()), length) });
     Ok(())
 }
 
 #[inline]
 pub fn push(cx: &mut Context, list: V, item: V) -> Run<()> {
     let length = list.get(ITEMS).size();
-    resize(cx, list, length + 1)?;
+    // SAFETY: the next line fills the place.
+    unsafe { resize(cx, list, length + 1) }?;
     list.get(ITEMS).set(length, item);
     Ok(())
 }
@@ -98,9 +106,13 @@ pub fn splice(cx: &mut Context, list: V, start: usize, removed: usize, items: &[
     }
     cx.spend((old - start + items.len()) / 2)?;
     let new = old - removed + items.len();
-    resize(cx, list, old.max(new))?;
-    let all = list.get(ITEMS).values_mut();
-    all.copy_within(start + removed..old, start + items.len());
-    all[start..start + items.len()].copy_from_slice(items);
-    resize(cx, list, new)
+    // SAFETY: the two copies fill every new place, and `items` are not the list's own.
+    unsafe {
+        resize(cx, list, old.max(new))?;
+        list.get(ITEMS).rearrange(|all| {
+            all.copy_within(start + removed..old, start + items.len());
+            all[start..start + items.len()].copy_from_slice(items);
+        });
+        resize(cx, list, new)
+    }
 }

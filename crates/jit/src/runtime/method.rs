@@ -5,8 +5,8 @@ use mexlab_lang::{BinaryOp, Builtin, Method};
 use super::call::{self, Arguments};
 use super::range::Range;
 use super::{
-    Context, Fault, Kind, Run, V, compare, copy, dict, fail, format, fraction, heapq, iterate, list, number, operator,
-    set, sort, string,
+    Context, Fault, Kind, Run, V, compare, copy, dict, fail, float, format, fraction, heapq, iterate, list, number,
+    operator, set, sort, string,
 };
 
 pub fn call(cx: &mut Context, method: Method, this: V, arguments: &Arguments) -> Run<V> {
@@ -16,7 +16,15 @@ pub fn call(cx: &mut Context, method: Method, this: V, arguments: &Arguments) ->
         (Method::Copy, Kind::List | Kind::Set | Kind::Frozenset | Kind::Dict) => copy::shallow(cx, this),
         (Method::Numerator, _) => Ok(fraction::parts(this)?[0]),
         (Method::Denominator, _) => Ok(fraction::parts(this)?[1]),
-        (Method::AsIntegerRatio, _) => cx.heap.tuple(&fraction::parts(this)?),
+        (Method::AsIntegerRatio, _) => {
+            float::as_fraction(cx, this).and_then(|exact| cx.heap.tuple(&fraction::parts(exact)?))
+        }
+        (Method::IsInteger, _) if this.is_real() => {
+            Ok(V::bool(this.as_float().map_or_else(|| fraction::simplified(this).is_number(), |x| x.fract() == 0.0)))
+        }
+        (Method::LimitDenominator, Kind::Fraction) => {
+            fraction::limit_denominator(cx, this, arguments.get(0).unwrap_or(V::int(1_000_000)))
+        }
         (Method::CacheClear, Kind::Closure) if this.get(call::CACHE).is(Kind::Dict) => {
             dict::forget(cx, this.get(call::CACHE)).map(|()| V::NONE)
         }
@@ -28,6 +36,21 @@ pub fn call(cx: &mut Context, method: Method, this: V, arguments: &Arguments) ->
         (_, Kind::Set | Kind::Frozenset) => of_set(cx, method, this, arguments),
         (_, Kind::Dict) => of_dict(cx, method, this, arguments),
         _ => Err(unknown(method, this)),
+    }
+}
+
+/// The same as [`call`], and quicker for what a search does at every step.
+#[inline]
+pub fn common(cx: &mut Context, method: Method, this: V, given: &[V]) -> Run<V> {
+    match (method, this.kind(), given) {
+        (Method::Add, Kind::Set, &[item]) => set::insert(cx, set::writable(this)?, item).map(|()| V::NONE),
+        (Method::Get, Kind::Dict, [key, default @ ..]) => {
+            Ok(dict::get(cx, this, *key)?.or(default.first().copied()).unwrap_or(V::NONE))
+        }
+        (Method::Popleft, Kind::List, []) if let Some(&first) = list::writable(this)?.values().first() => {
+            list::splice(cx, this, 0, 1, &[]).map(|()| first)
+        }
+        _ => call(cx, method, this, &Arguments::new(method.signature(), given, &[])),
     }
 }
 
@@ -59,7 +82,7 @@ fn search(cx: &mut Context, method: Method, this: V, arguments: &Arguments) -> R
             let part = &items[within.start as usize..][..within.len() as usize];
             compare::position(cx, part, wanted)?.map(|i| within.start + i as i64)
         }
-        None => wanted.small().and_then(|n| Range::of(this).position(n)).map(|i| i as i64),
+        None => fraction::simplified(wanted).small().and_then(|n| Range::of(this).position(n)).map(|i| i as i64),
     };
     match found {
         _ if method == Method::Count => Ok(V::int(found.is_some().into())),
@@ -76,7 +99,7 @@ fn of_list(cx: &mut Context, method: Method, this: V, arguments: &Arguments) -> 
         Method::Extend => list::extend(cx, this, first)?,
         Method::Extendleft => {
             let new = iterate::collect_fresh(cx, first)?;
-            new.rearrange(<[V]>::reverse);
+            new.reverse();
             list::splice(cx, this, 0, 0, new.values())?;
         }
         Method::Insert => {
@@ -95,10 +118,12 @@ fn of_list(cx: &mut Context, method: Method, this: V, arguments: &Arguments) -> 
             None => return absent(cx, first, this),
         },
         Method::Clear => list::splice(cx, this, 0, items.size(), &[])?,
-        Method::Reverse => cx.spend(items.size()).and(list::writable(this))?.rearrange(<[V]>::reverse),
+        Method::Reverse => cx.spend(items.size()).and(list::writable(this))?.reverse(),
         Method::Rotate => {
             let turn = arguments.get(0).map_or(Ok(1), number::small)?.rem_euclid(items.size().max(1) as i64);
-            cx.spend(items.size()).and(list::writable(this))?.rearrange(|all| all.rotate_right(turn as usize));
+            let items = cx.spend(items.size()).and(list::writable(this))?;
+            // SAFETY: the list is not frozen.
+            unsafe { items.rearrange(|all| all.rotate_right(turn as usize)) };
         }
         Method::Sort => {
             let sorted = sort::sorted(cx, this, arguments.given(0), compare::truth(cx, arguments.at(1)))?;
@@ -132,7 +157,7 @@ fn of_set(cx: &mut Context, method: Method, this: V, arguments: &Arguments) -> R
             return set::is_subset(cx, inner, outer).map(V::bool);
         }
         Method::Isdisjoint => return Ok(V::bool(set::len(set::combined(cx, op, this, first)?) == 0)),
-        Method::Add => set::insert(cx, set::writable(this)?, first, 0)?,
+        Method::Add => set::insert(cx, set::writable(this)?, first)?,
         Method::Remove | Method::Discard => {
             if !set::remove(cx, set::writable(this)?, first)? && method == Method::Remove {
                 return absent(cx, first, this);
@@ -171,10 +196,7 @@ fn of_dict(cx: &mut Context, method: Method, this: V, arguments: &Arguments) -> 
             dict::store(cx, this, first, value).map(|()| value)
         }
         Method::Pop => dict::remove(cx, this, first)?.or(arguments.get(1)).map_or_else(|| dict::missing(cx, first), Ok),
-        Method::Popitem => {
-            let Some((key, value)) = dict::entries(cx, this)?.last() else { fail!("pop from an empty dict") };
-            dict::remove(cx, this, key).and_then(|_| cx.heap.tuple(&[key, value]))
-        }
+        Method::Popitem => dict::pop_last(cx, this),
         Method::Update if arguments.positional.len() > 1 => fail!("the `update` of a dict takes one argument"),
         Method::Update | Method::Subtract if counter => {
             let op = if method == Method::Update { BinaryOp::Add } else { BinaryOp::Sub };

@@ -2,7 +2,7 @@
 
 use mexlab_lang::BinaryOp;
 use mexlab_model::{Int, floor_div, floor_mod};
-use num_bigint::BigInt;
+use num_bigint::{BigInt, Sign};
 use num_integer::Integer;
 
 use super::fault::OVERFLOW;
@@ -15,10 +15,39 @@ const MOST_BITS: u64 = 1 << 24;
 
 pub fn int(value: V) -> Run<Int> {
     match value.kind() {
-        Kind::Int | Kind::Bool => Ok(Int::Small(value.bits)),
-        Kind::Big => Ok(BigInt::from_signed_bytes_le(value.bytes()).into()),
+        Kind::Int | Kind::Bool => Ok(Int::Small(value.bits())),
+        Kind::Big => Ok(big(value).into()),
         _ => fail!("an integer is needed, not {}", value.described()),
     }
+}
+
+fn big(value: V) -> BigInt {
+    let sign = if value.words()[0] == 1 { Sign::Minus } else { Sign::Plus };
+    BigInt::new(sign, value.bytes()[8..].as_chunks().0.iter().map(|&digit| u32::from_le_bytes(digit)).collect())
+}
+
+/// The value of an integer that fits in 128 bits.
+#[inline]
+fn wide(value: V) -> Option<i128> {
+    let (sign, magnitude) = match value.small() {
+        Some(n) => return Some(n.into()),
+        None => match *value.is(Kind::Big).then(|| value.words())? {
+            [sign, low] => (sign, u128::from(low)),
+            [sign, low, high] => (sign, u128::from(high) << 64 | u128::from(low)),
+            _ => return None,
+        },
+    };
+    i128::try_from(magnitude).ok().map(|n| if sign == 1 { -n } else { n })
+}
+
+pub fn from_wide(cx: &mut Context, n: i128) -> Run<V> {
+    if let Ok(n) = i64::try_from(n) {
+        return Ok(V::int(n));
+    } else if !cx.engine.unbounded {
+        return Err(too_large(cx));
+    }
+    let words = [u64::from(n < 0), n.unsigned_abs() as u64, (n.unsigned_abs() >> 64) as u64];
+    cx.heap.words(Kind::Big, if words[2] == 0 { 2 } else { 3 }, |i| words[i])
 }
 
 #[inline]
@@ -30,14 +59,19 @@ pub fn small(value: V) -> Run<i64> {
 }
 
 /// The nearest 64-bit integer.
+#[inline]
 pub fn clamped(value: V) -> Run<i64> {
+    if let Some(n) = value.small() {
+        return Ok(n);
+    }
     let n = int(value)?;
     Ok(n.to_i64().unwrap_or(if n.is_negative() { i64::MIN } else { i64::MAX }))
 }
 
 /// A count that may not be negative.
 pub fn natural(value: V, of: &str) -> Run<usize> {
-    usize::try_from(small(value)?).or_else(|_| fail!("`{of}` needs a number that is not negative, not {}", value.bits))
+    usize::try_from(small(value)?)
+        .or_else(|_| fail!("`{of}` needs a number that is not negative, not {}", value.bits()))
 }
 
 fn too_large(cx: &Context) -> Fault {
@@ -59,7 +93,7 @@ pub fn value(cx: &mut Context, n: Int) -> Run<V> {
 /// The result, if both operands are plain integers and it surely fits in 64 bits.
 #[inline]
 pub fn quick(op: BinaryOp, a: V, b: V) -> Option<V> {
-    let (x, y) = (a.is(Kind::Int) && b.is(Kind::Int)).then_some((a.bits, b.bits))?;
+    let (x, y) = (a.is(Kind::Int) && b.is(Kind::Int)).then_some((a.bits(), b.bits()))?;
     let result = match op {
         BinaryOp::Add => x.checked_add(y),
         BinaryOp::Sub => x.checked_sub(y),
@@ -80,6 +114,18 @@ pub fn binary(cx: &mut Context, op: BinaryOp, a: V, b: V) -> Run<V> {
     if let Some(result) = quick(op, a, b) {
         return Ok(result);
     }
+    // A product on its way to a modulus is the commonest large number, and needs no library.
+    let in_128_bits = wide(a).zip(wide(b)).and_then(|(x, y)| match op {
+        BinaryOp::Add => x.checked_add(y),
+        BinaryOp::Sub => x.checked_sub(y),
+        BinaryOp::Mul => x.checked_mul(y),
+        BinaryOp::FloorDiv if y > 0 => Some(x.div_euclid(y)),
+        BinaryOp::Mod if y > 0 => Some(x.rem_euclid(y)),
+        _ => None,
+    });
+    if let Some(result) = in_128_bits {
+        return from_wide(cx, result);
+    }
     let (x, y) = (int(a)?, int(b)?);
     let (words, other) = (a.size() / 8, b.size() / 8);
     cx.spend(words + other + if matches!(op, BinaryOp::FloorDiv | BinaryOp::Mod) { words * other } else { 0 })?;
@@ -89,6 +135,7 @@ pub fn binary(cx: &mut Context, op: BinaryOp, a: V, b: V) -> Run<V> {
         BinaryOp::Mul => Some(&x * &y),
         BinaryOp::FloorDiv => Some(x.floor_div(&y).ok_or_else(|| Fault::mistake(DIVISION_BY_ZERO))?),
         BinaryOp::Mod => Some(x.floor_mod(&y).ok_or_else(|| Fault::mistake(MODULO_BY_ZERO))?),
+        BinaryOp::Pow if y.is_negative() && cx.engine.has_floats() => return super::float::binary(cx, op, a, b),
         BinaryOp::Pow if y.is_negative() => {
             let help = if cx.engine.unbounded { "write Fraction(a) ** n" } else { "divide with //" };
             return Err(Fault::mistake("a negative exponent gives a float").help(help));
@@ -104,7 +151,31 @@ pub fn binary(cx: &mut Context, op: BinaryOp, a: V, b: V) -> Run<V> {
     };
     let result = value(cx, result.ok_or_else(|| too_large(cx))?)?;
     let logical = matches!(op, BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor);
-    Ok(if logical && a.is(Kind::Bool) && b.is(Kind::Bool) { result.as_kind(Kind::Bool) } else { result })
+    Ok(if logical && a.is(Kind::Bool) && b.is(Kind::Bool) { V::bool(result.bits() == 1) } else { result })
+}
+
+/// The greatest common divisor, if there are two arguments and they and it fit in 64 bits.
+#[inline]
+pub fn small_gcd(cx: &mut Context, arguments: &[V]) -> Option<V> {
+    let [a, b] = arguments else { return None };
+    let common = gcd(a.small()?.unsigned_abs(), b.small()?.unsigned_abs());
+    cx.fuel -= 16;
+    common.try_into().ok().map(V::int)
+}
+
+/// Stein's algorithm, with no branch but the loop's own.
+#[inline]
+pub fn gcd(mut a: u64, mut b: u64) -> u64 {
+    if a == 0 || b == 0 {
+        return a | b;
+    }
+    let twos = (a | b).trailing_zeros();
+    a >>= a.trailing_zeros();
+    while b != 0 {
+        b >>= b.trailing_zeros();
+        (a, b) = (a.min(b), a.abs_diff(b));
+    }
+    a << twos
 }
 
 pub fn power_modulo(cx: &mut Context, base: V, exponent: V, modulus: V) -> Run<V> {
@@ -200,6 +271,8 @@ pub fn parse(cx: &mut Context, text: &str, base: i64) -> Run<V> {
     };
     match well_formed.then(parsed).flatten() {
         Some(n) => value(cx, if trimmed.starts_with('-') { -&n } else { n }),
-        None => fail!("{} is not an integer in base {radix}", super::format::brief(cx, V::borrowed(text))),
+        None => {
+            fail!("{} is not an integer in base {radix}", super::format::shortened(super::unicode::quoted(text), 80))
+        }
     }
 }

@@ -4,7 +4,7 @@ use mexlab_lang::{BinaryOp, Builtin};
 
 use super::fault::OVERFLOW;
 use super::range::Range;
-use super::{Context, Fault, Kind, Run, V, dict, fail, fraction, games, iterate, list, number, set};
+use super::{Context, Fault, Kind, Run, V, dict, fail, fraction, games, iterate, list, number, set, string};
 
 fn on_sets(op: BinaryOp, a: V, b: V) -> bool {
     a.is_set() && b.is_set() && matches!(op, BinaryOp::BitOr | BinaryOp::BitAnd | BinaryOp::BitXor | BinaryOp::Sub)
@@ -86,27 +86,53 @@ pub fn sum(cx: &mut Context, terms: &[V]) -> Run<V> {
     terms[1..].iter().try_fold(terms[0], |total, &term| binary(cx, BinaryOp::Add, total, term))
 }
 
+/// Like [`sum`], where the terms whose bits are set in `reversals` stand for `term[::-1]`.
+#[inline]
+pub fn sum_reversing(cx: &mut Context, terms: &[V], reversals: u64) -> Run<V> {
+    let is_reversed = |i: usize| i < 64 && reversals >> i & 1 == 1;
+    if reversals == 0 {
+        return sum(cx, terms);
+    } else if !terms.iter().all(|term| term.is(Kind::Tuple)) {
+        let terms = cx.heap.tuple(terms)?;
+        for i in (0..terms.size()).filter(|&i| is_reversed(i)) {
+            terms.set(i, reversed(cx, terms.get(i))?);
+        }
+        return sum(cx, terms.values());
+    }
+    let (total, mut start) = (joined(cx, terms)?, 0);
+    for (i, term) in terms.iter().enumerate() {
+        if is_reversed(i) {
+            term.values().iter().rev().enumerate().for_each(|(place, &item)| total.set(start + place, item));
+        }
+        start += term.size();
+    }
+    Ok(total)
+}
+
 /// Of strings, or of tuples, or of lists.
 #[inline]
 fn joined(cx: &mut Context, parts: &[V]) -> Run<V> {
     if parts[0].is_text() {
-        let kind = if parts.iter().all(|part| part.is(Kind::Str)) { Kind::Str } else { Kind::Wide };
-        return cx.heap.joined(kind, parts.iter().map(|part| part.bytes()));
+        return cx.heap.joined_text(parts.iter().map(|part| part.text().unwrap_or_default()));
     }
-    let items = cx.heap.joined(Kind::Tuple, parts.iter().map(|part| part.sequence().unwrap_or_default()))?;
+    let items = cx.heap.joined(parts.iter().map(|part| part.sequence().unwrap_or_default()))?;
     list::like(cx, parts[0], items)
 }
 
 fn repeated(cx: &mut Context, sequence: V, times: V) -> Run<V> {
-    fn cycled<T: Copy>(cx: &mut Context, kind: Kind, items: &[T], times: usize) -> Run<V> {
-        let mut cycle = items.iter().cycle();
-        cx.heap.generated(kind, items.len().saturating_mul(times), |_| *cycle.next().unwrap_or(&items[0]))
-    }
     let times = number::clamped(times)?.max(0) as usize;
-    match sequence.sequence() {
-        Some(items) => cycled(cx, Kind::Tuple, items, times).and_then(|items| list::like(cx, sequence, items)),
-        None => cycled(cx, if times == 0 { Kind::Str } else { sequence.kind() }, sequence.bytes(), times),
+    if let Some(text) = sequence.text() {
+        string::afford(cx, text.len().saturating_mul(times))?;
+        return cx.heap.joined_text(std::iter::repeat_n(text, if text.is_empty() { 0 } else { times }));
     }
+    let items = match sequence.sequence().unwrap_or_default() {
+        &[only] => cx.heap.generated(Kind::Tuple, times, |_| only)?,
+        items => {
+            let mut cycle = items.iter().cycle();
+            cx.heap.generated(Kind::Tuple, items.len().saturating_mul(times), |_| *cycle.next().unwrap_or(&V::NONE))?
+        }
+    };
+    list::like(cx, sequence, items)
 }
 
 pub fn len(cx: &mut Context, value: V) -> Run<u64> {
@@ -148,7 +174,7 @@ pub fn offset(cx: &mut Context, sequence: V, index: V) -> Run<usize> {
 pub fn characters(cx: &mut Context, text: V) -> Run<V> {
     let mut each = text.text().unwrap_or_default().split_inclusive(|_| true);
     let length = len(cx, text)? as usize;
-    cx.heap.generated(Kind::Tuple, length, |_| V::borrowed(each.next().unwrap_or_default()))
+    cx.heap.generated(Kind::Tuple, length, |_| text.within(each.next().unwrap_or_default()))
 }
 
 fn not_indexed(value: V) -> Fault {
@@ -164,7 +190,7 @@ pub fn index(cx: &mut Context, value: V, index: V) -> Run<V> {
         Kind::Str => value.part(offset(cx, value, index)?, 1),
         Kind::Wide => {
             let character = value.text().unwrap_or_default().split_inclusive(|_| true).nth(offset(cx, value, index)?);
-            V::borrowed(character.unwrap_or_default())
+            value.within(character.unwrap_or_default())
         }
         Kind::Range => V::int(Range::of(value).at(offset(cx, value, index)? as u64)),
         _ => return Err(not_indexed(value)),
@@ -182,17 +208,29 @@ pub fn slice(cx: &mut Context, value: V, bounds: [V; 3]) -> Run<V> {
         Kind::Str | Kind::Tuple if picked.step == 1 => Ok(value.part(picked.start as usize, length)),
         Kind::Str => {
             let bytes = value.bytes();
-            cx.heap.generated(Kind::Str, length, |i| bytes[at(i)])
+            cx.heap.ascii(length, |i| bytes[at(i)])
         }
         Kind::Wide => {
             let all = characters(cx, value)?;
-            cx.heap.text(&(0..length).filter_map(|i| all.get(at(i)).text()).collect::<String>())
+            cx.heap.text(&(0..length).filter_map(|i| all.values()[at(i)].text()).collect::<String>())
         }
         _ => {
             let items = value.sequence().unwrap_or_default();
             let items = cx.heap.generated(Kind::Tuple, length, |i| items[at(i)])?;
             list::like(cx, value, items)
         }
+    }
+}
+
+/// `value[::-1]`
+#[inline]
+pub fn reversed(cx: &mut Context, value: V) -> Run<V> {
+    match value.sequence() {
+        Some(items) => {
+            let reversed = cx.heap.generated(Kind::Tuple, items.len(), |i| items[items.len() - 1 - i])?;
+            list::like(cx, value, reversed)
+        }
+        None => slice(cx, value, [V::NONE, V::NONE, V::int(-1)]),
     }
 }
 
@@ -226,7 +264,8 @@ pub fn store_slice(cx: &mut Context, container: V, bounds: [V; 3], items: Option
     if !container.is(Kind::List) {
         return Err(unchangeable(container));
     }
-    let items = items.map(|items| iterate::collect(cx, items)).transpose()?.map(V::values);
+    let items = items.map(|items| iterate::collect(cx, items)).transpose()?;
+    let items = items.as_ref().map(V::values);
     let old = list::writable(container)?;
     let picked = Range::sliced(old.size() as u64, bounds)?;
     let length = picked.len() as usize;

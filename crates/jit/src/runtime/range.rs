@@ -14,7 +14,7 @@ pub const ZERO_STEP: &str = "the step of a range or a slice is zero";
 
 impl Range {
     pub fn of(value: V) -> Range {
-        Range { start: value.get(0).bits, stop: value.get(1).bits, step: value.get(2).bits }
+        Range { start: value.get(0).bits(), stop: value.get(1).bits(), step: value.get(2).bits() }
     }
 
     /// From the one to three arguments of `range`.

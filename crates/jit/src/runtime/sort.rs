@@ -14,7 +14,9 @@ pub fn sorted(cx: &mut Context, iterable: V, key: Option<V>, reverse: bool) -> R
     let items = iterate::collect_fresh(cx, iterable)?;
     cx.spend(2 * items.size() * (items.size() | 1).ilog2() as usize)?;
     if key.is_none() && items.values().iter().all(|item| item.is(Kind::Int)) {
-        items.rearrange(|all| all.sort_unstable_by_key(|item| if reverse { !item.bits } else { item.bits }));
+        let rank = |item: &V| if reverse { !item.bits() } else { item.bits() };
+        // SAFETY: the items are fresh.
+        unsafe { items.rearrange(|all| all.sort_unstable_by_key(rank)) };
         return Ok(items);
     }
     sort(cx, items, key, reverse).map(|()| items)

@@ -7,12 +7,12 @@ use super::range::Range;
 use super::unicode::{self, is_space};
 use super::{Cause, Context, Kind, Run, V, dict, fail, format, iterate, list, number, operator};
 
-pub fn text<'a>(value: V) -> Run<&'a str> {
+pub fn text(value: &V) -> Run<&str> {
     value.text().map_or_else(|| fail!("a string is needed, not {}", value.described()), Ok)
 }
 
 pub fn character(value: V) -> Run<char> {
-    let mut characters = text(value)?.chars();
+    let mut characters = text(&value)?.chars();
     match (characters.next(), characters.next()) {
         (Some(only), None) => Ok(only),
         _ => fail!("a string of one character is needed"),
@@ -25,7 +25,7 @@ pub fn afford(cx: &mut Context, bytes: usize) -> Run<()> {
 }
 
 pub fn method(cx: &mut Context, method: Method, this: V, arguments: &Arguments) -> Run<V> {
-    let (whole, first) = (text(this)?, arguments.at(0));
+    let (whole, first) = (text(&this)?, arguments.at(0));
     cx.spend(whole.len() / 2)?;
     let only =
         |case: fn(char) -> bool, other: fn(char) -> bool| V::bool(whole.contains(case) && !whole.contains(other));
@@ -38,27 +38,29 @@ pub fn method(cx: &mut Context, method: Method, this: V, arguments: &Arguments) 
         | Method::Rindex
         | Method::Startswith
         | Method::Endswith => search(cx, method, this, arguments)?,
-        Method::Split | Method::Rsplit => split(cx, whole, arguments, method == Method::Rsplit)?,
-        Method::Splitlines => pieces(cx, unicode::lines(whole), false)?,
+        Method::Split | Method::Rsplit => split(cx, this, arguments, method == Method::Rsplit)?,
+        Method::Splitlines => pieces(cx, this, unicode::lines(whole), false)?,
         Method::Strip | Method::Lstrip | Method::Rstrip => {
-            let set = arguments.given(0).map(text).transpose()?;
+            let given = arguments.given(0);
+            let set = given.as_ref().map(text).transpose()?;
             let stripped = |c: char| set.map_or_else(|| is_space(c), |set| set.contains(c));
             let rest = if method == Method::Rstrip { whole } else { whole.trim_start_matches(stripped) };
-            V::borrowed(if method == Method::Lstrip { rest } else { rest.trim_end_matches(stripped) })
+            this.within(if method == Method::Lstrip { rest } else { rest.trim_end_matches(stripped) })
         }
-        Method::Removeprefix => whole.strip_prefix(text(first)?).map_or(this, V::borrowed),
-        Method::Removesuffix => whole.strip_suffix(text(first)?).map_or(this, V::borrowed),
+        Method::Removeprefix => whole.strip_prefix(text(&first)?).map_or(this, |rest| this.within(rest)),
+        Method::Removesuffix => whole.strip_suffix(text(&first)?).map_or(this, |rest| this.within(rest)),
         Method::Partition | Method::Rpartition => {
-            let (mark, forwards) = (separator(first)?, method == Method::Partition);
+            let (mark, forwards) = (separator(&first)?, method == Method::Partition);
             let parts = match if forwards { whole.split_once(mark) } else { whole.rsplit_once(mark) } {
-                Some((before, after)) => [before, mark, after],
-                None if forwards => [whole, "", ""],
-                None => ["", "", whole],
+                Some((before, after)) => [this.within(before), first, this.within(after)],
+                None if forwards => [this, V::NO_TEXT, V::NO_TEXT],
+                None => [V::NO_TEXT, V::NO_TEXT, this],
             };
-            cx.heap.tuple(&parts.map(V::borrowed))?
+            cx.heap.tuple(&parts)?
         }
         Method::Replace => {
-            let (old, new) = (text(first)?, text(arguments.at(1))?);
+            let second = arguments.at(1);
+            let (old, new) = (text(&first)?, text(&second)?);
             let most = arguments.get(2).map_or(Ok(-1), number::small)?;
             let count = whole.matches(old).take(usize::try_from(most).unwrap_or(usize::MAX)).count();
             afford(cx, whole.len() + count * new.len())?;
@@ -87,39 +89,41 @@ pub fn method(cx: &mut Context, method: Method, this: V, arguments: &Arguments) 
             };
             format::padded(cx, [sign, rest], fill, [0, before, gap - before])?
         }
-        Method::Translate => translate(cx, whole, first)?,
+        Method::Translate => translate(cx, this, first)?,
         Method::Format => format::template(cx, whole, arguments.positional)?,
         _ => return Err(super::method::unknown(method, this)),
     })
 }
 
 fn join(cx: &mut Context, glue: V, items: V) -> Run<V> {
-    let items = items.sequence().map_or_else(|| iterate::collect(cx, items).map(V::values), Ok)?;
+    let items = if items.sequence().is_some() { items } else { iterate::collect(cx, items)? };
+    let items = items.sequence().unwrap_or_default();
     cx.spend(items.len())?;
-    if glue.size() == 0 && items.iter().all(|item| item.tag == super::tag(Kind::Str, 1)) {
-        return cx.heap.generated(Kind::Str, items.len(), |i| items[i].bytes()[0]);
+    if glue.size() == 0 && items.iter().all(|item| item.tag() == super::tag(Kind::Str, 1)) {
+        return cx.heap.ascii(items.len(), |i| items[i].bytes()[0]);
     }
     if let Some(other) = items.iter().find(|item| !item.is_text()) {
         let fault = super::Fault::mistake(format!("`join` needs strings, not {}", other.described()));
         return Err(fault.help("convert them with map(str, ...)"));
     }
-    let parts = items.iter().flat_map(|item| [glue, *item]).skip(1);
-    let kind = if parts.clone().all(|part| part.is(Kind::Str)) { Kind::Str } else { Kind::Wide };
-    cx.heap.joined(kind, parts.map(V::bytes))
+    let parts = items.iter().flat_map(|item| [&glue, item]).skip(1);
+    cx.heap.joined_text(parts.map(|part| part.text().unwrap_or_default()))
 }
 
 fn search(cx: &mut Context, method: Method, this: V, arguments: &Arguments) -> Run<V> {
-    let (first, mut part, mut start) = (arguments.at(0), Some(text(this)?), 0);
+    let (first, mut part, mut start) = (arguments.at(0), Some(text(&this)?), 0);
+    let sliced;
     if arguments.positional.len() > 1 {
         let (length, bounds) = (operator::len(cx, this)?, [arguments.at(1), arguments.at(2), V::NONE]);
         let within = Range::sliced(length, bounds)?;
         // Not even the empty string is found past the end.
         let inside = within.start <= within.stop && bounds[0].small().is_none_or(|start| start <= length as i64);
-        (part, start) = (operator::slice(cx, this, bounds)?.text().filter(|_| inside), within.start);
+        sliced = operator::slice(cx, this, bounds)?;
+        (part, start) = (sliced.text().filter(|_| inside), within.start);
     }
     if matches!(method, Method::Startswith | Method::Endswith) {
         for &end in if first.is(Kind::Tuple) { first.values() } else { std::slice::from_ref(&first) } {
-            let end = text(end)?;
+            let end = text(&end)?;
             if part.is_some_and(
                 |part| if method == Method::Startswith { part.starts_with(end) } else { part.ends_with(end) },
             ) {
@@ -128,7 +132,7 @@ fn search(cx: &mut Context, method: Method, this: V, arguments: &Arguments) -> R
         }
         return Ok(V::bool(false));
     }
-    let wanted = text(first)?;
+    let wanted = text(&first)?;
     if method == Method::Count {
         return Ok(V::count(part.map_or(0, |part| match wanted.as_bytes() {
             [byte] => part.bytes().filter(|other| other == byte).count(),
@@ -149,27 +153,28 @@ fn search(cx: &mut Context, method: Method, this: V, arguments: &Arguments) -> R
     Ok(V::int(found.unwrap_or(-1)))
 }
 
-fn separator<'a>(value: V) -> Run<&'a str> {
+fn separator(value: &V) -> Run<&str> {
     if text(value)?.is_empty() {
         return Err(super::Fault::mistake("the separator is empty").help("for the characters, write list(s)"));
     }
     text(value)
 }
 
-fn pieces<'a>(cx: &mut Context, parts: impl Iterator<Item = &'a str>, reverse: bool) -> Run<V> {
+fn pieces<'a>(cx: &mut Context, this: V, parts: impl Iterator<Item = &'a str>, reverse: bool) -> Run<V> {
     let result = list::with_capacity(cx, 8)?;
-    parts.into_iter().try_for_each(|part| list::push(cx, result, V::borrowed(part)))?;
+    parts.into_iter().try_for_each(|part| list::push(cx, result, this.within(part)))?;
     if reverse {
-        list::writable(result)?.rearrange(<[V]>::reverse);
+        list::writable(result)?.reverse();
     }
     Ok(result)
 }
 
-fn split(cx: &mut Context, whole: &str, arguments: &Arguments, backwards: bool) -> Run<V> {
+fn split(cx: &mut Context, this: V, arguments: &Arguments, backwards: bool) -> Run<V> {
+    let whole = text(&this)?;
     let most = usize::try_from(arguments.get(1).map_or(Ok(-1), number::small)?).unwrap_or(usize::MAX - 1) + 1;
-    match arguments.given(0).map(separator).transpose()? {
-        Some(mark) if backwards => pieces(cx, whole.rsplitn(most, mark), true),
-        Some(mark) => pieces(cx, whole.splitn(most, mark), false),
+    match arguments.given(0).as_ref().map(separator).transpose()? {
+        Some(mark) if backwards => pieces(cx, this, whole.rsplitn(most, mark), true),
+        Some(mark) => pieces(cx, this, whole.splitn(most, mark), false),
         None => {
             let mut rest = whole;
             let words = (1..=most).map_while(|count| {
@@ -180,7 +185,7 @@ fn split(cx: &mut Context, whole: &str, arguments: &Arguments, backwards: bool) 
                 (word, rest) = cut.filter(|_| count < most).unwrap_or((rest, ""));
                 (!word.is_empty()).then_some(word)
             });
-            pieces(cx, words, backwards)
+            pieces(cx, this, words, backwards)
         }
     }
 }
@@ -198,9 +203,9 @@ pub fn translation(cx: &mut Context, arguments: &[V]) -> Run<V> {
                 dict::store(cx, table, if key.is_text() { code(character(key)?) } else { key }, value)?;
             }
         }
-        [from, to, ref removed @ ..] if text(from)?.chars().count() == text(to)?.chars().count() => {
-            let removed = removed.first().copied().map_or(Ok(""), text)?.chars().map(|c| (c, V::NONE));
-            for (from, to) in text(from)?.chars().zip(text(to)?.chars().map(code)).chain(removed) {
+        [from, to, ref removed @ ..] if text(&from)?.chars().count() == text(&to)?.chars().count() => {
+            let removed = removed.first().map_or(Ok(""), text)?.chars().map(|c| (c, V::NONE));
+            for (from, to) in text(&from)?.chars().zip(text(&to)?.chars().map(code)).chain(removed) {
                 dict::store(cx, table, code(from), to)?;
             }
         }
@@ -209,18 +214,19 @@ pub fn translation(cx: &mut Context, arguments: &[V]) -> Run<V> {
     Ok(table)
 }
 
-fn translate(cx: &mut Context, whole: &str, table: V) -> Run<V> {
+fn translate(cx: &mut Context, this: V, table: V) -> Run<V> {
+    let whole = text(&this)?;
     if !table.is(Kind::Dict) {
         fail!("`translate` needs a table from str.maketrans");
     }
     let parts = list::with_capacity(cx, whole.len())?;
     for (c, original) in whole.chars().zip(whole.split_inclusive(|_| true)) {
-        let part = match dict::get(cx, table, code(c))?.unwrap_or(V::borrowed(original)) {
+        let part = match dict::get(cx, table, code(c))?.unwrap_or(this.within(original)) {
             part if part.is_number() => format::formatted(cx, part, "c")?,
             part if part.is(Kind::None) => continue,
             part => part,
         };
         list::push(cx, parts, part)?;
     }
-    join(cx, V::borrowed(""), parts)
+    join(cx, V::NO_TEXT, parts)
 }

@@ -9,6 +9,7 @@ fn find(value: V) -> Option<Builtin> {
         Kind::Int | Kind::Big => Builtin::Int,
         Kind::Bool => Builtin::Bool,
         Kind::None => Builtin::NoneType,
+        Kind::Float => Builtin::Float,
         Kind::Fraction => Builtin::Fraction,
         Kind::Str | Kind::Wide => Builtin::Str,
         Kind::Tuple => Builtin::Tuple,
@@ -39,7 +40,7 @@ pub fn is_instance(cx: &mut Context, value: V, wanted: V) -> Run<bool> {
     }
     match (wanted.as_builtin(), find(value)) {
         (Some(Int), Some(Bool)) | (Some(Dict), Some(Counter | Defaultdict)) => Ok(true),
-        (wanted @ Some(Int | Bool | NoneType | Fraction | Str | Tuple | List | Deque | Range), found)
+        (wanted @ Some(Int | Bool | NoneType | Float | Fraction | Str | Tuple | List | Deque | Range), found)
         | (wanted @ Some(Set | Frozenset | Dict | Counter | Defaultdict), found) => Ok(found == wanted),
         _ => fail!("`isinstance` needs the type of a number, a string or a collection, not {}", wanted.described()),
     }

@@ -44,8 +44,15 @@ fn check_expressions(cases: Vec<(String, String)>, run: impl Fn(&str) -> Result<
 #[test]
 fn expressions_in_a_game() {
     check_expressions(expected().expressions, |expression| {
-        let game = compile(&format!("{PRELUDE}\ndef moves(position): yield {expression}"))?;
-        Ok(moves(&mut *game.worker(), &["".into()])?.remove(0).remove(1))
+        let game = compile(&format!("{PRELUDE}\ndef moves(position): yield {expression}"))?.with_warm_up(1);
+        // The first run observes, and the second guesses.
+        let run = || {
+            let mut worker = game.worker();
+            (moves(&mut *worker, &["".into()]).map(|mut moves| moves.remove(0).remove(1)), worker.steps())
+        };
+        let (first, second) = (run(), run());
+        assert!(first == second || first.0.is_err() && first.0 == second.0, "{expression}\n{first:?}\n{second:?}");
+        second.0
     });
 }
 
@@ -100,7 +107,7 @@ fn operators_at_the_edges_of_64_bits() {
 fn random_games_give_the_same_moves() {
     let Expected { positions, games, .. } = expected();
     for (source, results) in games {
-        let game = compile(&source).unwrap_or_else(|error| panic!("{source}\n{error}"));
+        let game = compile(&source).unwrap_or_else(|error| panic!("{source}\n{error}")).with_warm_up(1);
         let mut worker = game.worker();
         for (position, expected) in positions.iter().zip(results.split(';')) {
             let before = worker.steps();

@@ -170,3 +170,39 @@ fn titles_are_short() {
         ["Box Game: take half.", "Octal game 0.156. More.", "两堆石子：取", "Take 1, 3 or 4.", "", &"long ".repeat(9)];
     assert_eq!(docs.map(title), ["Box Game", "Octal game 0.156", "两堆石子", "mine", "mine", "mine"]);
 }
+
+/// The moves of every row, or the first error.
+fn all_moves(text: &str) -> Result<String, String> {
+    let game = compile(text).unwrap();
+    let (rows, mut worker) = (rows(&game, 2, 99).unwrap(), game.worker());
+    let all: mexlab_model::Result<Vec<_>> = rows.iter().map(|row| moves(&mut *worker, row)).collect();
+    all.map(|all| format!("{all:?}")).map_err(|error| error.to_string())
+}
+
+#[test]
+fn a_boolean_in_a_position_stays_a_boolean() {
+    let text =
+        "def moves(t, flag): yield (len(f'{t}'), flag is True), flag\ndef positions(size): yield (1, False), True";
+    assert_eq!(all_moves(text).unwrap(), "[[[0, (10, 1), 1]]]");
+    let mixed = "def moves(n, flag): yield len(str(flag)), not flag";
+    assert!(all_moves(mixed).unwrap_err().starts_with("`flag` holds both booleans and integers"));
+    assert!(all_moves("def moves(n, flag): yield len(str(n)), not flag").is_ok());
+}
+
+#[test]
+fn is_agrees_with_cpython_or_is_refused() {
+    let text = "def moves(n): yield [n is True, n is 1, n is not None, (n > 0) is True, [] is [], (n,) is (2,)]";
+    assert_eq!(shown(text, &[1.into()]), "[[0, 0, 1, 1, 1, 0, 0]]");
+    for equal in ["n + 999 is 999 + n", "(n, 1) is (n, 1)", "'a' * 2 is 'aa'"] {
+        assert!(all_moves(&format!("def moves(n): yield {equal}")).unwrap_err().contains("write `==`"), "{equal}");
+    }
+}
+
+#[test]
+fn moves_may_not_depend_on_what_a_memo_holds() {
+    let with = |body: &str| all_moves(&format!("D = {{}}\ndef moves(n):\n    {body}"));
+    assert_eq!(with("yield D.setdefault(n, n // 2)").unwrap(), "[[[0, 0]], [[0, 0]], [[0, 1]]]");
+    for body in ["D[n] = 0; yield len(D)", "yield n in D; D[n] = 1", "yield D.setdefault(n % 2, n)"] {
+        assert!(with(body).unwrap_err().contains("depend on what a top-level dict holds"), "{body}");
+    }
+}

@@ -1,5 +1,6 @@
 //! The compiler against CPython's results, against broken files, and against mutated ones.
 
+mod brute_forces;
 mod cpython;
 mod entries;
 mod formulas;

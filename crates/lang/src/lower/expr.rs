@@ -53,6 +53,9 @@ impl Lowering<'_> {
         Ok(match expr {
             E::NoneLiteral(_) => ExprKind::None,
             E::BooleanLiteral(literal) => ExprKind::Bool(literal.value),
+            E::NumberLiteral(ast::ExprNumberLiteral { value: ast::Number::Float(x), .. }) if self.is_brute_force => {
+                self.float(&format!("{x:?}"), range)
+            }
             E::NumberLiteral(literal) => ExprKind::Int(self.number(literal)?),
             E::StringLiteral(literal) => ExprKind::Str(literal.value.to_str().to_owned()),
             E::FString(literal) => self.f_string(literal)?,
@@ -175,24 +178,23 @@ impl Lowering<'_> {
         Err(self.refuse(literal.range, message, help))
     }
 
-    /// `a / b`
+    /// `a / b`, which in a claim is exact.
     pub(super) fn quotient(&mut self, operands: [Expr; 2], range: TextRange) -> Expr {
-        self.program.leaves_the_integers = true;
-        self.applied(Builtin::OpTruediv, operands.into(), range)
+        self.applied(if self.is_brute_force { Builtin::OpTruediv } else { Builtin::Quotient }, operands.into(), range)
     }
 
-    /// `float("inf")` and its negative, the only floats that are available.
-    fn infinity(&mut self, call: &ast::ExprCall) -> Option<Result<ExprKind>> {
-        let ([ast::Expr::StringLiteral(text)], Some(name)) = (&*call.arguments.args, call.func.as_name_expr()) else {
-            return None;
-        };
+    /// A float is spelt as `float("2.5")`.
+    pub(super) fn float(&self, text: &str, range: TextRange) -> ExprKind {
+        self.applied(Builtin::Float, vec![self.node(ExprKind::Str(text.to_owned()), range)], range).kind
+    }
+
+    /// `float("inf")` and its negative, the only floats in a claim.
+    fn infinity(&mut self, call: &ast::ExprCall) -> Option<ExprKind> {
+        let [ast::Expr::StringLiteral(text)] = &*call.arguments.args else { return None };
         let text = text.value.to_str().to_lowercase();
-        let (sign, word) = text.strip_prefix('-').map_or((UnaryOp::Plus, &*text), |word| (UnaryOp::Negate, word));
-        let meant = name.id == "float" && matches!(word, "inf" | "+inf" | "infinity") && self.find("float").is_none();
-        (meant && self.has_fractions).then(|| {
-            let infinity = self.member("math.inf", call.range())?;
-            Ok(ExprKind::Unary(sign, Box::new(self.node(infinity, call.range()))))
-        })
+        let is_infinity = matches!(text.strip_prefix(['+', '-']).unwrap_or(&text), "inf" | "infinity");
+        let meant = self.has_fractions && is_infinity && self.path(&call.func).is_some_and(|path| path == "float");
+        meant.then(|| self.float(&text, call.range()))
     }
 
     /// The operator stands between `left` and `right`.
@@ -235,7 +237,7 @@ impl Lowering<'_> {
 
     fn call(&mut self, call: &ast::ExprCall) -> Result<ExprKind> {
         if let Some(infinity) = self.infinity(call) {
-            return infinity;
+            return Ok(infinity);
         }
         let mut callee = None;
         if let ast::Expr::Name(name) = &*call.func {

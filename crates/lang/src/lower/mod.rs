@@ -1,5 +1,6 @@
 //! From the parser's tree to the [`Program`]: resolves names, and refuses what rules cannot use.
 
+mod driver;
 mod expr;
 mod scope;
 mod stmt;
@@ -29,6 +30,8 @@ struct Lowering<'a> {
     imports_implied: bool,
     /// Whether fractions and infinity are available, as in brute forces and claims.
     has_fractions: bool,
+    /// Whether a brute force is being read, which also has floats, `print` and `global`.
+    is_brute_force: bool,
     /// The names found that way, with the import that Python would need.
     implied: BTreeMap<String, String>,
     columns: &'a [&'a str],
@@ -58,6 +61,7 @@ impl<'a> Lowering<'a> {
             uses: BTreeSet::new(),
             imports_implied: false,
             has_fractions: false,
+            is_brute_force: false,
             implied: BTreeMap::new(),
             columns: &[],
             callable: &[],

@@ -30,13 +30,18 @@ const STRINGS: [(&str, &str); 3] = [
     ("string.ascii_uppercase", "ABCDEFGHIJKLMNOPQRSTUVWXYZ"),
     ("string.digits", "0123456789"),
 ];
+const FLOATS: [(&str, &str); 3] =
+    [("math.inf", "inf"), ("math.pi", "3.141592653589793"), ("math.e", "2.718281828459045")];
 const ALIASES: [(&str, Builtin); 2] =
     [("bisect.bisect", Builtin::BisectRight), ("bisect.insort", Builtin::InsortRight)];
 
 /// The names that can be imported from `module`.
 fn members(module: &str) -> impl Iterator<Item = &'static str> {
     let paths = Builtin::ALL.iter().map(|builtin| builtin.path());
-    let paths = paths.chain(STRINGS.map(|entry| entry.0)).chain(ALIASES.map(|entry| entry.0));
+    let paths = paths
+        .chain(STRINGS.map(|entry| entry.0))
+        .chain(FLOATS.map(|entry| entry.0))
+        .chain(ALIASES.map(|entry| entry.0));
     paths.filter_map(move |path| path.strip_prefix(module)?.strip_prefix('.').filter(|name| !name.contains('.')))
 }
 
@@ -64,6 +69,7 @@ fn import_line(path: &str) -> String {
 pub(super) struct Bound<'a> {
     pub names: Vec<(&'a str, TextRange)>,
     pub nonlocals: Vec<&'a str>,
+    pub globals: Vec<&'a str>,
     pub imports: Vec<&'a ast::Stmt>,
 }
 
@@ -72,6 +78,7 @@ impl<'a> Visitor<'a> for Bound<'a> {
         match stmt {
             ast::Stmt::FunctionDef(def) => self.names.push((def.name.as_str(), def.name.range())),
             ast::Stmt::Nonlocal(list) => self.nonlocals.extend(list.names.iter().map(|name| name.as_str())),
+            ast::Stmt::Global(list) => self.globals.extend(list.names.iter().map(|name| name.as_str())),
             ast::Stmt::Import(_) | ast::Stmt::ImportFrom(_) => self.imports.push(stmt),
             ast::Stmt::AnnAssign(assign) if assign.value.is_none() => {}
             _ => crate::with_stack(|| visitor::walk_stmt(self, stmt)),
@@ -120,6 +127,26 @@ impl Lowering<'_> {
         id
     }
 
+    /// Declares at the top level each name in a `global` statement, as one that may be bound again.
+    pub(super) fn declare_globals(&mut self, statements: &[&ast::Stmt]) {
+        struct Search<'a>(Vec<&'a ast::Identifier>);
+        impl<'a> Visitor<'a> for Search<'a> {
+            fn visit_stmt(&mut self, stmt: &'a ast::Stmt) {
+                self.0.extend(stmt.as_global_stmt().into_iter().flat_map(|list| &list.names));
+                crate::with_stack(|| visitor::walk_stmt(self, stmt));
+            }
+
+            fn visit_expr(&mut self, _: &'a ast::Expr) {}
+        }
+        let mut search = Search(Vec::new());
+        statements.iter().for_each(|stmt| search.visit_stmt(stmt));
+        for name in search.0 {
+            if !matches!(self.scopes[0].get(name.as_str()), Some(Binding::Imported(_))) {
+                self.declare(name, name.range());
+            }
+        }
+    }
+
     /// Fills the innermost scope, and gives the names that it gained.
     pub(super) fn declare_all(&mut self, bound: &Bound<'_>) -> Result<Vec<String>> {
         let mut names = Vec::new();
@@ -132,7 +159,15 @@ impl Lowering<'_> {
                 names.push(name);
             }
         }
-        for &(name, range) in &bound.names {
+        let globals = if self.is_brute_force && self.place.in_function { &bound.globals[..] } else { &[] };
+        for &name in globals {
+            let binding = self.find_below(self.top_scopes, name);
+            self.scopes
+                .last_mut()
+                .expect("the top scope is never left")
+                .extend(binding.map(|it| (name.to_owned(), it)));
+        }
+        for &(name, range) in bound.names.iter().filter(|(name, _)| !globals.contains(name)) {
             if !bound.nonlocals.contains(&name) {
                 self.declare(name, range);
                 names.push(name.to_owned());
@@ -222,13 +257,19 @@ impl Lowering<'_> {
 
     pub(super) fn member(&mut self, path: &str, range: TextRange) -> Result<ExprKind> {
         let alias = || ALIASES.iter().find(|entry| entry.0 == path).map(|entry| entry.1);
-        let available = |builtin: &Builtin| self.has_fractions || !builtin.leaves_the_integers();
-        if let Some(builtin) = Builtin::find(path).or_else(alias).filter(available) {
-            self.program.leaves_the_integers |= builtin.leaves_the_integers();
-            return Ok(match builtin {
-                Builtin::Infinity => self.applied(builtin, Vec::new(), range).kind,
-                _ => ExprKind::Builtin(builtin),
-            });
+        let available = |builtin: &Builtin| match builtin {
+            Builtin::Fraction => self.has_fractions,
+            other => self.is_brute_force || !other.needs_brute_force(),
+        };
+        match Builtin::find(path).or_else(alias) {
+            Some(builtin) if available(&builtin) => return Ok(ExprKind::Builtin(builtin)),
+            Some(_) if !path.contains('.') => return Err(self.unknown_name(path, range)),
+            _ => {}
+        }
+        if let Some((_, text)) = FLOATS.iter().find(|entry| entry.0 == path)
+            && (self.is_brute_force || self.has_fractions && *text == "inf")
+        {
+            return Ok(self.float(text, range));
         }
         if path == "sys.maxsize" {
             return Ok(ExprKind::Int(i64::MAX.into()));
@@ -242,6 +283,7 @@ impl Lowering<'_> {
         }
         let help = instead_of(path).map(str::to_owned).unwrap_or_else(|| match closest(name, members(module)) {
             Some(near) => format!("did you mean `{near}`?"),
+            _ if members(module).any(|member| member == name) => "only a brute force has floats".to_owned(),
             None if members(module).next().is_none() => "it can stand only in a type annotation".to_owned(),
             None => format!("{module} offers {}", members(module).collect::<Vec<_>>().join(", ")),
         });

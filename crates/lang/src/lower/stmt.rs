@@ -118,7 +118,9 @@ impl Lowering<'_> {
                 // Naming a constant that the function only reads is harmless.
                 let assigned =
                     |name: &&ast::Identifier| self.scopes.last().is_some_and(|s| s.contains_key(name.as_str()));
-                let Some(name) = list.names.iter().find(assigned).filter(|_| self.place.in_function) else {
+                let Some(name) =
+                    list.names.iter().find(assigned).filter(|_| self.place.in_function && !self.is_brute_force)
+                else {
                     return Ok(None);
                 };
                 return refuse(

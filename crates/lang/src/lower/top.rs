@@ -9,7 +9,7 @@ use ruff_text_size::{Ranged, TextRange};
 
 use super::scope::{Binding, Bound};
 use super::stmt::Body;
-use super::{Lowering, Scope};
+use super::{Lowering, Scope, driver};
 use crate::advice::closest;
 use crate::outline::{Item, reach};
 use crate::{Claim, Function, Parameter, Program, Stmt, StmtKind, Target, Variable, syntax};
@@ -23,7 +23,7 @@ pub(crate) fn game(
     settings: &[Setting],
     limits: &Limits,
 ) -> Result<Program> {
-    let mut this = Lowering { has_fractions: function.is_some(), ..Lowering::new(Program::default(), limits) };
+    let mut this = Lowering { is_brute_force: function.is_some(), ..Lowering::new(Program::default(), limits) };
     this.program.docstring = this.file(name, text, settings)?;
     let (genre, main) = function.map_or_else(|| genre_of(&this.program), |name| Ok((Genre::Function, name)))?;
     (this.program.genre, this.program.main) = (genre, main.to_owned());
@@ -178,13 +178,21 @@ impl Lowering<'_> {
                 _ => statements.push(stmt),
             }
         }
+        self.is_brute_force |= !self.program.has_claim && driver::defines_brute_force(&statements);
+        if self.is_brute_force {
+            driver::remove(&mut statements);
+        }
         let mut binds = Vec::new();
         for stmt in &statements {
             let mut bound = Bound::default();
             bound.visit_stmt(stmt);
             binds.push(self.declare_all(&bound)?);
         }
-        self.has_fractions |= is_brute_force(&self.program);
+        self.is_brute_force |= !self.program.has_claim && is_brute_force(&self.program);
+        if self.is_brute_force {
+            self.has_fractions = true;
+            self.declare_globals(&statements);
+        }
         self.check_settings(settings, &statements)?;
         for (stmt, binds) in statements.into_iter().zip(binds) {
             let set: Vec<&Setting> = settings.iter().filter(|setting| binds.contains(&setting.0)).collect();
