@@ -42,9 +42,9 @@ conjectures:
         {{ mexlab }} check "$game" "$claim"
     done
 
-# Time the solver
-bench:
-    cargo bench --bench speed
+# Race the solver, and print the tables of docs/speed.md
+bench *names:
+    cargo bench --quiet --bench speed -- {{ names }}
 
 # Run a sweep on a real single-node Slurm (Debian, as root)
 test-slurm:

@@ -63,7 +63,7 @@ pub fn table(args: &TableArgs, console: &Console) -> Result<Status> {
     });
     if let (Some(game), None) = (subject.game(), &subject.stored) {
         let size = subject.size.map_or_else(|| game.quick_size(screenful(game)?), Ok)?;
-        let solved = rows.solved.insert(game.solver.solve(size)?);
+        let solved = rows.solved.insert(subject.solve(game, size, rows.target)?);
         console.clear();
         if subject.size.is_none() {
             console.note(format_args!("size {size}, {}; --size chooses another", counted(solved.len(), "row")));

@@ -7,6 +7,8 @@ use mexlab_jit::CompiledGame;
 use mexlab_model::{Budget, Error, Game, GameInfo, Genre, Int, Provenance, Result};
 use mexlab_tablegen::{Settings, Solver};
 
+use super::rereading::Rules;
+
 /// A game file's text, and what replaces its constants.
 #[derive(Clone, Debug)]
 pub struct Script {
@@ -76,8 +78,11 @@ impl Playable {
             let changes: Vec<_> = script.settings.iter().map(|(name, value)| format!(", {name} = {value}")).collect();
             format!("{}{}", compiled.info().title, changes.concat())
         });
-        let solver =
+        let mut solver =
             Solver::new(compiled.clone(), form.clone(), Settings { modulus: modulus.clone(), ..settings.clone() });
+        if info.genre == Genre::Impartial && form.is_none() {
+            solver = solver.with_reader(Arc::new(Rules { game: compiled.clone(), limits: settings.limits.clone() }));
+        }
         let form = form.filter(|_| modulus.is_none());
         Ok(Playable { title, game: compiled.clone(), compiled: Some((compiled, script)), form, modulus, solver })
     }

@@ -16,6 +16,7 @@ pub mod position;
 pub mod prove;
 pub mod publish;
 pub mod reading;
+mod rereading;
 mod steering;
 mod subject;
 mod theorems;

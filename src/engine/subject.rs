@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use mexlab_model::{Budget, Error, Evidence, Genre, Int, Limits, Provenance, Result, Table, Value};
+use mexlab_model::{Budget, Error, Evidence, Genre, Int, Limits, Provenance, Result, Table, Value, column};
 use mexlab_tablegen::{Solved, Solver};
 
 use super::game::narrowed;
@@ -152,6 +152,12 @@ impl Subject {
         let seen = Seen { whole, formulas, viewed };
         *self.last.lock().unwrap_or_else(PoisonError::into_inner) = Some(seen.clone());
         Ok(seen)
+    }
+
+    /// The game's rows of one size, of which only the `target` is wanted if there is one.
+    pub fn solve(&self, game: &Playable, size: u64, target: Option<&str>) -> Result<Solved> {
+        let wins_suffice = target == Some(column::WIN) && self.view.is_empty();
+        if wins_suffice { game.solver.solve_for_wins(size) } else { game.solver.solve(size) }
     }
 
     /// Hands the rows of one size to `take` in parts, so that a huge table is never held whole.

@@ -6,6 +6,7 @@ mod laws;
 mod manual;
 mod partisan;
 mod play;
+mod spellings;
 mod sweeps;
 mod tables;
 mod transcript;

@@ -19,5 +19,5 @@ pub use counting::{Counter, closed_forms};
 pub use eval::Values;
 pub use form::{Binder, Family, Fault, Form, Layout, Octal, Rows, Subtraction, Untranslatable};
 pub use linear::Linear;
-pub use run::sliced;
+pub use run::{Extent, Tabulate, sliced};
 pub use term::{Binary, Node, Term, Unary, Var};

@@ -1,14 +1,14 @@
 //! From a program to its form: runs `moves`, `ending` and `positions`, and reads what they yield.
 
 use mexlab_lang::{Constant, Program, VariableId};
-use mexlab_model::{Genre, Play};
+use mexlab_model::{Genre, Play, Work};
 
-use crate::run::{Kind, Machine, Order, Piece, Run, Seq, Sym};
+use crate::run::{Extent, Kind, Machine, Order, Piece, Run, Seq, Sym, Tabulate};
 use crate::{Binary, Binder, Body, Cond, Family, Fault, Form, Layout, Node, Rows, Term, Untranslatable, Var};
 
 /// A move may have this many components that are there only under a condition.
 const MOST_OPTIONAL: usize = 6;
-const MOST_IN_TUPLE: usize = 8;
+const MOST_IN_TUPLE: usize = Extent::LONGEST_TUPLE;
 
 impl Form {
     /// A loop with no `high` has a condition and holds moves, so whoever lists the moves runs it to its end.
@@ -29,7 +29,30 @@ impl Form {
     }
 
     fn read(program: &Program, constants: &[(VariableId, Constant)]) -> Result<Form, Untranslatable> {
-        let form = Reader::start(program, constants, false)?.form()?;
+        Reader::start(program, constants, false)?.form()?.whose_loops_end()
+    }
+
+    /// For the solver: the form of the rules on positions with tuples of these lengths, each item a parameter.
+    /// Loops that have no closed form are run as far as the extent needs, and the rest is a fault.
+    pub fn within(
+        program: &Program,
+        constants: &[(VariableId, Constant)],
+        extent: Extent,
+        tabulate: Tabulate,
+        work: &Work,
+    ) -> Result<Form, Untranslatable> {
+        let mut reader = Reader::start(program, constants, false)?;
+        if extent.lengths.len() != reader.layout.0.len() || extent.lengths.iter().any(|&len| len > Some(MOST_IN_TUPLE))
+        {
+            return reader.machine.refuse("these are not the parameters of `moves`");
+        }
+        reader.lay_out(extent.lengths.iter().copied());
+        reader.machine.confine(extent.largest, reader.parameters.len(), tabulate, work);
+        reader.form()?.whose_loops_end()
+    }
+
+    fn whose_loops_end(self) -> Result<Form, Untranslatable> {
+        let form = self;
         let is_doubtful = |binder: &Binder| {
             let holds_moves = || form.moves.iter().any(|family| family.binders.contains(binder));
             binder.is_endless() || (binder.high.is_none() && !holds_moves())
@@ -115,7 +138,11 @@ impl<'p> Reader<'p> {
             };
             Ok(parts.iter().map(length).collect::<Vec<_>>())
         });
-        for ((_, slot), length) in self.layout.0.iter_mut().zip(lengths.unwrap_or_default().0) {
+        self.lay_out(lengths.unwrap_or_default().0);
+    }
+
+    fn lay_out(&mut self, lengths: impl IntoIterator<Item = Option<usize>>) {
+        for ((_, slot), length) in self.layout.0.iter_mut().zip(lengths) {
             *slot = length.filter(|length| (1..=MOST_IN_TUPLE).contains(length));
         }
         self.parameters = self.layout.parts();
@@ -140,6 +167,9 @@ impl<'p> Reader<'p> {
     }
 
     fn rows(&mut self) -> Run<Rows> {
+        if self.machine.is_confined() {
+            return self.machine.refuse("the rules were read for some of the rows");
+        }
         if self.machine.global("start").is_some() {
             return self.machine.refuse("the rows are not positions, since `start` makes positions of them");
         }

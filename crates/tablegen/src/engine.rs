@@ -6,8 +6,8 @@ use mexlab_form::Form;
 use mexlab_model::{Budget, Error, Game, Genre, Play, Result, Value};
 use mexlab_partisan::Store;
 
-use crate::fast::Plan;
-use crate::general::Task;
+use crate::fast::{Plan, Rereading};
+use crate::general::{Selection, Task};
 use crate::halt::{Attempt, Halt};
 use crate::listing::Listing;
 use crate::meter::Meter;
@@ -15,7 +15,7 @@ use crate::partisan::Cells;
 use crate::rows::Rows;
 use crate::storage::{Memory, Nodes, Shape, Valuation};
 use crate::turn::Turn;
-use crate::{Detail, Method, RowFilter, Settings, Solved, function, start};
+use crate::{Detail, Method, RowFilter, Settings, Solved, endless, function, start};
 
 /// A box is worth its empty cells up to this many for each row.
 const CELLS_PER_ROW: usize = 32;
@@ -27,11 +27,16 @@ pub(crate) struct Engine {
     pub settings: Settings,
     pub memory: Arc<Memory>,
     pub filter: Option<Arc<dyn RowFilter>>,
+    /// Who wins is all that is asked, so a table may lack `sg` where that saves work.
+    pub wins_suffice: bool,
     /// The canonical forms of a partisan game.
     pub values: Arc<Store>,
+    /// For rules that have no form as they stand.
+    pub rereading: Option<Arc<Rereading>>,
     form: Option<Arc<Form>>,
     plan: OnceLock<Option<Plan>>,
     turn: OnceLock<Option<Turn>>,
+    rows_end: OnceLock<Result<()>>,
 }
 
 impl Engine {
@@ -42,17 +47,39 @@ impl Engine {
             memory: Memory::new(settings.limits.memory_bytes),
             settings,
             filter: None,
+            rereading: None,
+            wins_suffice: false,
             form,
             plan: OnceLock::new(),
             values: Arc::default(),
             turn: OnceLock::new(),
+            rows_end: OnceLock::new(),
         }
     }
 
     /// The same rules and memory, with only the rows that pass the filter.
     pub fn keeping(&self, filter: Arc<dyn RowFilter>) -> Engine {
-        let whole = Engine::new(Arc::clone(&self.game), self.form.clone(), self.settings.clone());
-        Engine { memory: Arc::clone(&self.memory), values: Arc::clone(&self.values), filter: Some(filter), ..whole }
+        Engine {
+            memory: Arc::clone(&self.memory),
+            values: Arc::clone(&self.values),
+            filter: Some(filter),
+            ..self.apart()
+        }
+    }
+
+    /// The same rules, rows and limits, with nothing in memory.
+    pub fn apart(&self) -> Engine {
+        let engine = Engine::new(Arc::clone(&self.game), self.form.clone(), self.settings.clone());
+        Engine {
+            filter: self.filter.clone(),
+            rereading: self.rereading.clone(),
+            wins_suffice: self.wins_suffice,
+            ..engine
+        }
+    }
+
+    pub fn check_that_rows_end(&self) -> Result<()> {
+        self.rows_end.get_or_init(|| endless::check_smallest_sizes(&*self.game, &self.settings.limits)).clone()
     }
 
     pub fn is_function(&self) -> bool {
@@ -103,7 +130,12 @@ impl Engine {
 
     pub fn task<'a>(&'a self, nodes: &'a Nodes, meter: &'a Meter<'a>, booleans: &'a [bool]) -> Task<'a> {
         let (limits, values, turn) = (&self.settings.limits, &*self.values, self.turn_if_it_may_split());
-        Task { game: &*self.game, nodes, known: &[], limits, meter, booleans, values, turn }
+        Task { game: &*self.game, nodes, known: &[], limits, meter, booleans, values, turn, selection: None }
+    }
+
+    /// `None` if every move must be searched.
+    pub fn selecting<'a>(&self, selection: &'a Selection) -> Option<&'a Selection> {
+        (self.settings.method == Method::Auto).then_some(selection)
     }
 
     /// What a fast path or a search needs for each row of an all-integer game.
@@ -137,17 +169,38 @@ impl Engine {
         };
         let rows = listing.place(&nodes, meter)?;
         let mut methods = Vec::new();
-        if let Some(sweep) = sweep {
-            sweep.fill(&nodes, meter)?;
+        let has_numbers = !valuation.is_partisan() && valuation != Valuation::Distance;
+        let method = match (sweep, &self.rereading) {
+            (Some(sweep), _) => sweep.fill(&nodes, meter).map(|()| Some(sweep.method()))?,
+            (None, Some(rereading)) if has_numbers && self.turn().is_none() => {
+                rereading.fill(&nodes, &rows, most_cells, meter)?
+            }
+            (None, _) => None,
+        };
+        if let Some(method) = method {
             let solved = rows.iter().filter(|&row| nodes.value(row).is_some()).count();
-            methods.extend((2 * solved > rows.len()).then(|| sweep.method()));
+            methods.extend((2 * solved > rows.len()).then_some(method));
             if solved == rows.len() {
                 return Ok(self.solved(nodes, rows, listing, methods));
             }
         }
-        match search(self.task(&nodes, meter, &listing.booleans), &rows) {
+        let selection = Selection::new(self.wins_suffice);
+        let task = Task { selection: self.selecting(&selection), ..self.task(&nodes, meter, &listing.booleans) };
+        match search(task, &rows) {
+            Ok(()) if selection.is_in_use() => {
+                methods.push("selective: a search of only the positions that the answer needs");
+                if rows.iter().all(|row| nodes.value(row).is_some()) {
+                    return Ok(self.solved(nodes, rows, listing, methods));
+                }
+                let signs = Nodes::new(Valuation::Sign, nodes.shape.clone(), &self.memory)?;
+                let same_rows = listing.place(&signs, meter)?;
+                for (row, same) in rows.iter().zip(same_rows.iter()) {
+                    signs.set(same, if nodes.value(row) == Some(0) { -1 } else { 1 });
+                }
+                Ok(self.solved(signs, same_rows, listing, methods))
+            }
             Err(Halt::Cycle(_)) => {
-                drop((nodes, rows));
+                drop((nodes, rows, selection));
                 let cyclic = Nodes::new(Valuation::Distance, Shape::default(), &self.memory)?;
                 self.solve_positions(listing, Some(&cyclic), meter)
             }

@@ -39,7 +39,7 @@ pub(crate) struct Growth {
     granted: (usize, u64),
     /// No budget gives more rows.
     pub has_ended: bool,
-    /// The limit that ended growth, if one did.
+    /// The limit or the doubt that stopped growth, if one did.
     pub stopped_by: Option<Error>,
 }
 
@@ -88,10 +88,14 @@ impl Growth {
                 Ok(Some(listing)) => self.take_rung(engine, size, listing, &meter),
                 Err(halt) => Err(halt),
             };
+            self.stopped_by = None;
             let Err(halt) = outcome else { continue };
             let error = Capacity::to_hold(engine).explain(halt, size, &meter);
             match error.kind() {
-                ErrorKind::Budget if self.solved.is_some() => break,
+                ErrorKind::Budget if self.solved.is_some() => {
+                    self.stopped_by = meter.doubt.get().cloned();
+                    break;
+                }
                 ErrorKind::Limit if self.ladder.top().1 >= FEW_ROWS => {
                     (self.has_ended, self.stopped_by) = (true, Some(error))
                 }

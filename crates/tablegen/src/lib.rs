@@ -6,6 +6,7 @@
 //! A brute force has no search: see `function`.
 
 mod capacity;
+mod endless;
 mod engine;
 mod fast;
 mod filter;
@@ -14,12 +15,14 @@ mod function;
 mod general;
 mod growth;
 mod halt;
+mod head_start;
 mod ladder;
 mod listing;
 mod meter;
 mod outcome;
 mod partisan;
 mod questions;
+mod rehearsal;
 mod rows;
 mod settings;
 mod solved;
@@ -28,6 +31,7 @@ mod start;
 mod storage;
 mod turn;
 
+pub use fast::Reader;
 pub use filter::{RowFilter, RowTest};
 pub use outcome::Outcome;
 pub use partisan::Detail;

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use mexlab_model::{Booleans, GameInfo, Genre, Value, packed};
 use rayon::prelude::*;
 
+use crate::endless::{Repeats, WORK_BEFORE_DOUBT};
 use crate::engine::Engine;
 use crate::general::cost;
 use crate::halt::{Attempt, Halt};
@@ -86,6 +87,7 @@ impl Listing {
             None => None,
         };
         let (steps, mut checked, mut row) = (worker.steps(), Ok(()), Vec::<Value>::new());
+        let mut repeats = Repeats::default();
         let booleans = worker.positions(size, &mut |key| {
             let (is_kept, test_steps) = filter.as_mut().map_or((true, 0), |(test, booleans)| {
                 let mut rest = key;
@@ -101,7 +103,10 @@ impl Listing {
                 listing.offered += 1;
             }
             if listing.offered.is_multiple_of(ROWS_PER_CHECK) || key.len() > ROWS_PER_CHECK {
-                checked = check(&listing);
+                let is_long = listing.work > WORK_BEFORE_DOUBT;
+                let may_end = repeats.watch(&*engine.game, size, key, listing.offered);
+                let may_end = may_end.and_then(|()| if is_long { engine.check_that_rows_end() } else { Ok(()) });
+                checked = may_end.map_err(Halt::from).and_then(|()| check(&listing));
             }
             if checked.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
@@ -189,6 +194,17 @@ impl Listing {
             let (first, step) = run[1..].split_at(self.arity);
             Run { count: run[0] as usize, first, step }
         })
+    }
+
+    /// The rows that are held packed.
+    pub fn key_count(&self) -> usize {
+        self.key_ends.len()
+    }
+
+    /// A copy of those from this one on, end to end, and where each ends.
+    pub fn keys_from(&self, first: usize) -> (Vec<u8>, Vec<usize>) {
+        let start = first.checked_sub(1).map_or(0, |before| self.key_ends[before]);
+        (self.keys[start..].to_vec(), self.key_ends[first..].iter().map(|end| end - start).collect())
     }
 
     /// The least and greatest value of each parameter, if all rows are integers.

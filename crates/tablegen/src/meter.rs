@@ -1,5 +1,6 @@
 //! What a task of the solver reports to: its [`Work`], and whoever shows its progress.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use mexlab_model::{Budget, Error, Result, Work};
@@ -15,6 +16,10 @@ pub(crate) struct Meter<'a> {
     done: AtomicU64,
     /// A caller that holds a lock must not wait for the pool, whose threads may be waiting for that lock.
     pub may_use_pool: bool,
+    /// Whether a decision rests on the work, which must then be the same for any number of threads.
+    pub is_counted: bool,
+    /// What may have been wrong with the rules, if the budget ran out on play that seemed endless.
+    pub doubt: OnceLock<Error>,
 }
 
 impl<'a> Meter<'a> {
@@ -25,17 +30,24 @@ impl<'a> Meter<'a> {
     const WHOLE: u64 = 1 << 20;
 
     pub fn unlimited(settings: &'a Settings) -> Meter<'a> {
-        Meter::within(settings, Budget { rows: usize::MAX, work: u64::MAX, deadline: None })
+        let budget = Budget { rows: usize::MAX, work: u64::MAX, deadline: None };
+        Meter { is_counted: false, ..Meter::within(settings, budget) }
     }
 
     pub fn within(settings: &'a Settings, budget: Budget) -> Meter<'a> {
-        Meter {
-            work: Work::new(budget.work, settings.deadline.into_iter().chain(budget.deadline).min()),
-            granted: budget.work,
-            progress: settings.progress.as_ref(),
-            done: AtomicU64::new(0),
-            may_use_pool: true,
-        }
+        let work = Work::new(budget.work, settings.deadline.into_iter().chain(budget.deadline).min());
+        Meter { progress: settings.progress.as_ref(), ..Meter::of(work) }
+    }
+
+    fn of(work: Work) -> Meter<'a> {
+        let (done, doubt) = Default::default();
+        Meter { granted: work.left(), work, progress: None, done, may_use_pool: true, is_counted: true, doubt }
+    }
+
+    /// For an experiment: a meter with this much work of its own and the same deadline, which shows no progress.
+    pub fn apart(&self, work: u64) -> Meter<'a> {
+        let budget = Budget { work, ..self.work.budget(1.0, usize::MAX) };
+        Meter { may_use_pool: self.may_use_pool, ..Meter::of(budget.into()) }
     }
 
     /// For a side question: on the calling thread alone, and with no progress shown.
@@ -57,6 +69,10 @@ impl<'a> Meter<'a> {
             return Err(Error::budget("solving needs more work than its budget allows; --time raises the budget"));
         }
         Ok(())
+    }
+
+    pub fn work(&self) -> &Work {
+        &self.work
     }
 
     pub fn spent(&self) -> u64 {

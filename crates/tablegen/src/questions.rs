@@ -10,7 +10,7 @@ use mexlab_model::{Budget, Error, Play, Result, packed};
 use crate::Outcome;
 use crate::engine::{Engine, search};
 use crate::fast::LEAST_WORK_PER_CELL;
-use crate::general::{Task, sum_key};
+use crate::general::{Selection, Task, sum_key};
 use crate::halt::{Attempt, Halt};
 use crate::meter::Meter;
 use crate::rows::Rows;
@@ -24,6 +24,14 @@ pub(crate) struct Memo {
     classes: OnceLock<Nodes>,
     /// Retrograde analysis keeps its numbering in the cells.
     in_retrograde: Mutex<()>,
+    selection: Selection,
+}
+
+impl Memo {
+    /// For asking who wins one position. Any nimber but 0 may come out as 1.
+    pub fn for_win() -> Memo {
+        Memo { selection: Selection::new(true), ..Memo::default() }
+    }
 }
 
 #[derive(Clone, Default)]
@@ -176,8 +184,10 @@ impl Question<'_> {
         let known: Vec<&Nodes> = tables.nodes().filter(|nodes| nodes.valuation == valuation).collect();
         let (root, mut rows) = (nodes.intern(&mut nodes.finder(), key)?, Rows::default());
         rows.push(root);
-        search(Task { known: &known, ..self.engine.task(nodes, meter, booleans) }, &rows)?;
-        Ok(nodes.value(root).expect("a search that ends has solved its row"))
+        let selection = self.engine.selecting(&self.memo.selection);
+        search(Task { known: &known, selection, ..self.engine.task(nodes, meter, booleans) }, &rows)?;
+        // Only a search for who wins leaves its row unsolved.
+        Ok(nodes.value(root).unwrap_or(1))
     }
 
     /// Lets a fast path fill a box that holds the position, if that is within the budget.

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use mexlab_model::column::{ANSWER, DRAW, SCORE, SG, WIN};
-use mexlab_model::{Booleans, Column, ColumnData, GameInfo, Int, Role, Table, Value, packed};
+use mexlab_model::{Booleans, Column, ColumnData, GameInfo, Int, Role, Table, Value, floor_mod, packed};
 use rayon::prelude::*;
 
 use crate::engine::Engine;
@@ -111,7 +111,7 @@ impl Solved {
                 WIN => ColumnData::Bool(gather(rows.len(), values.map(|value| value > 0))),
                 DRAW => ColumnData::Bool(gather(rows.len(), values.map(|value| value == 0))),
                 _ if let Some(modulus) = self.modulus => {
-                    ColumnData::Int(values.map(|value| value.rem_euclid(modulus)).collect())
+                    ColumnData::Int(values.filter_map(|value| floor_mod(value, modulus)).collect())
                 }
                 _ => ColumnData::Int(gather(rows.len(), values)),
             };

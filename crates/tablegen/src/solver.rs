@@ -3,20 +3,21 @@
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use mexlab_form::Form;
-use mexlab_model::column::ANSWER;
+use mexlab_model::column::{ANSWER, WIN};
 use mexlab_model::{
     Budget, Error, ErrorKind, Evidence, Game, Result, Table, Value, counted, describe_position, packed,
 };
 
 use crate::capacity::Capacity;
 use crate::engine::{Engine, plain_shape};
+use crate::fast::Rereading;
 use crate::halt::Halt;
 use crate::ladder::Ladder;
 use crate::listing::{Listing, default_count, default_low};
 use crate::meter::Meter;
 use crate::questions::{Answers, Memo, Question};
 use crate::storage::Nodes;
-use crate::{Detail, Outcome, RowFilter, Settings, Solved, function, growth};
+use crate::{Detail, Method, Outcome, Reader, RowFilter, Settings, Solved, function, growth, head_start};
 
 /// How far the table has grown. Rules use one of the two ways, and the other stays empty.
 #[derive(Default)]
@@ -50,6 +51,14 @@ impl Solver {
         Solver { engine: Engine::new(game, form, settings), growth, answers, memo }
     }
 
+    /// Lets rules that have no form be read again for the rows of each size, which may give them a fast path.
+    #[must_use]
+    pub fn with_reader(mut self, reader: Arc<dyn Reader>) -> Solver {
+        let is_of_use = self.engine.settings.method == Method::Auto;
+        self.engine.rereading = is_of_use.then(|| Arc::new(Rereading::new(reader)));
+        self
+    }
+
     /// A solver of the same rules whose tables have only the rows that pass the filter, and so reach further.
     pub fn keeping(&self, filter: Arc<dyn RowFilter>) -> Solver {
         let (growth, memo) = Default::default();
@@ -66,17 +75,27 @@ impl Solver {
         Ok(self.list_and_solve(size, Capacity::to_stream(&self.engine))?.1)
     }
 
+    /// Like [`Solver::solve`], where only `win` is wanted. The rows may lack `sg` if that saves work.
+    pub fn solve_for_wins(&self, size: u64) -> Result<Solved> {
+        let (growth, answers, memo) = Default::default();
+        let mut engine = self.engine.apart();
+        engine.wins_suffice = true;
+        Solver { engine, growth, answers, memo }.solve(size)
+    }
+
     fn list_and_solve(&self, size: u64, capacity: Capacity) -> Result<(Listing, Solved)> {
         let meter = Meter::unlimited(&self.engine.settings);
         let explain = |halt| capacity.explain(halt, size, &meter);
-        let listing = capacity.list(size, &meter).map_err(|halt| match halt {
+        let (listing, early) = head_start::list(&self.engine, capacity, size, &meter).map_err(|halt| match halt {
             Halt::OutOfMemory => self.early_mistake().unwrap_or_else(|| explain(halt)),
             _ => explain(halt),
         })?;
         if listing.offered == 0 {
             return Err(Error::input(format!("positions({size}) yields no rows; try a larger --size")));
         }
-        let solved = self.engine.solve(&listing, None, &meter).map_err(explain)?;
+        let solved = self.engine.solve(&listing, early.as_ref(), &meter);
+        drop(early);
+        let solved = solved.map_err(explain)?;
         meter.report(solved.len(), solved.len());
         self.answers.remember(&solved.positions, solved.len());
         Ok((listing, solved))
@@ -228,7 +247,7 @@ impl Evidence for Solver {
 
     /// Each probe searches from nothing but the tables, so its budget does not depend on other probes.
     fn probe(&self, column: &str, position: &[Value], budget: Budget) -> Option<Value> {
-        self.value_with(&Memo::default(), column, position, budget).ok()
+        self.value_with(&if column == WIN { Memo::for_win() } else { Memo::default() }, column, position, budget).ok()
     }
 }
 

@@ -82,7 +82,11 @@ impl Machine<'_> {
         // Recursion that constants decide is followed; otherwise the function becomes a definition.
         let entry = self.state.stack.iter().rfind(|(running, ..)| *running == closure.function);
         let is_recursive = entry.is_some_and(|(_, path, _)| *path != self.state.path);
-        if entry.is_some() && self.binders().count() > MOST_LOOPS_AROUND_RECURSION {
+        let is_nested = entry.is_some();
+        if let Some(result) = self.tabulated_call(closure, &values, is_recursive) {
+            return Ok(result);
+        }
+        if is_nested && self.binders().count() > MOST_LOOPS_AROUND_RECURSION {
             return self.refuse("this recursion nests too many loops to read as a formula");
         }
         if is_recursive && !function.generator && !values.iter().all(Sym::is_constant) {
@@ -209,6 +213,9 @@ impl Machine<'_> {
         }
         let name = format!("any#{}", self.fresh().0).into();
         let definition = Definition::of_quantifier(name, binders, guard, self.line(self.span));
+        if let Some(holds) = self.tabulated_quantifier(&definition) {
+            return holds;
+        }
         let holds = definition.first_call(&[]).differs(0);
         self.state.definitions.push(definition);
         holds

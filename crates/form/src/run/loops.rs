@@ -169,6 +169,7 @@ impl Machine<'_> {
         let (base, mut ends) = (self.state.path.clone(), Vec::new());
         for _ in 0..MOST_TURNS {
             let (before, test) = (self.state.path.clone(), self.test(test)?);
+            let test = if guarded_turns > 0 { self.within_extent(test) } else { test };
             ends.push(Arrival { path: &self.state.path & &!&test, ..self.arrival(Sym::None) });
             self.state.path = &self.state.path & &test;
             self.body(body)?;

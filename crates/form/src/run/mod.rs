@@ -4,6 +4,7 @@
 mod builtins;
 mod calls;
 mod expressions;
+mod extent;
 mod folds;
 mod heap;
 mod iterators;
@@ -20,6 +21,7 @@ use std::rc::Rc;
 use mexlab_lang::{Constant, FunctionId, Program, Span, VariableId};
 use rustc_hash::FxHashMap;
 
+pub use extent::{Extent, Tabulate};
 pub use sequences::sliced;
 pub(crate) use value::{Kind, Order, Piece, Seq, Sym};
 
@@ -97,6 +99,8 @@ pub(crate) struct Machine<'p> {
     pub blurs_booleans: bool,
     /// Where a number was turned into text.
     printed_at: Option<Span>,
+    /// Present when the rules are read for a table of known size.
+    tabulator: Option<extent::Tabulator<'p>>,
 }
 
 impl<'p> Machine<'p> {
@@ -119,8 +123,16 @@ impl<'p> Machine<'p> {
             stack: Vec::new(),
         };
         let (span, next_var) = (Span::default(), reserved as u32);
-        let mut machine =
-            Machine { program, state, span, fuel: FUEL, next_var, blurs_booleans: false, printed_at: None };
+        let mut machine = Machine {
+            program,
+            state,
+            span,
+            fuel: FUEL,
+            next_var,
+            blurs_booleans: false,
+            printed_at: None,
+            tabulator: None,
+        };
         machine.top_level(if constants.is_empty() { FUEL } else { FUEL / 30 });
         machine.adopt(constants);
         machine

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use mexlab_form::{Binary, Cond, CondNode, Node, Term, Unary, Var};
-use mexlab_model::{Axis, Int};
+use mexlab_model::{Axis, Int, floor_div, floor_mod};
 use multiversion::multiversion;
 use rustc_hash::FxHashMap;
 
@@ -222,8 +222,8 @@ fn run(operations: &[Operation], cells: &mut [i64], width: usize, bounds: &mut [
             Operation::ByConst(Binary::FloorDiv, a, by) if by.count_ones() == 1 => {
                 each!(bounds[*a], |x = a| x >> by.trailing_zeros())
             }
-            Operation::ByConst(Binary::FloorDiv, a, by) => each!(bounds[*a], |x = a| x.div_euclid(*by)),
-            Operation::ByConst(_, a, by) => each!(*by as u64, |x = a| x.rem_euclid(*by)),
+            Operation::ByConst(Binary::FloorDiv, a, by) => each!(bounds[*a], |x = a| floor_div(x, *by).unwrap_or(0)),
+            Operation::ByConst(_, a, by) => each!(*by as u64, |x = a| floor_mod(x, *by).unwrap_or(0)),
             Operation::Binary(Binary::Min, a, b) => each!(wider(a, b), |x = a, y = b| x.min(y)),
             Operation::Binary(Binary::Max, a, b) => each!(wider(a, b), |x = a, y = b| x.max(y)),
             Operation::Binary(Binary::Mul, a, b) if bounds[*a].saturating_mul(bounds[*b]) < SAFE => {

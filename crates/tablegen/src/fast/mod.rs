@@ -7,19 +7,22 @@
 mod formula;
 mod lines;
 mod offsets;
+mod rereading;
 mod splits;
 mod straight;
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use mexlab_form::{Cond, Family, Fault, Form, Term, Var};
+use mexlab_form::{Bounds, Cond, Family, Fault, Form, Term, Var};
 use mexlab_model::Play;
 use rayon::prelude::*;
 
 use self::lines::{Lines, Order};
 use self::offsets::Offsets;
+pub use self::rereading::Reader;
+pub(crate) use self::rereading::Rereading;
 use self::splits::Splits;
-use self::straight::straighten;
+use self::straight::{Straight, straighten};
 use crate::halt::Attempt;
 use crate::meter::Meter;
 use crate::storage::{Node, Nodes, Point, Shape};
@@ -74,8 +77,13 @@ impl Plan {
             return None;
         }
         let by_runs = straighten(&form.moves).and_then(|runs| {
-            let splits = Splits::of(&frame, &runs, || form.octal()).map(Method::Splits);
-            splits.or_else(|| Lines::of(runs).map(Method::Lines))
+            let splits = || Splits::of(&frame, &runs, || form.octal()).map(Method::Splits);
+            let lines = || Lines::of(&frame, &runs).map(Method::Lines);
+            let is_short = |run: &Straight| run.count.bounds(&|_| Bounds::default()).at_most(Splits::LONGEST_OTHER_RUN);
+            match runs.iter().filter(|run| run.is_line()).all(is_short) {
+                true => splits().or_else(lines),
+                false => lines().or_else(splits),
+            }
         });
         let method = by_runs.or_else(|| Offsets::of(&frame, &form.moves).map(Method::Offsets))?;
         Some(Plan { frame, method })
@@ -123,7 +131,7 @@ pub(crate) struct Sweep<'a> {
 impl Sweep<'_> {
     pub fn method(&self) -> &'static str {
         match &self.plan.method {
-            Method::Lines(_) => Lines::name(&self.plan.frame),
+            Method::Lines(lines) => lines.name(&self.plan.frame),
             Method::Offsets(_) => "fixed offsets: blocks of heaps at once",
             Method::Splits(_) => "splits: the rare-value (sparse space) method, on blocks of heaps",
         }

@@ -30,6 +30,11 @@ impl Straight {
         self.gain_step == 0 && self.step.iter().flatten().all(|&step| step == 0)
     }
 
+    /// Whether its moves each leave one position, and those lie along a line.
+    pub fn is_line(&self) -> bool {
+        self.start.len() == 1 && self.step[0].iter().any(|&step| step != 0)
+    }
+
     /// The same moves, from the other end.
     pub fn reversed(&self) -> Straight {
         let at_end = |start: &Term, step: i64| start + &(&self.count - 1) * step;

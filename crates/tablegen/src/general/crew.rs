@@ -21,6 +21,31 @@ const LONGEST_STRETCH: usize = 1 << 14;
 /// Positions cheaper than this are solved faster by one thread than by two that wait for each other.
 const CHEAP_POSITION: u64 = 200;
 
+/// How a search began.
+#[derive(PartialEq)]
+pub(super) enum Opening {
+    Finished,
+    AmongRows,
+    /// Most of the work went into positions that no one asked about.
+    Astray,
+}
+
+/// Searches on the calling thread alone, for about this much work.
+pub(super) fn begin(task: Task, rows: &Rows, work: u64) -> Attempt<Opening> {
+    const STRAYS_PER_ROW: u64 = 4;
+    let crew = Crew::new(task, rows);
+    let mut member = Member::new(&crew, 0);
+    if member.run(work)? {
+        return Ok(Opening::Finished);
+    }
+    member.searcher.report()?;
+    Ok(if member.searcher.strays > STRAYS_PER_ROW * member.searcher.rows {
+        Opening::Astray
+    } else {
+        Opening::AmongRows
+    })
+}
+
 pub(super) fn solve(task: Task, rows: &Rows) -> Attempt<()> {
     let crew = Crew::new(task, rows);
     let mut leader = Member::new(&crew, 0);

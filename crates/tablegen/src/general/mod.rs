@@ -5,11 +5,15 @@ mod layers;
 mod mover;
 mod retrograde;
 mod search;
+mod selective;
 mod sums;
+
+use std::sync::atomic::AtomicBool;
 
 use mexlab_model::{Error, Game, Limits, describe_position, grouped, packed};
 use mexlab_partisan::Store;
 
+pub(crate) use selective::Selection;
 pub(crate) use sums::sum_key;
 
 use crate::halt::Attempt;
@@ -30,6 +34,10 @@ pub(crate) mod cost {
     pub const SUM_STEPS: u64 = 50;
 }
 
+/// On a line of play that keeps climbing, a position also counts towards the depth once for this much of its work.
+/// Otherwise dear positions would take hours to reach the limit.
+const WORK_PER_DEPTH: u64 = 128;
+
 /// What the threads of one search share.
 #[derive(Clone, Copy)]
 pub(crate) struct Task<'a> {
@@ -44,23 +52,42 @@ pub(crate) struct Task<'a> {
     pub values: &'a Store,
     /// If the position holds the turn, no move may leave a sum.
     pub turn: Option<&'a Turn>,
+    /// If given, the search may leave out what the rows do not need.
+    pub selection: Option<&'a Selection>,
 }
 
-impl Task<'_> {
+impl<'a> Task<'a> {
     /// Gives a value to each row and to all that it reaches. With distances, only one task may run on the nodes.
+    /// With a [`Selection`], only the rows are sure to get one.
     pub fn solve(self, rows: &Rows) -> Attempt<()> {
         match self.nodes.valuation {
             Valuation::Distance => retrograde::solve(self, rows),
+            Valuation::Nimber | Valuation::Sign
+                if let Some(selection) = self.selection
+                    && selection.solve(self, rows)? =>
+            {
+                Ok(())
+            }
             _ => crew::solve(self, rows),
         }
     }
 
+    /// Solves one row at each call, on the calling thread, or leaves it to another thread that has begun on it.
+    /// It gives up once `stop` is set.
+    pub fn searcher(self, stop: &'a AtomicBool) -> impl FnMut(Node) -> Attempt<()> + use<'a> {
+        let mut searcher = search::Searcher::new(self, stop);
+        move |row| searcher.begin(row, false).and_then(|()| searcher.finish(u64::MAX)).map(drop)
+    }
+
     /// The position or sum, as it stands in a message.
     pub fn describe(&self, node: Node) -> String {
+        self.describe_key(self.nodes.key(node, &mut Vec::new()))
+    }
+
+    fn describe_key(&self, key: &[u8]) -> String {
         const MOST_SHOWN: usize = 200;
         let names = &self.game.info().parameters;
-        let mut buffer = Vec::new();
-        let parts = sums::components(self.nodes.key(node, &mut buffer), names.len());
+        let parts = sums::components(key, names.len());
         let parts: Vec<_> = parts.map(|part| describe_position(names, &packed::unpack(part, self.booleans))).collect();
         let text = parts.join(" + ");
         match text.char_indices().nth(MOST_SHOWN) {
@@ -69,10 +96,28 @@ impl Task<'_> {
         }
     }
 
+    /// A rough measure of how far a position is from the end.
+    fn bulk(&self, node: Node) -> u64 {
+        if Nodes::in_box(node) {
+            return node.into();
+        }
+        let mut key = self.nodes.stored_key(node);
+        let parts = std::iter::from_fn(|| packed::take_int(&mut key).or_else(|| key.split_off_first().map(|_| 1)));
+        parts.map(i64::unsigned_abs).fold(0, u64::saturating_add)
+    }
+
+    /// Leaves word for whoever must say why the budget ran out.
+    fn doubt(&self) {
+        self.meter.doubt.get_or_init(|| {
+            Error::budget("play seems to go on for ever, through ever larger positions outside the rows")
+                .with_note("Does a move lack a bound? If play is really this long, raise --time.")
+        });
+    }
+
     /// `what` completes "play never ends: ...".
     fn endless(&self, what: String) -> Error {
         Error::limit(format!("play never ends: {what}")).with_note(format!(
-            "Does a move lack a bound, such as a lower bound of 0? If play is really this long, raise --max-depth \
+            "Does a move lack a bound, such as a lower bound of 0 or an upper one? If play is really this long, raise --max-depth \
              (now {}).",
             grouped(self.limits.depth)
         ))

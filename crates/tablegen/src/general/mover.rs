@@ -1,5 +1,7 @@
 //! One thread's view of the game as a graph of nodes.
 
+use std::ops::Range;
+
 use mexlab_model::{Dense, DenseOutcome, Error, GameInfo, Options, Play, Result, Worker};
 use smallvec::SmallVec;
 
@@ -88,7 +90,8 @@ impl<'a> Mover<'a> {
                     cost::DENSE_POSITION + (self.worker.steps() - before) * cost::STEP + moves * cost::DENSE_MOVE;
                 self.children.clear();
                 if !self.options.moves.is_empty() {
-                    work += self.find_children(node)?;
+                    self.settle_sums(node)?;
+                    work += self.find_children()?;
                 }
                 return Ok(Expansion { moves: moves as usize, best, work });
             }
@@ -99,6 +102,12 @@ impl<'a> Mover<'a> {
 
     /// Leaves all moves of the node in `options` and `children`.
     pub fn expand(&mut self, node: Node) -> Attempt<Expansion> {
+        let expansion = self.list(node)?;
+        Ok(Expansion { work: expansion.work + self.find_children()?, ..expansion })
+    }
+
+    /// Leaves all moves of the node in `options`, and gives no node to what they leave.
+    pub fn list(&mut self, node: Node) -> Attempt<Expansion> {
         let key = self.task.nodes.key(node, &mut self.key);
         let mut parts = SmallVec::<[&[u8]; 16]>::new();
         if !adds_values(self.task.nodes.valuation) && may_split(self.info) {
@@ -121,29 +130,49 @@ impl<'a> Mover<'a> {
         let moves = self.options.moves.len();
         let work =
             cost::POSITION + steps * cost::STEP + moves as u64 * cost::PACKED_MOVE + self.options.bytes.len() as u64;
-        Ok(Expansion { moves, best: i64::MIN, work: work + self.find_children(node)? })
+        self.settle_sums(node)?;
+        Ok(Expansion { moves, best: i64::MIN, work })
     }
 
-    /// Gives the work for the components outside the box.
-    fn find_children(&mut self, node: Node) -> Attempt<u64> {
+    /// Where values do not add, makes one position of each sum that a move leaves. Refuses sums that cannot be.
+    fn settle_sums(&mut self, node: Node) -> Result<()> {
         let nodes = self.task.nodes;
         if let Some(turn) = self.task.turn.filter(|_| self.options.iter().any(|(_, left)| left.len() > 1)) {
-            return Err(turn.refusal(&format!("a move from {} leaves a sum", self.task.describe(node))).into());
+            return Err(turn.refusal(&format!("a move from {} leaves a sum", self.task.describe(node))));
         }
         if !adds_values(nodes.valuation) && self.options.iter().any(|(_, left)| left.len() != 1) {
             if !may_split(self.info) {
                 let game = if self.info.play == Play::Scoring { "a scoring game" } else { "a game with an ending" };
                 let place = self.task.describe(node);
                 let message = format!("a move from {place} yields a list of positions, but {game} cannot split");
-                return Err(Error::input(message).into());
+                return Err(Error::input(message));
             }
+            self.refuse_split_into_itself(node)?;
             self.summer.merge(&mut *self.worker, &mut self.options)?;
         }
-        let options = &self.options;
+        Ok(())
+    }
+
+    /// Gives the work for the components outside the box.
+    fn find_children(&mut self) -> Attempt<u64> {
+        let (nodes, options) = (self.task.nodes, &self.options);
         self.children.clear();
         let components = 0..options.component_ends.len();
         nodes.intern_all(&mut self.finder, components, |i| options.component(i), &mut self.children)?;
         Ok(self.children.iter().filter(|&&child| !Nodes::in_box(child)).count() as u64 * cost::INDEXED_COMPONENT)
+    }
+
+    /// Such a move is a pass at best, and otherwise lets sums grow for ever. Searching them would hide the slip.
+    fn refuse_split_into_itself(&mut self, node: Node) -> Result<()> {
+        let (key, options) = (self.task.nodes.key(node, &mut self.key), &self.options);
+        let holds_itself = |left: &Range<usize>| left.len() > 1 && left.clone().any(|i| options.component(i) == key);
+        let Some(left) = options.iter().map(|(_, left)| left).find(holds_itself) else { return Ok(()) };
+        let parts: Vec<u8> = left.flat_map(|i| options.component(i)).copied().collect();
+        let (place, sum) = (self.task.describe(node), self.task.describe_key(&parts));
+        Err(Error::input(format!("play never ends: a move splits {place} into {sum}, which holds the position itself"))
+            .with_note(
+                "Should each part be non-empty, as with `range(1, n)`? To allow a pass, yield the position alone.",
+            ))
     }
 }
 

@@ -5,8 +5,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use mexlab_model::grouped;
 use rayon::prelude::*;
 
-use super::Task;
 use super::mover::Mover;
+use super::{Task, WORK_PER_DEPTH};
 use crate::halt::{Attempt, Halt};
 use crate::meter::Meter;
 use crate::rows::Rows;
@@ -20,6 +20,8 @@ const PIECES_AT_ONCE: usize = 64;
 /// rows, beyond this many for each row. A long key counts several times.
 const UNCOUNTED_PER_ROW: u64 = 8;
 const BYTES_PER_DEPTH: usize = 64;
+/// Play is taken to climb once this many positions outside the rows have each been the largest so far.
+const CLIMBS_BEFORE_DOUBT: u64 = 1024;
 
 pub(super) fn solve(task: Task, rows: &Rows) -> Attempt<()> {
     let mut graph = Graph::default();
@@ -46,33 +48,34 @@ struct Graph {
     /// A position, and the value of an option that was solved before.
     solved_options: Vec<(u32, i32)>,
     outside_rows: u64,
+    /// The largest bulk outside the rows, and how often it has risen.
+    highest: u64,
+    climbs: u64,
 }
 
 /// The options of some positions in a row.
 #[derive(Default)]
 struct Piece {
     children: Vec<Node>,
-    /// For each position: where its children end, and its value if that needs no options.
-    positions: Vec<(usize, Option<i64>)>,
-    work: u64,
+    /// For each position: where its children end, its value if that needs no options, and its work.
+    positions: Vec<(usize, Option<i64>, u64)>,
 }
 
 impl Piece {
     fn fill(&mut self, mover: &mut Mover, nodes: &[Node]) -> Attempt<()> {
         self.children.clear();
         self.positions.clear();
-        self.work = 0;
         for &node in nodes {
-            let mut value = mover.recall(node);
+            let (mut value, mut work) = (mover.recall(node), 0);
             if value.is_none() {
                 let expansion = mover.expand(node)?;
-                self.work += expansion.work + expansion.moves as u64 * WORK_PER_MOVE;
+                work = expansion.work + expansion.moves as u64 * WORK_PER_MOVE;
                 self.children.extend_from_slice(&mover.children);
                 if expansion.moves == 0 {
                     value = Some(mover.at_end(node)?);
                 }
             }
-            self.positions.push((self.children.len(), value));
+            self.positions.push((self.children.len(), value, work));
         }
         Ok(())
     }
@@ -103,7 +106,14 @@ impl Graph {
                 work += self.add(task, &piece, most_outside)?;
             }
             if work - reported >= Meter::BATCH {
-                task.meter.spend(work - std::mem::replace(&mut reported, work))?;
+                let spent = task.meter.spend(work - std::mem::replace(&mut reported, work));
+                if spent.is_err()
+                    && self.climbs >= CLIMBS_BEFORE_DOUBT
+                    && self.outside_rows > UNCOUNTED_PER_ROW * rows.len() as u64
+                {
+                    task.doubt();
+                }
+                spent?;
                 task.meter.report(self.open.len(), self.nodes.len());
                 // Room for the lists to double, and for the reversed graph.
                 let lists = 12 * self.edges.capacity() + 48 * self.nodes.capacity();
@@ -133,7 +143,7 @@ impl Graph {
     /// Takes in the next positions, and gives their work.
     fn add(&mut self, task: Task, piece: &Piece, most_outside: u64) -> Attempt<u64> {
         let mut start = 0;
-        for &(end, value) in &piece.positions {
+        for &(end, value, work) in &piece.positions {
             let position = self.open.len() as u32;
             let (mut open, mut nearest_loss, mut farthest_win) = (0, i32::MIN, 0);
             for &child in &piece.children[std::mem::replace(&mut start, end)..end] {
@@ -158,6 +168,11 @@ impl Graph {
             self.ends.extend(value.filter(|&value| value != 0).map(|value| (position, value as i32)));
             self.open.push(open);
             self.edge_ends.push(self.edges.len());
+            let node = self.nodes[position as usize];
+            if !task.nodes.is_bounded(node) && task.bulk(node) > self.highest {
+                (self.highest, self.climbs) = (task.bulk(node), self.climbs + 1);
+                self.outside_rows += if self.climbs >= CLIMBS_BEFORE_DOUBT { work / WORK_PER_DEPTH } else { 0 };
+            }
             if self.outside_rows > most_outside {
                 let reached = task.describe(self.nodes[self.nodes.len() - 1]);
                 let count = grouped(self.nodes.len());
@@ -166,7 +181,7 @@ impl Graph {
                     .into());
             }
         }
-        Ok(piece.work)
+        Ok(piece.positions.iter().map(|(_, _, work)| work).sum())
     }
 
     /// For each position, where its predecessors start in the second list.

@@ -7,15 +7,15 @@
 use std::sync::atomic::Ordering::{Acquire, Relaxed};
 use std::sync::atomic::{AtomicBool, AtomicU32};
 
-use mexlab_model::{Error, grouped, packed};
+use mexlab_model::{Error, grouped};
 use rustc_hash::FxHashSet;
 
-use super::Task;
 use super::mover::Mover;
+use super::{Task, WORK_PER_DEPTH};
 use crate::halt::{Attempt, Halt};
 use crate::meter::Meter;
 use crate::partisan::Appraiser;
-use crate::storage::{Cell, Node, Nodes, Valuation};
+use crate::storage::{Cell, Node, Valuation};
 
 /// A position counts once towards the depth for each this many bytes that its waiting moves hold.
 const BYTES_PER_DEPTH: usize = 96;
@@ -61,6 +61,9 @@ pub(super) struct Searcher<'a> {
     pub work: u64,
     reported: u64,
     pub positions: u64,
+    /// The rows that it has started on, and the positions outside the rows that had to wait for a move.
+    pub rows: u64,
+    pub strays: u64,
     /// How often another's mark was in the way.
     pub meetings: u64,
 }
@@ -83,6 +86,8 @@ impl<'a> Searcher<'a> {
             work: 0,
             reported: 0,
             positions: 0,
+            rows: 0,
+            strays: 0,
             meetings: 0,
         }
     }
@@ -91,7 +96,10 @@ impl<'a> Searcher<'a> {
     #[inline]
     pub fn begin(&mut self, row: Node, must_help: bool) -> Attempt<()> {
         match self.claim(row) {
-            Ok(()) => self.enter(row, true),
+            Ok(()) => {
+                self.rows += 1;
+                self.enter(row, true)
+            }
             Err(cell) if must_help && !Cell::is_solved(cell) => self.help(row),
             Err(_) => Ok(()),
         }
@@ -112,7 +120,11 @@ impl<'a> Searcher<'a> {
     }
 
     pub fn report(&mut self) -> Attempt<()> {
-        self.task.meter.spend(self.work - std::mem::replace(&mut self.reported, self.work))?;
+        let spent = self.task.meter.spend(self.work - std::mem::replace(&mut self.reported, self.work));
+        if spent.is_err() && self.frames.last().is_some_and(|top| self.has_climbed_to(top.node)) {
+            self.task.doubt();
+        }
+        spent?;
         if self.stop.load(Relaxed) {
             return Err(Error::budget("the search was called off").into());
         }
@@ -220,7 +232,7 @@ impl<'a> Searcher<'a> {
         if self.appraiser.is_some() {
             self.waiting.extend_from_slice(&self.mover.children);
             self.moves.extend(Appraiser::moves(&self.mover.options));
-            return self.suspend(node, start, expansion.moves, 0);
+            return self.suspend(node, start, expansion.moves, 0, expansion.work);
         }
         let mut best = expansion.best;
         let last = self.seen.len() - 1;
@@ -239,17 +251,17 @@ impl<'a> Searcher<'a> {
             0 if is_nimber => nodes.set(node, first_unseen(&self.seen, self.stamp, 0) as i64),
             0 if expansion.moves == 0 => nodes.set(node, self.mover.at_end(node)?),
             0 => nodes.set(node, best),
-            moves => return self.suspend(node, start, moves, best),
+            moves => return self.suspend(node, start, moves, best, expansion.work),
         }
         Ok(())
     }
 
-    fn suspend(&mut self, node: Node, start: usize, moves: usize, best: i64) -> Attempt<()> {
+    fn suspend(&mut self, node: Node, start: usize, moves: usize, best: i64, work: u64) -> Attempt<()> {
         let nodes = self.task.nodes;
         let components = self.waiting.len() - start;
         // Starting from the smaller end solves most of the others on the way, which keeps the stack short.
-        let backwards =
-            components > 8 && self.bulk(self.waiting[start + components - 1]) < self.bulk(self.waiting[start]);
+        let backwards = components > 8
+            && self.task.bulk(self.waiting[start + components - 1]) < self.task.bulk(self.waiting[start]);
         // Each waiting move rules out at most one nimber, so the value is among the first `moves + 1` unseen.
         let candidates = if nodes.valuation == Valuation::Nimber { moves + 1 } else { 0 };
         let mut from = 0;
@@ -260,8 +272,10 @@ impl<'a> Searcher<'a> {
         self.waiting[start..].rotate_right(candidates);
         let mut depth = self.frames.last().map_or(0, |frame| frame.depth);
         if !nodes.is_bounded(node) {
+            self.strays += 1;
             let bytes = self.mover.options.bytes.len() * moves / self.mover.options.moves.len().max(1);
             depth += ((bytes + moves * BYTES_PER_WAITING_MOVE) / BYTES_PER_DEPTH).max(1) as u64;
+            depth += if self.has_climbed_to(node) { work / WORK_PER_DEPTH } else { 0 };
         }
         if depth > self.task.limits.depth {
             let row = self.task.describe(self.frames.first().map_or(node, |frame| frame.node));
@@ -329,14 +343,15 @@ impl<'a> Searcher<'a> {
         self.stamp += 1;
     }
 
-    /// A rough measure of how far a position is from the end.
-    fn bulk(&self, node: Node) -> u64 {
-        if Nodes::in_box(node) {
-            return node.into();
-        }
-        let mut key = self.task.nodes.stored_key(node);
-        let parts = std::iter::from_fn(|| packed::take_int(&mut key).or_else(|| key.split_off_first().map(|_| 1)));
-        parts.map(i64::unsigned_abs).fold(0, u64::saturating_add)
+    /// Whether the line of play is long, has left the rows, and has grown in its second half.
+    #[inline]
+    fn has_climbed_to(&self, node: Node) -> bool {
+        let is_beyond = |middle: Node| {
+            !self.task.nodes.is_bounded(node)
+                && !self.task.nodes.is_bounded(middle)
+                && self.task.bulk(node) > self.task.bulk(middle)
+        };
+        self.frames.len() >= SHALLOW && is_beyond(self.frames[self.frames.len() / 2].node)
     }
 }
 

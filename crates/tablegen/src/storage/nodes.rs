@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicI32, AtomicI64};
 
 use mexlab_model::{GameInfo, Genre, Play, packed};
 
+use super::arena::{Offset, Record};
 use super::index::{Finder, Index};
 use super::memory::{Block, Memory};
 use super::shape::Shape;
@@ -15,6 +16,11 @@ use crate::halt::Attempt;
 /// A cell of the box, or with the top bit set an offset in the index.
 pub(crate) type Node = u32;
 const INDEXED: Node = 1 << 31;
+
+#[inline(always)]
+fn indexed(offset: Offset) -> Node {
+    offset.0 | INDEXED
+}
 
 /// What the values mean. In an impartial game, all but nimbers are positive where the mover wins and 0 for a draw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,6 +100,7 @@ impl Nodes {
     fn with_index(valuation: Valuation, shape: Shape, memory: &Arc<Memory>, index: Arc<Index>) -> Attempt<Nodes> {
         let cells = memory.zeroed(shape.volume())?;
         let wide = memory.zeroed(if valuation == Valuation::Score { shape.volume() } else { 0 })?;
+        memory.tally(shape.volume() as u64 * valuation.bytes_per_cell());
         Ok(Nodes { valuation, shape, memory: Arc::clone(memory), cells, wide, index })
     }
 
@@ -124,14 +131,20 @@ impl Nodes {
         node < INDEXED
     }
 
+    /// The record of a node outside the box.
+    #[inline(always)]
+    fn record(&self, node: Node) -> Record<'_> {
+        self.index.record(Offset(node ^ INDEXED))
+    }
+
     #[inline(always)]
     pub fn cell(&self, node: Node) -> &AtomicI32 {
-        if Nodes::in_box(node) { &self.cells[node as usize] } else { self.index.cell(node ^ INDEXED) }
+        if Nodes::in_box(node) { &self.cells[node as usize] } else { self.record(node).cell() }
     }
 
     #[cold]
     fn wide(&self, node: Node) -> &AtomicI64 {
-        if Nodes::in_box(node) { &self.wide[node as usize] } else { self.index.wide(node ^ INDEXED) }
+        if Nodes::in_box(node) { &self.wide[node as usize] } else { self.record(node).wide() }
     }
 
     #[inline(always)]
@@ -157,14 +170,14 @@ impl Nodes {
     /// The value of a packed position, if it is known.
     pub fn look_up(&self, key: &[u8]) -> Option<i64> {
         let in_box = self.shape.cell_of_key(key).map(|cell| cell as Node);
-        self.value(in_box.or_else(|| Some(self.index.find(key)? | INDEXED))?)
+        self.value(in_box.or_else(|| self.index.find(key).map(indexed))?)
     }
 
     /// The packed position, written into `buffer` if it is not stored.
     #[inline]
     pub fn key<'a>(&'a self, node: Node, buffer: &'a mut Vec<u8>) -> &'a [u8] {
         if !Nodes::in_box(node) {
-            return self.index.key(node ^ INDEXED);
+            return self.record(node).key();
         }
         buffer.clear();
         self.shape.point(node as usize).iter().for_each(|&part| packed::push_int(buffer, part));
@@ -174,22 +187,22 @@ impl Nodes {
     /// The packed position of a node outside the box.
     pub fn stored_key(&self, node: Node) -> &[u8] {
         assert!(!Nodes::in_box(node), "a cell of the box has no stored key");
-        self.index.key(node ^ INDEXED)
+        self.record(node).key()
     }
 
     pub fn finder(&self) -> Finder<'_> {
         self.index.finder()
     }
 
-    pub fn reserve(&self, indexed: usize) -> Attempt<()> {
-        self.index.reserve(indexed)
+    pub fn reserve(&self, records: usize) -> Attempt<()> {
+        self.index.reserve(records)
     }
 
     #[inline]
     pub fn intern(&self, finder: &mut Finder, key: &[u8]) -> Attempt<Node> {
         match self.shape.cell_of_key(key) {
             Some(cell) => Ok(cell as Node),
-            None => Ok(finder.intern(key)? | INDEXED),
+            None => finder.intern(key).map(indexed),
         }
     }
 
@@ -203,7 +216,7 @@ impl Nodes {
         out: &mut Vec<Node>,
     ) -> Attempt<()> {
         if self.shape.volume() == 0 {
-            return finder.intern_all(keys, key, |offset| out.push(offset | INDEXED));
+            return finder.intern_all(keys, key, |offset| out.push(indexed(offset)));
         }
         for i in keys {
             out.push(self.intern(finder, key(i))?);
@@ -211,15 +224,27 @@ impl Nodes {
         Ok(())
     }
 
+    /// Appends the node of each key to `out`, if it has one in the index.
+    #[inline]
+    pub fn find_all<'k>(
+        &self,
+        finder: &mut Finder,
+        keys: Range<usize>,
+        key: impl Fn(usize) -> &'k [u8],
+        out: &mut Vec<Option<Node>>,
+    ) -> Attempt<()> {
+        finder.find_all(keys, key, |offset| out.push(offset.map(indexed)))
+    }
+
     pub fn mark_row(&self, node: Node) {
         if !Nodes::in_box(node) {
-            self.index.mark_row(node ^ INDEXED);
+            self.record(node).mark_row();
         }
     }
 
     /// Whether the node is one of the finitely many that were asked for: a row, or any cell of the box.
     pub fn is_bounded(&self, node: Node) -> bool {
-        Nodes::in_box(node) || self.index.is_row(node ^ INDEXED)
+        Nodes::in_box(node) || self.record(node).is_row()
     }
 
     /// Numbers the nodes without wide gaps, for a table on the side.

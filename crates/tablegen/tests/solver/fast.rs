@@ -108,6 +108,9 @@ fn offsets_agree() {
         "def moves(n):\n    for k in range(1, n + 1):\n        if k * k % 1009 != 4:\n            yield n - k\n";
     assert!(compare(many_nimbers, 1500).starts_with("fixed offsets"));
     compare(many_nimbers, 5000);
+    // Enough far amounts to be shared among threads, with over 32 nimbers.
+    let squares = "def moves(n):\n    return [n - k * k for k in range(1, 400) if k * k <= n]\n";
+    assert!(compare(squares, 40_000).starts_with("fixed offsets"));
 }
 
 #[test]
@@ -125,6 +128,22 @@ fn splits_agree() {
         rules +=
             pick(rng, &["", "    if n > 1:\n        yield n - 1\n", "    if n:\n        yield [n // 2, n // 3]\n"]);
         (rules + "def positions(size):\n    return range(1, size)\n", 12_000)
+    });
+}
+
+#[test]
+fn splits_beside_ranges_agree() {
+    compare_many("ranges", 40, 36, |rng| {
+        let left = pick(rng, &["n", "n", "n // 2, n", "n // 3", "n % 2, n, 2", "n - 3", "n // 9"]);
+        let mut rules = format!("def moves(n):\n    yield from range({left})\n");
+        for _ in 0..rng.usize(1..3) {
+            let (take, low) = (rng.u8(..3), pick(rng, &["1", "1", "2", "n // 4 + 1"]));
+            let high = pick(rng, &["rest // 2 + 1", "(rest + 1) // 2", "rest", "rest // 3", "min(rest, 40)"]);
+            let (step, parts) = (pick(rng, &["", "", ", 2", ", 3"]), pick(rng, &["k, rest - k", "rest - k, k"]));
+            rules +=
+                &format!("    rest = n - {take}\n    for k in range({low}, {high}{step}):\n        yield [{parts}]\n");
+        }
+        (rules, 1200)
     });
 }
 

@@ -44,7 +44,7 @@ impl Summary for Best {
     }
 
     #[inline]
-    fn value<'a>(bests: impl Iterator<Item = (&'a Best, i64)> + Clone, singles: &[(i64, i64)]) -> i64 {
+    fn value<'a>(bests: impl Iterator<Item = (&'a Best, i64)> + Clone, singles: &[(i64, i64)], _: usize) -> i64 {
         let from_runs = bests.filter_map(|(best, gain)| Some(gain - best.0.front()?.1));
         from_runs.chain(singles.iter().map(|(gain, value)| gain - value)).fold(i64::MIN, i64::max)
     }

@@ -4,6 +4,7 @@
 //! summary of the values in it, so a position pays only for the cells by which the window moved.
 
 mod best;
+mod splits;
 mod sweep;
 mod tally;
 mod window;
@@ -12,6 +13,7 @@ use mexlab_form::{Term, Values};
 use smallvec::SmallVec;
 
 use self::best::Best;
+use self::splits::Pairs;
 use self::tally::Tally;
 use super::formula::{Formula, Output};
 use super::straight::Straight;
@@ -27,14 +29,20 @@ pub(super) struct Lines {
 }
 
 impl Lines {
-    pub fn of(runs: Vec<Straight>) -> Option<Lines> {
-        let is_line = |run: &Straight| run.start.len() == 1 && run.step[0].iter().any(|&step| step != 0);
-        let suits = runs.iter().any(is_line) && runs.iter().all(|run| is_line(run) || run.is_single());
-        suits.then_some(Lines { runs })
+    pub fn of(frame: &Frame, runs: &[Straight]) -> Option<Lines> {
+        let is_split = |run: &Straight| match (&run.step[..], &frame.moving[..]) {
+            ([a, b], &[axis]) => frame.is_nimber && a[axis] == -b[axis],
+            _ => false,
+        };
+        let suits = runs.iter().all(|run| run.is_line() || run.is_single() || is_split(run));
+        (suits && runs.iter().any(Straight::is_line)).then(|| Lines { runs: runs.to_vec() })
     }
 
-    pub fn name(frame: &Frame) -> &'static str {
+    pub fn name(&self, frame: &Frame) -> &'static str {
         match (frame.moving.len(), frame.is_nimber) {
+            _ if self.runs.iter().any(|run| !run.is_line() && !run.is_single()) => {
+                "ranges: a sliding mex, and a search of the splits for what it leaves"
+            }
             (1, true) => "ranges: a sliding mex",
             (1, false) => "ranges: a sliding maximum",
             (_, true) => "lines: a bitset for each row, column and diagonal",
@@ -93,6 +101,7 @@ impl Lines {
         let distance = |step: &[i64], strides: &[i64]| step.iter().zip(strides).map(|(a, b)| a * b).sum::<i64>();
         let mut formula = Formula::default();
         let (mut singles, mut runs, mut trouble) = (Vec::new(), Vec::new(), formula.cond(&frame.faults));
+        let mut pairs = Vec::new();
         for run in &self.runs {
             let (reversed, count) = (run.reversed(), formula.term(&run.count));
             let ends = run.start.iter().chain(&reversed.start);
@@ -102,6 +111,14 @@ impl Lines {
             if run.is_single() {
                 let cells = run.start.iter().map(|component| formula.term(&index(component, &strides))).collect();
                 singles.push(Single { count, gain: formula.term(&run.gain), cells });
+                continue;
+            }
+            if !run.is_line() {
+                let step = distance(&run.step[0], &slice_strides);
+                let lows =
+                    if step > 0 { [&run.start[0], &reversed.start[1]] } else { [&run.start[1], &reversed.start[0]] };
+                let lows = lows.map(|low| formula.term(&index(low, &slice_strides)));
+                pairs.push(Pairs { count, lows, step: step.unsigned_abs() as usize });
                 continue;
             }
             // Windows mostly move the way the sweep does, so that is made their forward direction.
@@ -121,7 +138,7 @@ impl Lines {
             });
         }
         let (at_end, end_faults) = (formula.term(&frame.at_end), formula.cond(&frame.end_faults));
-        Layout { formula, order: order.clone(), singles, runs, trouble, at_end, end_faults }
+        Layout { formula, order: order.clone(), singles, runs, pairs, trouble, at_end, end_faults }
     }
 }
 
@@ -131,6 +148,7 @@ pub(super) struct Layout {
     order: Order,
     singles: Vec<Single>,
     runs: Vec<Run>,
+    pairs: Vec<Pairs>,
     /// A fault, or a move that leaves the box.
     trouble: Output,
     at_end: Output,

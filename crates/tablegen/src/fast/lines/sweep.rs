@@ -3,6 +3,7 @@
 use mexlab_form::Var;
 
 use super::Layout;
+use super::splits::Splitter;
 use super::window::{LARGEST_VALUE, Summary, Window};
 use crate::fast::Slice;
 use crate::fast::formula::Lanes;
@@ -54,6 +55,7 @@ pub(super) fn fill<S: Summary>(layout: &Layout, slice: &Slice) -> Attempt<()> {
                 }
             }
             work += WORK_PER_CELL_TOUCHED * std::mem::take(&mut state.touched);
+            work += state.splitter.as_mut().map_or(0, |splitter| std::mem::take(&mut splitter.work));
             let done = row * length(inner) + turn;
             if work >= Meter::BATCH {
                 slice.spend(std::mem::take(&mut work), done, rows * length(inner))?;
@@ -83,6 +85,7 @@ struct State<'a, S> {
     /// The first is the pool. Ranges of a single heap share it, so that a mex need not join them.
     lines: Vec<(Window, S)>,
     has_pool: bool,
+    splitter: Option<Splitter<'a>>,
     positions: u64,
     touched: u64,
     /// For the position at hand: its lines with the gains that their entries lack, and its single moves.
@@ -104,7 +107,8 @@ impl<'a, S: Summary> State<'a, S> {
         let mut lines = vec![(Window::default(), S::default()); count];
         lines[0].1.restart(true);
         let (positions, touched, in_use, singles) = Default::default();
-        Ok(State { layout, nodes: slice.nodes, tracks, lines, has_pool, positions, touched, in_use, singles })
+        let splitter = (!layout.pairs.is_empty()).then(|| Splitter::new(&layout.pairs, slice));
+        Ok(State { layout, nodes: slice.nodes, tracks, lines, has_pool, splitter, positions, touched, in_use, singles })
     }
 
     /// Numbers in a lane with trouble mean nothing, and are never used.
@@ -169,12 +173,21 @@ impl<'a, S: Summary> State<'a, S> {
                 self.in_use.push((line, gain));
             }
         }
+        if let Some(splitter) = &mut self.splitter {
+            can_move |= splitter.aim(lanes, lane)?;
+        }
         if !can_move {
             return (get(layout.end_faults) == 0).then(|| get(layout.at_end));
         }
         if self.has_pool {
             self.in_use.push((0, 0));
         }
-        Some(S::value(self.in_use.iter().map(|&(line, gain)| (&self.lines[line].1, gain)), &self.singles))
+        let summaries = self.in_use.iter().map(|&(line, gain)| (&self.lines[line].1, gain));
+        let mut value = S::value(summaries.clone(), &self.singles, 0);
+        while self.splitter.as_mut().is_some_and(|splitter| splitter.has(value)) {
+            value = S::value(summaries.clone(), &self.singles, value as usize + 1);
+            self.touched += summaries.len() as u64 + 2;
+        }
+        Some(value)
     }
 }

@@ -126,13 +126,14 @@ impl Summary for Tally {
     }
 
     #[inline(always)]
-    fn value<'a>(tallies: impl Iterator<Item = (&'a Tally, i64)> + Clone, singles: &[(i64, i64)]) -> i64 {
-        let mut group = 0;
+    fn value<'a>(tallies: impl Iterator<Item = (&'a Tally, i64)> + Clone, singles: &[(i64, i64)], from: usize) -> i64 {
+        let mut group = from / 64 / GROUP;
         for (tally, _) in tallies.clone() {
             group = group.max(tally.open / GROUP);
         }
         loop {
-            let mut joined = [0; GROUP];
+            let below = |word: usize| !u64::MAX.unbounded_shl(from.saturating_sub(64 * (GROUP * group + word)) as u32);
+            let mut joined: [u64; GROUP] = std::array::from_fn(below);
             for (tally, _) in tallies.clone() {
                 if let Some(words) = tally.levels[0].as_chunks::<GROUP>().0.get(group) {
                     joined = std::array::from_fn(|word| joined[word] | words[word]);
@@ -149,7 +150,7 @@ impl Summary for Tally {
                 return 64 * (GROUP * group + word) as i64 + i64::from(joined[word].trailing_ones());
             }
             group += 1;
-            if group % 4 == 0 {
+            if group.is_multiple_of(4) {
                 group = tallies.clone().fold(GROUP * group, |word, (tally, _)| tally.next_open(word)) / GROUP;
             }
         }
@@ -167,8 +168,9 @@ mod tests {
         (0..count).for_each(|nimber| tally.push(0, nimber, true));
         for gap in [0, 63, 64, 4095, 4096, 262_143, 262_144, 530_000] {
             tally.drop(0, gap);
-            assert_eq!(Tally::value([(&tally, 0)].into_iter(), &[]), gap);
-            assert_eq!(Tally::value([(&tally, 0)].into_iter(), &[(0, gap), (0, count)]), count + 1);
+            assert_eq!(Tally::value([(&tally, 0)].into_iter(), &[], 0), gap);
+            assert_eq!(Tally::value([(&tally, 0)].into_iter(), &[(0, gap), (0, count)], 0), count + 1);
+            assert_eq!(Tally::value([(&tally, 0)].into_iter(), &[], gap as usize + 1), count);
             tally.push(0, gap, true);
         }
     }

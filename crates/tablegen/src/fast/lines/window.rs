@@ -1,5 +1,7 @@
 //! A stretch of one line, and a summary of its values that follows it as it moves.
 
+use mexlab_model::floor_div;
+
 use super::Run;
 use crate::storage::{Node, Nodes};
 
@@ -22,8 +24,8 @@ pub(super) trait Summary: Default + Clone {
     fn prefetch(&self) {}
 
     /// The value of a position that has moves. Each summary comes with the gain that its entries lack,
-    /// and each single move with its gain and the value that it leaves.
-    fn value<'a>(summaries: impl Iterator<Item = (&'a Self, i64)> + Clone, singles: &[(i64, i64)]) -> i64
+    /// and each single move with its gain and the value that it leaves. The nimbers below `from` count as reached.
+    fn value<'a>(summaries: impl Iterator<Item = (&'a Self, i64)> + Clone, singles: &[(i64, i64)], from: usize) -> i64
     where
         Self: 'a;
 }
@@ -39,7 +41,7 @@ impl Run {
     /// The part of the gain that grows along the line.
     #[inline]
     pub fn gain_at(&self, place: i64) -> i64 {
-        if self.gain_step == 0 { 0 } else { self.gain_step * place.div_euclid(self.step) }
+        if self.gain_step == 0 { 0 } else { self.gain_step * floor_div(place, self.step).unwrap_or(0) }
     }
 
     #[inline(always)]

@@ -66,7 +66,8 @@ impl Offsets {
         let blocks = Blocks { slice, heaps, offsets: &offsets, floor, end };
         if slice.frame.is_nimber {
             // Each gives up where the nimbers outgrow it.
-            let _ = blocks.run::<FewNimbers>()? || blocks.run::<Nimbers<256>>()? || blocks.run::<Nimbers<2048>>()?;
+            let _ =
+                blocks.run::<FewNimbers>()? || blocks.run::<Nimbers<u8, 4>>()? || blocks.run::<Nimbers<u16, 32>>()?;
         } else if slice.frame.is_scoring {
             blocks.run::<Scores>()?;
         } else {

@@ -8,11 +8,12 @@ use super::{Splits, period};
 use crate::fast::Slice;
 use crate::halt::Attempt;
 
-/// Beside the splits, a longer run of moves than this is quicker in compiled code.
-const LONGEST_OTHER_RUN: i64 = 256;
 const WORK_PER_HEAP: u64 = 100;
 
 impl Splits {
+    /// Beside the splits, a longer run of moves than this is quicker by another method.
+    pub const LONGEST_OTHER_RUN: i64 = 256;
+
     pub fn fill(&self, slice: &Slice) -> Attempt<()> {
         // From outside the pool, every block would wait for one thread to wake at its start and another at its end.
         match slice.meter.shares(slice.heaps().len as u64 * WORK_PER_HEAP) {
@@ -41,7 +42,8 @@ impl Splits {
                     return slice.spend(4 * (heaps.len - start) as u64, heaps.len, heaps.len);
                 }
             }
-            let has_long_run = self.others.iter().any(|other| block.lanes.get(other.count, 0) > LONGEST_OTHER_RUN);
+            let has_long_run =
+                self.others.iter().any(|other| block.lanes.get(other.count, 0) > Splits::LONGEST_OTHER_RUN);
             if solver.floor < start && has_long_run {
                 return Ok(());
             }
@@ -98,7 +100,7 @@ impl<'a> Solver<'a> {
                     slice.nodes.set(heaps.node(heap), nimber.into());
                 }
                 // The rules may fail for the smallest heaps, if play never gets there.
-                None if heap == self.floor && heap < LONGEST_OTHER_RUN as usize => {
+                None if heap == self.floor && heap < Splits::LONGEST_OTHER_RUN as usize => {
                     self.row.push(0);
                     self.floor += 1;
                 }
@@ -115,7 +117,7 @@ impl<'a> Solver<'a> {
             return None;
         }
         for other in &self.splits.others {
-            for turn in 0..Some(lanes.get(other.count, lane)).filter(|&count| count <= LONGEST_OTHER_RUN)? {
+            for turn in 0..Some(lanes.get(other.count, lane)).filter(|&count| count <= Splits::LONGEST_OTHER_RUN)? {
                 let nimber = other.components.iter().try_fold(0, |sum, &(first, step)| {
                     let part = usize::try_from(lanes.get(first, lane).checked_add(turn * step)?).ok()?;
                     Some(sum ^ usize::from(*self.row.nimbers().get(part).filter(|_| part >= self.floor)?))

@@ -1,4 +1,4 @@
-// The plain loops that a contestant would write for the game files in games/.
+// The plain loops that a contestant would write for the game files beside this one.
 // usage: baseline GAME SIZE      prints the number of rows and the sum of sg (or score)
 #include <algorithm>
 #include <cstdio>
