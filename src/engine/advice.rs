@@ -6,7 +6,7 @@ mod laws;
 use mexlab_model::{Budget, Error, Result, Value};
 use mexlab_tablegen::Outcome;
 
-use super::discover::{Entry, Request, discover};
+use super::discover::{Discovery, Entry, Request, discover};
 use super::{Effort, Subject};
 use judge::{Judge, is_out_of_reach};
 use laws::Laws;
@@ -53,7 +53,12 @@ pub fn advise(subject: &Subject, sum: &[Position], with_line: bool, effort: Effo
 /// Tries what is certain before what is only tested: a proved law, a look ahead into the table that the search for
 /// laws has left, a long search, and last a law that the moves from here do not refute.
 fn beyond_the_search(subject: &Subject, judge: &mut Judge, sum: &[Position], effort: Effort) -> Result<Outcome> {
-    let discovery = discover(subject, Request::default(), effort.part(0.6))?;
+    let discovery = match discover(subject, Request::default(), effort.part(0.6)) {
+        Err(error) if is_out_of_reach(&error) => {
+            Discovery { seen: subject.see(effort.budget(0.0, 0))?, entries: Vec::new() }
+        }
+        discovery => discovery?,
+    };
     // These steps are short, so they are made even if the search for laws was late.
     let short = Budget { deadline: None, ..effort.budget(0.1, SEARCH_ROWS) };
     let mut laws = Laws::of(&discovery, judge.game, short);

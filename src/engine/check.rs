@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::ops::ControlFlow;
 
 use mexlab_jit::Formula;
+use mexlab_model::column::DRAW;
 use mexlab_model::{Budget, Error, ErrorKind, Evidence, Result, Table, Value, packed};
 
 use super::lookup::{Lookup, Running, is_past};
@@ -69,7 +70,7 @@ pub fn test_growing(subject: &Subject, claim: &str, effort: Effort) -> Result<Ch
         let is_last = stage + 1 == STAGES.len() || !subject.can_grow() || effort.is_over();
         let formula = match compile_claim(claim, &seen.viewed, subject.game(), &subject.limits) {
             // A cycle at a larger size may yet bring this column.
-            Err(_) if !is_last && claim.contains("draw") && seen.viewed.find("draw").is_none() => continue,
+            Err(_) if !is_last && claim.contains(DRAW) && seen.viewed.find(DRAW).is_none() => continue,
             formula => formula?,
         };
         if largest.replace(seen.whole.len()) != Some(seen.whole.len()) {

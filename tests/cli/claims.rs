@@ -58,7 +58,7 @@ fn prove_has_three_answers() {
     assert_eq!(prove("kayles 'n < 71 or sg(n + 12) == sg(n)'", 0)["status"], "proved");
     assert_eq!(prove("kayles 'n < 70 or sg(n + 12) == sg(n)'", 1)["counterexample"]["n"], 70);
     assert_eq!(prove("box 'win == (n & (n + 1) != 0 or n == 2**50 - 1)'", 1)["counterexample"]["n"], (1_u64 << 50) - 1);
-    assert_eq!(run("prove nim 'sg <= sum(piles)' --time 2 --json").json(3)["status"], "undecided");
+    assert_eq!(run("prove grundy 'sg <= 300' --time 2 --json").json(3)["status"], "undecided");
 }
 
 const TAKE_ONE_OR_TWO: &str = "def cold(n):\n return n % 3 == 0\nFEATURES = (cold,)\n\
@@ -110,7 +110,7 @@ fn a_finite_game_is_proved_by_its_table() {
         [("yield 'abab'", 0), ("yield 'ab' * min(size + 1, 3)", 3), ("yield 'a' + 'b' * min(3, size)", 1)]
     {
         place.write("g.py", &format!("{moves}{rows}\n"));
-        place.run("prove g.py 'not win' --time 1").exits(status);
+        place.run("prove g.py 'not win'").exits(status);
     }
     place.write("g.py", &format!("{moves}yield 'abb' + 'b' * min(3, size)\n"));
     assert!(place.run("prove g.py 'not win'").ok().starts_with("Proved for the game's 4 rows"));
@@ -131,4 +131,38 @@ fn a_column_leaves_out_the_rows_whose_calls_leave_the_table() {
     let rows = place.run("table f.csv --column 'd=f - f(n - 1)' --format jsonl").lines();
     assert_eq!(rows, [json!({ "n": 1, "f": 1, "d": 1 }), json!({ "n": 2, "f": 4, "d": 3 })]);
     place.run("table f.csv --column 'd=f(n + 9)'").refuses("no row n=9");
+}
+
+#[test]
+fn prove_never_contradicts_check() {
+    let (place, mut rng) = (Place::new(), fastrand::Rng::with_seed(9));
+    let mut statuses = Vec::new();
+    for _ in 0..16 {
+        let (take, modulus, far) = (rng.u32(1..4), rng.u32(2..5), rng.u32(600..3000));
+        let twist = if rng.bool() { format!(" if n == {far}: yield n - {take} - 1\n") } else { String::new() };
+        let moves = format!("def moves(n):\n yield from range(max(n - {take}, 0), n)\n{twist}");
+        place.write("g.py", &format!("def cold(n):\n return n % {} == 0\nFEATURES = (cold,)\n{moves}", take + 1));
+        let claim =
+            rng.choice(["win != cold", "win or cold", "sg == r", "cold or r", "win(n + 1) or win", "sg <= r + 2"]);
+        let filter = rng.choice(["True", "r == 0", "cold", "not win", "n > 500 and r < 2"]);
+        let asked =
+            format!("g.py '{}' --column 'r=n % {modulus}' --where '{}' --json", claim.unwrap(), filter.unwrap());
+        let checked = place.run(&format!("check {asked} --size 4000 --time 60")).status;
+        let proved = place.run(&format!("prove {asked} --time 5"));
+        assert_ne!((checked, proved.status), (Some(1), Some(0)), "{asked}\n{moves}");
+        if proved.status == Some(1) {
+            let found: serde_json::Value = serde_json::from_str(&proved.out).unwrap();
+            assert!(checked == Some(1) || found["counterexample"]["n"].as_u64() > Some(4000), "{asked}\n{moves}");
+        }
+        statuses.push(proved.status);
+    }
+    assert!(statuses.contains(&Some(0)) && statuses.contains(&Some(1)), "{statuses:?}");
+}
+
+#[test]
+fn laws_for_any_length_are_proved_with_their_argument() {
+    for game in ["nim", "palindrome"] {
+        let found = run(&format!("discover {game} --time 60")).ok();
+        assert!(found.contains("Proved for every row") && found.contains("The summary of a position is"), "{found}");
+    }
 }

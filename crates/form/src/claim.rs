@@ -77,7 +77,7 @@ impl Definition {
 }
 
 /// The variables among the terms that `search` offers.
-fn variables(search: impl FnOnce(&mut dyn FnMut(&Term) -> bool) -> bool) -> Vec<Var> {
+pub(crate) fn variables(search: impl FnOnce(&mut dyn FnMut(&Term) -> bool) -> bool) -> Vec<Var> {
     let mut found = Vec::new();
     search(&mut |term| {
         found.extend(term.as_var());

@@ -114,7 +114,7 @@ impl Values {
         }
     }
 
-    fn cond_with(&self, cond: &Cond, functions: Functions) -> Option<bool> {
+    pub fn cond_with(&self, cond: &Cond, functions: Functions) -> Option<bool> {
         match cond.node() {
             CondNode::Const(truth) => Some(*truth),
             CondNode::NotNegative(t) => Some(!self.term_with(t, functions)?.is_negative()),

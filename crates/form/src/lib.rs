@@ -6,6 +6,7 @@ mod eval;
 mod form;
 mod heaps;
 mod linear;
+pub mod open;
 mod read;
 mod regions;
 mod run;

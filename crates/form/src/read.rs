@@ -7,7 +7,7 @@ use crate::run::{Extent, Kind, Machine, Order, Piece, Run, Seq, Sym, Tabulate};
 use crate::{Binary, Binder, Body, Cond, Family, Fault, Form, Layout, Node, Rows, Term, Untranslatable, Var};
 
 /// A move may have this many components that are there only under a condition.
-const MOST_OPTIONAL: usize = 6;
+pub(crate) const MOST_OPTIONAL: usize = 6;
 const MOST_IN_TUPLE: usize = Extent::LONGEST_TUPLE;
 
 impl Form {
@@ -111,13 +111,7 @@ impl<'p> Reader<'p> {
         let parameters: Vec<String> =
             moves.parameters.iter().map(|p| program.variable(p.variable).name.clone()).collect();
         let mut machine = Machine::start(program, MOST_IN_TUPLE * parameters.len(), constants);
-        let play = match machine.global("PLAY").transpose()? {
-            None => Play::Normal,
-            Some(Sym::Str(play)) if &*play == "normal" => Play::Normal,
-            Some(Sym::Str(play)) if &*play == "misere" => Play::Misere,
-            Some(Sym::Str(play)) if &*play == "scoring" => Play::Scoring,
-            Some(_) => return machine.refuse("PLAY is not known"),
-        };
+        let play = play(&mut machine)?;
         let booleans = vec![true; parameters.len()];
         let layout = Layout(parameters.iter().map(|name| (name.clone(), None)).collect());
         Ok(Reader { machine, layout, parameters, play, cancels_pairs: cancels_pairs && play == Play::Normal, booleans })
@@ -339,8 +333,18 @@ impl<'p> Reader<'p> {
     }
 }
 
+pub(crate) fn play(machine: &mut Machine) -> Run<Play> {
+    Ok(match machine.global("PLAY").transpose()? {
+        None => Play::Normal,
+        Some(Sym::Str(play)) if &*play == "normal" => Play::Normal,
+        Some(Sym::Str(play)) if &*play == "misere" => Play::Misere,
+        Some(Sym::Str(play)) if &*play == "scoring" => Play::Scoring,
+        Some(_) => return machine.refuse("PLAY is not known"),
+    })
+}
+
 /// The items of what a function gave, where `None` has none.
-fn yielded(machine: &mut Machine, value: &Sym) -> Run<Seq> {
+pub(crate) fn yielded(machine: &mut Machine, value: &Sym) -> Run<Seq> {
     match value {
         Sym::None => Ok(Seq::new(Kind::List, Order::Exact, Vec::new())),
         Sym::Choice(choice) => machine.either(&choice.0, [&choice.1, &choice.2], yielded),
@@ -349,7 +353,7 @@ fn yielded(machine: &mut Machine, value: &Sym) -> Run<Seq> {
 }
 
 /// Each value that a choice may be, with when it is.
-fn alternatives(value: &Sym) -> Vec<(Cond, Sym)> {
+pub(crate) fn alternatives(value: &Sym) -> Vec<(Cond, Sym)> {
     let Sym::Choice(choice) = value else { return vec![(true.into(), value.clone())] };
     let under = |test: Cond, value| alternatives(value).into_iter().map(move |(when, value)| (&test & &when, value));
     under(choice.0.clone(), &choice.1).chain(under(!&choice.0, &choice.2)).collect()

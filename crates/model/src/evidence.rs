@@ -36,6 +36,11 @@ pub trait Evidence: Sync {
         None
     }
 
+    /// The least heap whose value was copied from an earlier one by a period, and so is no evidence for that period.
+    fn first_copied(&self) -> Option<usize> {
+        None
+    }
+
     /// The derived columns at any position, which need no solving. `None` if a filter drops the position.
     fn hints(&self, _position: &[Value]) -> Option<Vec<(String, Value)>> {
         Some(Vec::new())

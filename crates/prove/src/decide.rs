@@ -8,9 +8,10 @@ use mexlab_model::law::Law;
 use mexlab_model::{Budget, Evidence, Table};
 
 use crate::statement::Statement;
+use crate::summary::Asserted;
 use crate::verdict::{Argument, Conclusion, Domain};
 use crate::work::{Attempt, Stop, Work};
-use crate::{Assertion, Period, Proof, Verdict, finite, induction, law, periods, rows, window};
+use crate::{Assertion, Period, Proof, Verdict, finite, induction, law, periods, rows, summary, window};
 
 /// A game, and what the names in statements about it mean.
 #[derive(Clone, Copy)]
@@ -26,23 +27,38 @@ pub fn find_period(form: &Form, solver: &dyn Evidence, target: &str, budget: Bud
     periods::find(form, solver, target, &Work::new(budget))
 }
 
-impl Prover<'_> {
+/// A method that is not the likeliest gets one part in so many of the budget, beside it.
+const SECOND_METHOD: u64 = 3;
+
+impl<'a> Prover<'a> {
     /// Decides a claim for each row of every size that passes the filter. `lemmas` are laws that may help; none is
     /// trusted.
-    pub fn claim(&self, claim: &Claim, filter: Option<&Claim>, lemmas: &[Law], budget: Budget) -> Verdict {
+    pub fn claim(&self, claim: &'a Claim, filter: Option<&'a Claim>, lemmas: &[Law], budget: Budget) -> Verdict {
         let read = |form: &Form, filter| match Formula::of_claim(claim, filter, self.derived, rows::given(form)?) {
             Ok(formula) => Ok(Statement::of_claim(formula)),
             Err(why) => Stop::because(format!("the claim cannot be read as arithmetic: {why}")),
         };
         // The claim may be true without its filter, and it then says more for the induction to lean on.
         let statements = |form: &Form| Ok((read(form, filter)?, filter.and_then(|_| read(form, None).ok())));
-        self.decide(assertion(claim, filter), statements, lemmas, budget)
+        self.decide(
+            assertion(claim, filter),
+            statements,
+            || Ok(Asserted::claim(claim, filter, self.derived)),
+            lemmas,
+            budget,
+        )
     }
 
     /// Decides whether a law gives its column on every row of every size. `lemmas` are the game's other laws.
     pub fn law(&self, law: &Law, lemmas: &[Law], budget: Budget) -> Verdict {
         let statements = |form: &Form| Ok((law::statement(law, self.derived, form, 0, "the law".into())?, None));
-        self.decide(Assertion::Law(law.clone()), statements, lemmas, budget)
+        self.decide(
+            Assertion::Law(law.clone()),
+            statements,
+            || Asserted::law(law, self.derived, "the law".into()),
+            lemmas,
+            budget,
+        )
     }
 
     /// Proves a claim if the table has every row that any size has, and `holds` says so of each one.
@@ -69,34 +85,46 @@ impl Prover<'_> {
         Proof { rules: texts.join("\n").into(), domain, assertion, argument }
     }
 
-    /// `statements` gives the goal, and perhaps a stronger statement to try as a hint.
+    /// `statements` gives the goal for automata, and perhaps a stronger statement to try as a hint.
     fn decide(
         &self,
         assertion: Assertion,
         statements: impl Fn(&Form) -> Attempt<(Statement, Option<Statement>)>,
+        asserted: impl Fn() -> Attempt<Asserted<'a>>,
         lemmas: &[Law],
         budget: Budget,
     ) -> Verdict {
-        let attempt = || {
-            let form = Form::for_proofs(self.rules)
-                .map_err(|why| Stop::Because(format!("the rules cannot be read as arithmetic: {why}")))?;
-            let (goal, stronger) = statements(&form)?;
-            let lemma = |(law, tag): (&Law, usize)| {
-                law::statement(law, self.derived, &form, tag, format!("the law \"{}\"", law.summary())).ok()
-            };
-            let hints: Vec<Statement> = stronger.into_iter().chain(lemmas.iter().zip(1..).filter_map(lemma)).collect();
-            Ok((in_turn(&form, self.solver, &goal, &hints, &Work::new(budget))?, form))
+        let named = |law: &Law| format!("the law \"{}\"", law.summary());
+        let by_summary = |budget| {
+            let lemmas: Vec<Asserted> =
+                lemmas.iter().filter_map(|law| Asserted::law(law, self.derived, named(law)).ok()).collect();
+            let verdict = summary::decide(self.rules, self.solver, &asserted()?, &lemmas, &Work::new(budget))?;
+            Ok(verdict.map(|(argument, covered)| self.sealed(Domain::Covered(covered), assertion.clone(), argument)))
         };
-        match attempt() {
-            Ok((Verdict::Proved(argument), form)) => {
-                Verdict::Proved(self.sealed(Domain::Rows(Arc::new(form)), assertion, argument))
+        let by_automata = |form: &Form, goal: &Statement, stronger: Option<Statement>| {
+            let lemma = |(law, tag): (&Law, usize)| law::statement(law, self.derived, form, tag, named(law)).ok();
+            let hints: Vec<Statement> = stronger.into_iter().chain(lemmas.iter().zip(1..).filter_map(lemma)).collect();
+            let verdict = in_turn(form, self.solver, goal, &hints, &Work::new(budget))?;
+            Ok(verdict.map(|argument| self.sealed(Domain::Rows(Arc::new(form.clone())), assertion.clone(), argument)))
+        };
+        let form = Form::for_proofs(self.rules)
+            .map_err(|why| Stop::Because(format!("the rules cannot be read as arithmetic: {why}")));
+        let aside = Budget { work: budget.work / SECOND_METHOD, ..budget };
+        let attempt: Attempt<Verdict> = match form.and_then(|form| Ok((statements(&form)?, form))) {
+            Ok(((goal, stronger), form)) if goal.any(&mut summary::divides_by_a_parameter) => {
+                by_summary(aside).or_else(|_: Stop| by_automata(&form, &goal, stronger))
             }
-            Ok((Verdict::Refuted { position, results, argument }, _)) => {
-                Verdict::Refuted { position, results, argument }
+            Ok(((goal, stronger), form)) => {
+                by_automata(&form, &goal, stronger).or_else(|stop: Stop| by_summary(aside).map_err(|_| stop))
             }
-            Ok((Verdict::Undecided { reason }, _)) => Verdict::Undecided { reason },
-            Err::<_, Stop>(stop) => Verdict::Undecided { reason: stop.to_string() },
-        }
+            Err(stop) => by_summary(budget).map_err(|own| if self.has_sequences(budget) { own } else { stop }),
+        };
+        attempt.unwrap_or_else(|stop| Verdict::Undecided { reason: stop.to_string() })
+    }
+
+    fn has_sequences(&self, budget: Budget) -> bool {
+        let table = self.solver.table(Budget { rows: 1, ..budget });
+        table.is_ok_and(|table| !table.is_empty() && table.position(0).iter().any(|part| part.to_int().is_none()))
     }
 }
 

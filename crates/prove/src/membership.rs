@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use crate::automata::{Machine, Numeration};
 use crate::logic::{Logic, numeration_for};
 use crate::rows::{Rows, given};
+use crate::summary::Covered;
 use crate::work::{Attempt, Work};
 
 /// All that `positions` yields, at any size.
@@ -15,6 +16,7 @@ pub struct RowSet(Members);
 
 enum Members {
     Automata { rows: Rows, numeration: Numeration, layout: Layout, work: Work },
+    Covered(Covered),
     Listed(FxHashSet<Vec<Value>>),
     Unknown,
 }
@@ -26,6 +28,10 @@ impl RowSet {
 
     pub(crate) fn of_form(form: &Form, budget: Budget) -> RowSet {
         RowSet(automata(form, Work::new(budget)).unwrap_or(Members::Unknown))
+    }
+
+    pub(crate) fn covered(covered: &Covered) -> RowSet {
+        RowSet(Members::Covered(covered.clone()))
     }
 
     pub(crate) fn listed(rows: &[Vec<Value>]) -> RowSet {
@@ -46,6 +52,7 @@ impl RowSet {
                 let [may, must] = [&rows.may, &rows.must].map(|set| machine.contains(set, &rows.parts, &point));
                 (may == must).then_some(must)
             }
+            Members::Covered(covered) => Some(covered.contains(position)),
             Members::Listed(rows) => Some(rows.contains(position)),
             Members::Unknown => None,
         }

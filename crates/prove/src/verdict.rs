@@ -7,6 +7,7 @@ use mexlab_model::law::Law;
 use mexlab_model::{Budget, Value, counted};
 
 use crate::RowSet;
+use crate::summary::Covered;
 
 /// `P` is what stands for a proof: inside this crate, an argument that has yet to be joined to its statement.
 #[derive(Clone, Debug)]
@@ -24,6 +25,16 @@ pub enum Verdict<P = Proof> {
     Undecided {
         reason: String,
     },
+}
+
+impl<P> Verdict<P> {
+    pub(crate) fn map<Q>(self, seal: impl FnOnce(P) -> Q) -> Verdict<Q> {
+        match self {
+            Verdict::Proved(proof) => Verdict::Proved(seal(proof)),
+            Verdict::Refuted { position, results, argument } => Verdict::Refuted { position, results, argument },
+            Verdict::Undecided { reason } => Verdict::Undecided { reason },
+        }
+    }
 }
 
 /// What one method concludes.
@@ -63,6 +74,8 @@ pub enum Assertion {
 pub(crate) enum Domain {
     /// All that `positions` yields at any size.
     Rows(Arc<Form>),
+    /// The same, and whatever else has the facts that were shown of them.
+    Covered(Covered),
     /// The same, where that is just these.
     Finite(Arc<[Vec<Value>]>),
 }
@@ -95,10 +108,11 @@ impl Proof {
         }
     }
 
-    /// The rows that it covers. It says nothing of any other position.
+    /// The positions that it covers, among which is every row. It says nothing of any other.
     pub fn rows(&self, budget: Budget) -> RowSet {
         match &self.domain {
             Domain::Rows(form) => RowSet::of_form(form, budget),
+            Domain::Covered(covered) => RowSet::covered(covered),
             Domain::Finite(rows) => RowSet::listed(rows),
         }
     }
@@ -106,7 +120,7 @@ impl Proof {
     /// One sentence that says for which rows it is proved, and how.
     pub fn headline(&self) -> String {
         let rows = match &self.domain {
-            Domain::Rows(_) => "every row of every size".to_owned(),
+            Domain::Rows(_) | Domain::Covered(_) => "every row of every size".to_owned(),
             Domain::Finite(rows) => format!("the game's {}", counted(rows.len(), "row")),
         };
         let condition = match &self.assertion {

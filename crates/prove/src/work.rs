@@ -62,6 +62,11 @@ impl Work {
         self.meter.budget(1.0 / parts as f64, self.rows)
     }
 
+    /// Runs `attempt` on most of what is left, and keeps the rest for a last resort.
+    pub fn within_most<T>(&self, attempt: impl FnOnce() -> T) -> T {
+        self.meter.within(0.85, attempt)
+    }
+
     /// Runs `attempt` on one part in `parts` of what is left, so that others get their turn.
     pub fn within<T>(&self, parts: u64, attempt: impl FnOnce() -> T) -> T {
         self.meter.within(1.0 / parts as f64, attempt)

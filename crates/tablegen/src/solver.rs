@@ -213,6 +213,10 @@ impl Evidence for Solver {
         Ok(self.grow(budget)?.1)
     }
 
+    fn first_copied(&self) -> Option<usize> {
+        self.engine.plan()?.first_copied()
+    }
+
     fn can_grow(&self) -> bool {
         let growth = self.growth();
         !growth.by_sizes.has_ended && !growth.by_rows.has_ended()

@@ -26,8 +26,9 @@ const DETOUR: usize = 2;
 /// A law is tested at so many positions along a line of play.
 const TESTED_LINE: usize = 40;
 
+/// Play that climbs past 64 bits is no mistake in the rules, and another move may still decide the position.
 pub fn is_out_of_reach(error: &Error) -> bool {
-    matches!(error.kind(), ErrorKind::Budget | ErrorKind::Limit)
+    matches!(error.kind(), ErrorKind::Budget | ErrorKind::Limit) || error.message().starts_with("integer overflow")
 }
 
 pub struct Judge<'a> {

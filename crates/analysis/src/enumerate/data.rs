@@ -86,13 +86,17 @@ impl Data {
             false
         });
         let levels: usize = self.read_by(expr).into_iter().map(|column| self.levels[column] - COLUMN_LEVEL).sum();
-        plain_bits(expr) + TRICK_BITS * self.flags_in_arithmetic(expr) as f64 + BITS_FOR_LEVEL * (levels + SURCHARGE * operators) as f64
+        plain_bits(expr)
+            + TRICK_BITS * self.flags_in_arithmetic(expr) as f64
+            + BITS_FOR_LEVEL * (levels + SURCHARGE * operators) as f64
     }
 
     /// Arithmetic on a feature that is only ever 0 or 1 hides a case, unless it serves a parity.
     fn flags_in_arithmetic(&self, expr: &Expr) -> usize {
         let is_flag = |e: &Expr| match e {
-            Expr::Var(name) => self.column(name).is_some_and(|column| self.columns[column].iter().all(|cell| (0..=1).contains(cell))),
+            Expr::Var(name) => {
+                self.column(name).is_some_and(|column| self.columns[column].iter().all(|cell| (0..=1).contains(cell)))
+            }
             _ => false,
         };
         match expr {

@@ -54,15 +54,14 @@ impl Machine<'_> {
                 self.binary(BinaryOp::Pow, a, b).and_then(|power| self.binary(BinaryOp::Mod, &power, modulus))?
             }
             (Str, [text @ (Sym::Str(_) | Sym::Digit(_) | Sym::Numeral(_))]) => text.clone(),
+            (Str, [text]) if text.is_text() => text.clone(),
+            (Ord, [text]) if let Some(code) = text.as_char() => Sym::Int(code),
             (Str | Repr | Format, [Sym::Int(n)]) => self.printed(n),
             (Format, [Sym::Int(n), Sym::Str(style)]) if style.is_empty() => self.printed(n),
             (Bin, [n]) => numeral(&self.term(n)?, 2, true),
             (Format, [text @ Sym::Str(_)]) => text.clone(),
             (Format, [Sym::Int(n), Sym::Str(style)]) if matches!(&**style, "d" | "b") => {
                 numeral(n, if &**style == "b" { 2 } else { 10 }, false)
-            }
-            (Ord, [Sym::Str(text)]) if text.chars().count() == 1 => {
-                Sym::int(text.chars().map(|c| c as i64).sum::<i64>())
             }
             (Range, [stop]) => self.range(0.into(), self.term(stop)?, 1.into())?,
             (Range, [start, stop]) => self.range(self.term(start)?, self.term(stop)?, 1.into())?,
@@ -93,12 +92,20 @@ impl Machine<'_> {
     /// The number as `str` gives it, which is right only if it is no boolean in disguise.
     fn printed(&mut self, n: &Term) -> Sym {
         self.printed_at = Some(self.span);
+        if n.as_const().is_none() && self.context().is_ok_and(|c| c.is_certain(&(&n.at_least(0) & &n.at_most(9)))) {
+            return Sym::Char(n + '0' as i64);
+        }
         numeral(n, 10, false)
     }
 
     fn integer(&mut self, value: &Sym, base: i64) -> Run<Sym> {
         match value {
             Sym::Digit(digit) => Ok(Sym::int(digit)),
+            Sym::Char(code) => {
+                let digit = code - '0' as i64;
+                self.fault(&digit.below(0) | &digit.above(9), "a character that is no digit");
+                Ok(Sym::Int(digit))
+            }
             Sym::Str(text) if (2..=36).contains(&base) && (1..=1000).contains(&text.len()) => {
                 let push = |n: Int, c: char| Some(&(&n * &base.into()) + &i64::from(c.to_digit(base as u32)?).into());
                 text.chars().try_fold(Int::ZERO, push).map_or_else(|| self.beyond(), |n| Ok(Sym::int(n)))

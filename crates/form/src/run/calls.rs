@@ -79,6 +79,9 @@ impl Machine<'_> {
         if closure.cached && !values.iter().all(Sym::is_hashable) {
             return self.beyond();
         }
+        if let Some(promised) = self.promised_call(closure, &values)? {
+            return Ok(promised);
+        }
         // Recursion that constants decide is followed; otherwise the function becomes a definition.
         let entry = self.state.stack.iter().rfind(|(running, ..)| *running == closure.function);
         let is_recursive = entry.is_some_and(|(_, path, _)| *path != self.state.path);
@@ -128,7 +131,7 @@ impl Machine<'_> {
         Ok(result)
     }
 
-    fn run_function(&mut self, closure: &Closure, values: Vec<Sym>, yields: Option<usize>) -> Run<Sym> {
+    pub(super) fn run_function(&mut self, closure: &Closure, values: Vec<Sym>, yields: Option<usize>) -> Run<Sym> {
         let function = self.program.function(closure.function);
         let names = function.parameters.iter().map(|parameter| parameter.variable).chain(function.rest);
         let variables: FxHashMap<_, _> = names.zip(values).collect();
@@ -202,14 +205,17 @@ impl Machine<'_> {
     }
 
     /// Whether some choice of the bound variables passes the guard.
-    pub(super) fn exists(&mut self, binders: Vec<Binder>, guard: Cond) -> Cond {
+    pub(super) fn exists(&mut self, binders: Vec<Binder>, guard: Cond) -> Run<Cond> {
         if binders.is_empty() || guard.is_false() {
-            return guard;
+            return Ok(guard);
+        }
+        if let Ok(context) = self.context() {
+            return context.exists(&binders, &guard).map_or_else(|| self.beyond(), Ok);
         }
         if let ([binder], false) = (&binders[..], guard.mentions(binders[0].var))
             && let Some((low, high)) = binder.range()
         {
-            return &guard & &low.at_most(high);
+            return Ok(&guard & &low.at_most(high));
         }
         let name = format!("any#{}", self.fresh().0).into();
         let definition = Definition::of_quantifier(name, binders, guard, self.line(self.span));
@@ -218,7 +224,7 @@ impl Machine<'_> {
         }
         let holds = definition.first_call(&[]).differs(0);
         self.state.definitions.push(definition);
-        holds
+        Ok(holds)
     }
 
     /// A result column at some position.

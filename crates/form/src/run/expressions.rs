@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use mexlab_lang::{Clause, Collection, Comprehension, Expr, ExprKind, UnaryOp};
+use mexlab_lang::{Builtin, Clause, Collection, Comprehension, Expr, ExprKind, Target, UnaryOp};
 
 use super::calls::Arguments;
 use super::{Frame, Kind, Machine, Order, Run, Seq, Sym};
@@ -12,6 +12,9 @@ impl Machine<'_> {
     pub(super) fn eval(&mut self, expr: &Expr) -> Run<Sym> {
         self.at(expr, |machine| {
             let value = machine.evaluate(expr)?;
+            if machine.is_open() {
+                machine.note_fold(expr, &value);
+            }
             machine.sized(value)
         })
     }
@@ -105,11 +108,8 @@ impl Machine<'_> {
             }
             ExprKind::Slice { value, start, stop, step } => {
                 let value = self.eval(value)?;
-                let mut ends = [None; 3];
-                for (end, expr) in ends.iter_mut().zip([start, stop, step]) {
-                    *end = expr.as_ref().map(|expr| self.eval(expr).and_then(|end| self.constant(&end))).transpose()?;
-                }
-                self.cases(&value, &mut |machine, value| machine.slice(value, ends))?
+                let ends = self.slice_ends([start, stop, step])?;
+                self.cases(&value, &mut |machine, value| machine.slice(value, &ends))?
             }
             ExprKind::Call { callee, arguments } => {
                 let (callee, arguments) = (self.eval(callee)?, self.arguments(arguments)?);
@@ -122,7 +122,11 @@ impl Machine<'_> {
             ExprKind::Column { name, arguments } => {
                 let mut position = Vec::new();
                 for argument in self.spread(arguments)? {
-                    let parts = if let Sym::Seq(items) = &argument { self.fixed(items)? } else { vec![argument] };
+                    let parts = if let (Sym::Seq(items), false) = (&argument, self.is_open()) {
+                        self.fixed(items)?
+                    } else {
+                        vec![argument]
+                    };
                     position.extend(parts.iter().map(|part| self.term(part)).collect::<Run<Vec<_>>>()?);
                 }
                 self.column(name, position)
@@ -210,6 +214,9 @@ impl Machine<'_> {
     }
 
     fn comprehension(&mut self, comprehension: &Comprehension) -> Run<Sym> {
+        if let Some(items) = grouped(comprehension).filter(|_| self.is_open()) {
+            return self.eval(items).and_then(|items| self.items(&items)).and_then(|seq| self.runs(&seq));
+        }
         let fill = |machine: &mut Self, list: usize| {
             let frame = Frame { variables: Rc::default(), parent: Some(machine.state.frame), captured: false };
             machine.in_frame(frame, |machine| machine.clauses(&comprehension.clauses, &comprehension.element, list))
@@ -245,4 +252,21 @@ impl Machine<'_> {
             machine.when(&passes, &mut |machine| machine.clauses(inner, element, list))
         })
     }
+}
+
+/// The `items` of `[list(run) for _, run in groupby(items)]`.
+fn grouped(comprehension: &Comprehension) -> Option<&Expr> {
+    fn argument(call: &Expr, of: Builtin) -> Option<&Expr> {
+        let ExprKind::Call { callee, arguments } = &call.kind else { return None };
+        let is_plain = matches!(callee.kind, ExprKind::Builtin(own) if own == of) && arguments.keywords.is_empty();
+        if let ([only], true) = (&arguments.positional[..], is_plain) { Some(only) } else { None }
+    }
+    let [Clause { target: Target::Unpack { targets, star: None, .. }, iterable, conditions }] =
+        &comprehension.clauses[..]
+    else {
+        return None;
+    };
+    let ([Target::Variable(_), Target::Variable(run)], []) = (&targets[..], &conditions[..]) else { return None };
+    let is_run = matches!(argument(&comprehension.element, Builtin::List)?.kind, ExprKind::Variable(id) if id == *run);
+    argument(iterable, Builtin::Groupby).filter(|_| is_run && comprehension.kind == Collection::List)
 }

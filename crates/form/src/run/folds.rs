@@ -5,6 +5,7 @@ use mexlab_lang::{BinaryOp, Builtin};
 use super::calls::Arguments;
 use super::value::Numeral;
 use super::{Kind, Machine, Order, Piece, Run, Seq, Sym};
+use crate::open::Operation;
 use crate::{Binary, Cond, Node, Term};
 
 impl Machine<'_> {
@@ -30,7 +31,11 @@ impl Machine<'_> {
                 self.binary(BinaryOp::Mul, &product, item).and_then(|product| self.sized(product))
             })?,
             (Builtin::Reduce, [function, value, first @ ..]) => {
-                let mut items = first.iter().cloned().chain(self.fixed_items(value)?);
+                let seq = self.items(value)?;
+                if self.varies(&seq) {
+                    return self.reduced(function, &seq, first.first());
+                }
+                let mut items = first.iter().cloned().chain(self.fixed(&seq)?);
                 let first = items.next().map_or_else(|| self.beyond(), Ok)?;
                 items.try_fold(first, |so_far, item| {
                     self.apply(function, vec![so_far, item]).and_then(|next| self.sized(next))
@@ -43,6 +48,11 @@ impl Machine<'_> {
     /// The sum of what `worth` gives for each item.
     pub(super) fn total(&mut self, value: &Sym, worth: &mut dyn FnMut(&mut Self, &Sym) -> Run<Term>) -> Run<Term> {
         let (seq, mut total) = (self.items(value)?, Term::from(0));
+        if self.varies(&seq) && !matches!(value, Sym::Numeral(_)) {
+            // Only a set itself is known to hold each item once.
+            let kind = self.kind_of(value).unwrap_or(Kind::List);
+            return self.folded(Operation::Sum, &Seq { kind, ..seq }, worth);
+        }
         if seq.order == Order::Repeating {
             return self.beyond();
         }
@@ -64,7 +74,10 @@ impl Machine<'_> {
         let pieces = match &arguments.positional[..] {
             _ if !arguments.keywords.is_empty() => return self.beyond(),
             [_, _, ..] if default.is_some() => return self.beyond(),
-            [collection] => self.items(collection).and_then(|seq| self.spelt_out(&seq))?,
+            [collection] => match self.items(collection)? {
+                seq if self.varies(&seq) => self.extremes(&seq, greatest)?,
+                seq => self.spelt_out(&seq)?,
+            },
             values => values.iter().map(|value| Piece::single(value.clone(), self.span)).collect(),
         };
         let (mut found, mut best) = (Cond::from(false), default.clone().unwrap_or(Sym::int(0)));
@@ -92,6 +105,9 @@ impl Machine<'_> {
             _ => None,
         });
         let Some(mut numbers) = numbers.collect::<Option<Vec<Term>>>() else {
+            if let Some(sorted) = self.sorted_items(&seq, reverse)? {
+                return Ok(self.made(sorted));
+            }
             self.spend(seq.pieces.len().pow(2) / 16)?;
             if !seq.pieces.iter().all(|a| seq.pieces.iter().all(|b| a.item.is_comparable(&b.item))) {
                 return self.beyond();

@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use mexlab_lang::VariableId;
 
+use super::open::Dense;
 use super::{Kind, Machine, Order, Piece, Run, Seq, Sym};
 use crate::Cond;
 
@@ -174,6 +175,45 @@ impl Machine<'_> {
             after = merged.collect::<Run<_>>()?;
         }
         self.state.heap[list].seq = self.sequence(Kind::List, after)?;
+        Ok(())
+    }
+
+    /// When the current statement is reached, given that the list was made.
+    pub(super) fn reached_since(&self, list: usize) -> Cond {
+        self.state.path.given(&self.state.heap[list].path)
+    }
+
+    /// The items of a list, put so that they are right wherever the list exists.
+    pub(super) fn whole_list(&mut self, list: usize) -> Run<Dense> {
+        if self.scope_since(list).is_some() {
+            return self.carried();
+        }
+        let seq = self.contents(list)?;
+        let here = std::mem::replace(&mut self.state.path, self.state.heap[list].path.clone());
+        let dense = self.dense(&seq);
+        self.state.path = here;
+        dense
+    }
+
+    /// Replaces the items of a list, wherever the current statement is reached.
+    pub(super) fn rewrite(&mut self, list: usize, pieces: Vec<Piece>) -> Run<()> {
+        let (test, old) = (self.reached_since(list), self.contents(list)?);
+        if old.order != Order::Exact && !test.is_true() {
+            return self.beyond();
+        }
+        let guarded = |test: &Cond, piece: &Piece| Piece { guard: test & &piece.guard, ..piece.clone() };
+        let kept = old.pieces.iter().map(|piece| guarded(&!&test, piece));
+        let all = pieces.iter().map(|piece| guarded(&test, piece)).chain(kept);
+        self.overwrite(list, all.filter(|piece| !piece.guard.is_false()).collect())
+    }
+
+    /// Replaces the items of a list, wherever it exists.
+    pub(super) fn overwrite(&mut self, list: usize, pieces: Vec<Piece>) -> Run<()> {
+        self.changeable(list)?;
+        if self.scope_since(list).is_some() || self.state.heap[list].seq.kind != Kind::List {
+            return self.carried();
+        }
+        self.state.heap[list].seq = Seq::new(Kind::List, Order::Exact, pieces);
         Ok(())
     }
 

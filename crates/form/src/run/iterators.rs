@@ -53,15 +53,23 @@ impl Machine<'_> {
                 machine.side_by_side(out, std::slice::from_ref(values), Some(&start))
             }
             (Zip, _) => machine.side_by_side(out, given, None),
+            (Pairwise, [values]) if machine.is_open() => {
+                machine.items(values).and_then(|seq| machine.neighbours(out, &seq))
+            }
+            (Accumulate, [values]) => machine.items(values).and_then(|seq| machine.running_totals(out, &seq)),
             (Pairwise, [values]) => {
                 let items = machine.fixed_items(values)?;
                 machine.append_tuples(out, items.windows(2).map(<[Sym]>::to_vec))
             }
             (Combinations | CombinationsWithReplacement | Permutations, [values, length @ ..]) => {
                 let seq = machine.items(values)?;
-                let length = length.first().map(|length| machine.constant(length)).transpose()?;
+                let length = length.first().map(|length| machine.term(length)).transpose()?;
                 let (seq, count) = machine.indexed(&seq)?;
-                match length.or(count.as_i64()) {
+                let length = length.unwrap_or(count.clone());
+                match length.as_i64() {
+                    None => {
+                        machine.selected(builtin, &seq, &length).and_then(|all| machine.extend(out, &Sym::Seq(all)))
+                    }
                     Some(length @ 0..=16) => machine.selections(out, builtin, (&seq, &count), length as usize, &[]),
                     _ => machine.beyond(),
                 }
@@ -94,6 +102,7 @@ impl Machine<'_> {
         let columns = columns.iter().map(|value| self.items(value).and_then(|seq| self.indexed(&seq)));
         let (columns, lengths): (Vec<_>, Vec<_>) = columns.collect::<Run<_>>()?;
         let length = lengths.into_iter().reduce(|a, b| a.binary(Binary::Min, b)).unwrap_or(0.into());
+        let length = self.context().map_or(length.clone(), |context| context.term(&length));
         let mut add = |machine: &mut Self, place: Sym| {
             let place = machine.term(&place)?;
             let mut items = Vec::from_iter(start.map(|start| Sym::Int(start + &place)));
@@ -119,6 +128,9 @@ impl Machine<'_> {
 
     /// A sequence that [`Machine::item_at`] can read, and its length.
     fn indexed(&mut self, seq: &Seq) -> Run<(Seq, Term)> {
+        if self.varies(seq) {
+            return self.dense(seq).map(|dense| (dense.seq(Kind::Tuple), dense.length));
+        }
         if let Some(length) = seq.counted_length() {
             return Ok((seq.clone(), length));
         }
@@ -155,10 +167,16 @@ impl Machine<'_> {
     }
 
     pub(super) fn product(&mut self, mut arguments: Arguments) -> Run<Sym> {
-        let repeat = arguments.keyword("repeat").map_or(Ok(1), |repeat| self.constant(&repeat))?;
-        if !arguments.keywords.is_empty() || !(0..=16).contains(&repeat) {
-            return self.beyond();
-        }
+        let repeat = arguments.keyword("repeat").map_or(Ok(1.into()), |repeat| self.term(&repeat))?;
+        let repeat = match (repeat.as_i64(), &arguments.positional[..]) {
+            _ if !arguments.keywords.is_empty() => return self.beyond(),
+            (Some(repeat @ 0..=16), _) => repeat,
+            (None, [values]) => {
+                let all = self.items(values).and_then(|seq| self.selected(Builtin::Product, &seq, &repeat))?;
+                return self.lazily(|_| Ok(all));
+            }
+            _ => return self.beyond(),
+        };
         let factors = arguments.positional.iter().map(|value| self.items(value)).collect::<Run<Vec<_>>>()?;
         if factors.iter().any(Seq::is_endless) {
             return self.beyond();

@@ -262,7 +262,9 @@ impl Machine<'_> {
         if let (Head::While(_), Some(unit)) = (whole.head, unit) {
             given.low = unit.first.clone();
         }
-        let mut forms = closed_forms(&counters, given.var, &given.low).into_iter();
+        let mut forms = closed_forms(&counters, given.var, &given.low);
+        self.gather(&counters, &mut forms, &given)?;
+        let mut forms = forms.into_iter();
         let values: Vec<Option<Term>> = slots.iter().map(|slot| slot.as_ref().and_then(|_| forms.next()?)).collect();
         let turn = match (self.rehearsal(whole, &given, &values), symbolic) {
             (Ok(turn), _) => turn,
@@ -302,7 +304,10 @@ impl Machine<'_> {
         self.turn(whole, &binder, &values, false)?;
 
         self.span = head;
-        let after = binder.after().filter(|_| turn.exits.is_empty()).map(|after| [(binder.var, after)]);
+        let after = binder
+            .after()
+            .filter(|_| turn.exits.is_empty())
+            .map(|after| [(binder.var, self.context().map_or(after.clone(), |context| context.term(&after)))]);
         let ends: Vec<_> = values.iter().map(|value| Some(value.as_ref()?.substitute(after.as_ref()?))).collect();
         let tested_again = match whole.head {
             Head::While(test) => assigned([Node::Expr(test)]),
@@ -319,7 +324,7 @@ impl Machine<'_> {
         if !value.is_constant() || exits.iter().any(|exit| (exit.0, &exit.2) != (jump, &value)) {
             return self.refuse("what this loop returns depends on the turn at which it stops");
         }
-        let left = self.exists(vec![binder], leaves);
+        let left = self.exists(vec![binder], leaves)?;
         self.when(&left, &mut |machine| machine.jump(jump, value.clone()))
     }
 }

@@ -3,14 +3,18 @@
 use mexlab_lang::Method;
 
 use super::calls::Arguments;
-use super::{Kind, Machine, Run, Sym};
+use super::{Kind, Machine, Order, Run, Sym};
 use crate::{Binary, Unary};
 
 impl Machine<'_> {
     pub(super) fn method(&mut self, receiver: &Sym, method: Method, mut arguments: Arguments) -> Run<Sym> {
         if let (Sym::Mutable(list), Method::Sort) = (receiver, method) {
             arguments.positional.insert(0, receiver.clone());
-            let sorted = self.sorted(arguments).and_then(|sorted| self.fixed_items(&sorted))?;
+            let sorted = self.sorted(arguments).and_then(|sorted| self.items(&sorted))?;
+            if self.varies(&sorted) && sorted.order == Order::Exact {
+                return self.rewrite(*list, sorted.pieces.to_vec()).map(|()| Sym::None);
+            }
+            let sorted = self.fixed(&sorted)?;
             return self
                 .rearrange(*list, |_, items| {
                     *items = sorted;
@@ -20,6 +24,9 @@ impl Machine<'_> {
         }
         if !arguments.keywords.is_empty() {
             return self.beyond();
+        }
+        if let Some(result) = self.open_method(receiver, method, &arguments.positional)? {
+            return Ok(result);
         }
         let kind = self.kind_of(receiver);
         Ok(match (receiver, method, &arguments.positional[..]) {

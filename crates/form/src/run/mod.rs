@@ -3,6 +3,7 @@
 
 mod builtins;
 mod calls;
+mod edits;
 mod expressions;
 mod extent;
 mod folds;
@@ -10,7 +11,9 @@ mod heap;
 mod iterators;
 mod loops;
 mod methods;
+mod open;
 mod operators;
+mod selections;
 mod sequences;
 mod statements;
 mod tables;
@@ -22,9 +25,11 @@ use mexlab_lang::{Constant, FunctionId, Program, Span, VariableId};
 use rustc_hash::FxHashMap;
 
 pub use extent::{Extent, Tabulate};
+pub use selections::LAST_SEQUENCE;
 pub use sequences::sliced;
 pub(crate) use value::{Kind, Order, Piece, Seq, Sym};
 
+use crate::open::Context;
 use crate::{Binder, Bounds, Call, Cond, Definition, Fault, Term, Untranslatable, Var};
 use heap::{Lazy, List, Place};
 
@@ -85,6 +90,7 @@ struct State {
     faults: Vec<Fault>,
     calls: Vec<Call>,
     definitions: Vec<Definition>,
+    folds: Vec<(Span, Term)>,
     /// The functions being run, each with its path on entry and the list that takes its yields.
     stack: Vec<(FunctionId, Cond, Option<usize>)>,
 }
@@ -101,6 +107,10 @@ pub(crate) struct Machine<'p> {
     printed_at: Option<Span>,
     /// Present when the rules are read for a table of known size.
     tabulator: Option<extent::Tabulator<'p>>,
+    /// Set once sequences may have any length.
+    context: Option<Context<'p>>,
+    promised_kind: Option<Kind>,
+    promised: Vec<(FunctionId, usize)>,
 }
 
 impl<'p> Machine<'p> {
@@ -120,6 +130,7 @@ impl<'p> Machine<'p> {
             faults: Vec::new(),
             calls: Vec::new(),
             definitions: Vec::new(),
+            folds: Vec::new(),
             stack: Vec::new(),
         };
         let (span, next_var) = (Span::default(), reserved as u32);
@@ -132,6 +143,9 @@ impl<'p> Machine<'p> {
             blurs_booleans: false,
             printed_at: None,
             tabulator: None,
+            context: None,
+            promised_kind: None,
+            promised: Vec::new(),
         };
         machine.top_level(if constants.is_empty() { FUEL } else { FUEL / 30 });
         machine.adopt(constants);
@@ -167,7 +181,14 @@ impl<'p> Machine<'p> {
         &self.state.calls
     }
 
+    pub fn program(&self) -> &'p Program {
+        self.program
+    }
+
     pub fn fresh(&mut self) -> Var {
+        if let Some(context) = &self.context {
+            return context.symbols.fresh();
+        }
         self.next_var += 1;
         Var(self.next_var - 1)
     }
@@ -232,7 +253,7 @@ impl<'p> Machine<'p> {
             return;
         }
         let guard = &self.state.path & &when;
-        if !guard.is_false() {
+        if !guard.is_false() && !self.context().is_ok_and(|context| context.is_certain(&!&when)) {
             let binders = self.binders().cloned().collect();
             self.state.faults.push(Fault { binders, guard, reason, line: self.line(self.span) });
         }
@@ -260,6 +281,9 @@ impl<'p> Machine<'p> {
             return self.refuse(format!("`{}` belongs to an enclosing function", self.program.variable(id).name));
         }
         self.unpinned(Place::Variable(frame, id))?;
+        if let (Some(context), Sym::Int(term)) = (&self.context, &value) {
+            term.as_var().into_iter().for_each(|var| context.symbols.name(var, &self.program.variable(id).name));
+        }
         Rc::make_mut(&mut self.state.frames[frame].variables).insert(id, value);
         Ok(())
     }

@@ -59,12 +59,15 @@ impl Machine<'_> {
                 self.spend(a.pieces.len() + b.pieces.len())?;
                 Ok(self.made(Seq::new(kind, a.order.max(b.order), [&a.pieces[..], &b.pieces[..]].concat())))
             }
+            _ if self.is_open() && !(left.is_constant() && right.is_constant()) => self.joined_texts(left, right),
             _ => self.joined("", &[left.clone(), right.clone()]),
         }
     }
 
     fn repeated(&mut self, value: &Sym, times: Term) -> Run<Sym> {
-        let (kind, items) = (self.kind_of(value), self.fixed_items(value)?);
+        let is_open_text = self.is_open() && value.is_text() && !(value.is_constant() && times.as_const().is_some());
+        let (kind, items) =
+            (if is_open_text { Some(Kind::Str) } else { self.kind_of(value) }, self.fixed_items(value)?);
         let seq = match (times.as_i64(), kind, &items[..]) {
             (_, Some(Kind::Set | Kind::Range | Kind::View), _) => return self.beyond(),
             (Some(times), ..) => {
@@ -94,7 +97,9 @@ impl Machine<'_> {
             Sym::Dict(entries) => (!entries.is_empty()).into(),
             Sym::Seq(_) | Sym::Mutable(_) => self.some_item(value, &mut |_, _| Ok(true.into()))?,
             Sym::Choice(choice) => choice.0.choose_cond(&self.truth(&choice.1)?, &self.truth(&choice.2)?),
-            Sym::Numeral(_) | Sym::Digit(_) | Sym::Iterator(..) | Sym::Function(_) | Sym::Builtin(_) => true.into(),
+            Sym::Numeral(_) | Sym::Digit(_) | Sym::Char(_) | Sym::Iterator(..) | Sym::Function(_) | Sym::Builtin(_) => {
+                true.into()
+            }
             Sym::Lost(_) => return self.beyond(),
         })
     }
@@ -112,7 +117,7 @@ impl Machine<'_> {
             for piece in turns.unwrap_or_else(|| vec![piece.clone()]) {
                 let piece = self.renamed(&piece);
                 let passes = &piece.guard & &test(self, &piece.item)?;
-                found.push(self.exists(piece.binders, passes));
+                found.push(self.exists(piece.binders, passes)?);
             }
         }
         Ok(Cond::any_of(found))
@@ -157,9 +162,13 @@ impl Machine<'_> {
                 [c @ b'0'..=b'9'] => digit.equals(i64::from(c - b'0')),
                 _ => false.into(),
             },
+            _ if let (Some(a), Some(b)) = (left.as_char(), right.as_char()) => a.equals(b),
+            _ if left.is_text() && right.is_text() => self.same_items(left, right)?,
+            (Sym::Char(_), other) | (other, Sym::Char(_)) if is_plain(other) => false.into(),
             _ if !is_plain(left) || !is_plain(right) => return self.beyond(),
             _ if [left, right].iter().any(|side| self.kind_of(side) == Some(Kind::View)) => return self.beyond(),
             _ if self.kind_of(left).is_none() || self.kind_of(left) != self.kind_of(right) => false.into(),
+            _ if self.any_varies(left, right)? => self.same_items(left, right)?,
             _ => {
                 let (a, b) = (self.fixed_items(left)?, self.fixed_items(right)?);
                 let pairs = a.iter().zip(&b).map(|(a, b)| self.equal(a, b)).collect::<Run<Vec<_>>>()?;
@@ -168,8 +177,13 @@ impl Machine<'_> {
         })
     }
 
+    fn any_varies(&mut self, left: &Sym, right: &Sym) -> Run<bool> {
+        let (a, b) = (self.items(left)?, self.items(right)?);
+        Ok(self.varies(&a) || self.varies(&b))
+    }
+
     pub(super) fn less(&mut self, left: &Sym, right: &Sym) -> Run<Cond> {
-        if let (Some(a), Some(b)) = (left.as_term(), right.as_term()) {
+        if let Some((a, b)) = left.as_term().zip(right.as_term()).or(left.as_char().zip(right.as_char())) {
             return Ok(a.below(b));
         }
         match (left, right, self.kind_of(left)) {
@@ -184,10 +198,14 @@ impl Machine<'_> {
         }
     }
 
-    fn contains(&mut self, collection: &Sym, item: &Sym) -> Run<Cond> {
+    pub(super) fn contains(&mut self, collection: &Sym, item: &Sym) -> Run<Cond> {
         match (collection, item) {
             (Sym::Str(text), Sym::Str(part)) => return Ok(text.contains(&**part).into()),
             (Sym::Str(_) | Sym::Numeral(_), Sym::Digit(_)) => {}
+            _ if collection.is_text() && item.as_char().is_some() => {}
+            _ if collection.is_text() => {
+                return self.occurrences(collection, item).and_then(|at| self.truth(&Sym::Seq(at)));
+            }
             (Sym::Numeral(_), Sym::Str(part)) if part.len() == 1 => {}
             (Sym::Str(_) | Sym::Numeral(_), _) => return self.beyond(),
             (Sym::Dict(_), _) if !item.is_hashable() => return self.beyond(),

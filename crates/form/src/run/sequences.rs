@@ -51,6 +51,7 @@ impl Machine<'_> {
             Sym::Mutable(list) => self.contents(*list),
             Sym::Iterator(seq, number) => self.consume(*number, |_| Ok(seq.clone())),
             Sym::Str(text) => self.sequence(Kind::Tuple, text.chars().map(|c| Sym::text(c.to_string())).collect()),
+            Sym::Char(_) => Ok(Seq::of(Kind::Tuple, [value.clone()], self.span)),
             Sym::Dict(entries) => self.sequence(Kind::Tuple, entries.iter().map(|(key, _)| key.clone()).collect()),
             Sym::Numeral(numeral) if !numeral.prefixed => {
                 self.fault(numeral.value.below(0), "a minus sign among digits");
@@ -227,6 +228,9 @@ impl Machine<'_> {
             self.spend(at / 64)?;
             return Ok(seq.pieces[at].item.clone());
         }
+        if self.varies(&seq) {
+            return self.open_index(&seq, index);
+        }
         if let Some(length) = seq.counted_length() {
             let place = self.place(index, length)?;
             return self.item_at(&seq, &place);
@@ -266,7 +270,15 @@ impl Machine<'_> {
             .try_fold(last, |rest, ((_, value), test)| self.sized(Sym::choose(&test, value.clone(), rest)))
     }
 
-    pub(super) fn slice(&mut self, value: &Sym, [start, stop, step]: [Option<i64>; 3]) -> Run<Sym> {
+    pub(super) fn slice(&mut self, value: &Sym, ends: &[Option<Term>; 3]) -> Run<Sym> {
+        let is_fixed = match value {
+            Sym::Seq(_) | Sym::Mutable(_) if self.is_open() => self.items(value)?.is_fixed(),
+            _ => !matches!(value, Sym::Char(_)),
+        };
+        if !is_fixed || ends.iter().flatten().any(|end| end.as_i64().is_none()) {
+            return self.open_slice(value, ends);
+        }
+        let [start, stop, step] = ends.each_ref().map(|end| end.as_ref().and_then(Term::as_i64));
         let step = step.unwrap_or(1);
         match value {
             Sym::Numeral(numeral) if numeral.prefixed && (start, stop, step) == (Some(2), None, 1) => {

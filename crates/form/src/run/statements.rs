@@ -133,6 +133,7 @@ impl Machine<'_> {
                     _ => self.binary(*op, &old, &change).and_then(|new| self.assign(target, new)),
                 }
             }
+            StmtKind::Delete(Target::Item(item)) => self.edit(item, None),
             StmtKind::Delete(_) => self.beyond(),
             StmtKind::If { test, then, otherwise } => {
                 let test = self.test(test)?;
@@ -173,13 +174,31 @@ impl Machine<'_> {
         Ok(())
     }
 
+    /// Replaces an item or a slice of a list of any length, or deletes it.
+    fn edit(&mut self, target: &Expr, value: Option<&Sym>) -> Run<()> {
+        let (ExprKind::Index { value: list, .. } | ExprKind::Slice { value: list, .. }) = &target.kind else {
+            return self.beyond();
+        };
+        let Sym::Mutable(list) = self.eval(list)? else { return self.beyond() };
+        match &target.kind {
+            ExprKind::Index { index, .. } => self.eval(index).and_then(|index| self.set_item(list, &index, value)),
+            ExprKind::Slice { start, stop, step, .. } => {
+                self.slice_ends([start, stop, step]).and_then(|ends| self.set_slice(list, &ends, value))
+            }
+            _ => self.beyond(),
+        }
+    }
+
     pub(super) fn assign(&mut self, target: &Target, value: Sym) -> Run<()> {
         match target {
             Target::Variable(id) => self.write(*id, value),
             Target::Unpack { targets, star, .. } => {
                 let mut unpack = |machine: &mut Self, value: &Sym| {
-                    let mut items = machine.fixed_items(value)?;
-                    if let Some(star) = star.filter(|_| items.len() + 1 >= targets.len()) {
+                    let seq = machine.items(value)?;
+                    let varies = machine.varies(&seq);
+                    let mut items =
+                        if varies { machine.unpacked(&seq, targets.len(), *star)? } else { machine.fixed(&seq)? };
+                    if let Some(star) = star.filter(|_| !varies && items.len() + 1 >= targets.len()) {
                         let rest = items.drain(star..star + items.len() + 1 - targets.len()).collect();
                         let rest = machine.sequence(Kind::List, rest)?;
                         items.insert(star, machine.made(rest));
@@ -192,6 +211,7 @@ impl Machine<'_> {
                 };
                 self.cases(&value, &mut unpack).map(drop)
             }
+            Target::Item(item) if self.is_open() => self.edit(item, Some(&value)),
             Target::Item(item) => {
                 let ExprKind::Index { value: list, index } = &item.kind else { return self.beyond() };
                 let (Sym::Mutable(list), index) = (self.eval(list)?, self.eval(index)?) else { return self.beyond() };

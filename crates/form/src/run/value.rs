@@ -16,6 +16,8 @@ pub(crate) enum Sym {
     Numeral(Numeral),
     /// One character of a decimal or binary numeral.
     Digit(Term),
+    /// A string of one character, by its code point.
+    Char(Term),
     /// A sequence that can no longer change.
     Seq(Seq),
     /// A list or a set on the machine's heap.
@@ -55,6 +57,8 @@ pub(crate) enum Kind {
     List,
     Set,
     Range,
+    /// A string that is no constant. Each item is one character, and the order is exact.
+    Str,
     /// The keys, values or items of a dict. It can be measured, searched and gone through, but not indexed or compared.
     View,
 }
@@ -167,6 +171,29 @@ impl Sym {
         }
     }
 
+    /// The code point, if it is certainly one character.
+    pub fn as_char(&self) -> Option<Term> {
+        match self {
+            Sym::Char(code) => Some(code.clone()),
+            Sym::Str(text) => text.parse::<char>().ok().map(|c| (c as i64).into()),
+            Sym::Choice(choice) => Some(choice.0.choose(choice.1.as_char()?, choice.2.as_char()?)),
+            Sym::Seq(seq) if seq.kind == Kind::Str && seq.is_fixed() && seq.pieces.len() == 1 => {
+                seq.pieces[0].item.as_char()
+            }
+            _ => None,
+        }
+    }
+
+    /// The number or the code point.
+    pub fn as_code(&self) -> Option<Term> {
+        self.as_term().or_else(|| self.as_char())
+    }
+
+    /// Whether it is certainly a string that can be taken character by character.
+    pub fn is_text(&self) -> bool {
+        matches!(self, Sym::Str(_) | Sym::Char(_) | Sym::Seq(Seq { kind: Kind::Str, .. }))
+    }
+
     /// Whether it is a number, a string or a tuple of those, with no symbol in it.
     pub fn is_constant(&self) -> bool {
         match self {
@@ -183,6 +210,7 @@ impl Sym {
     /// Whether it can certainly be a member of a set or a key.
     pub fn is_hashable(&self) -> bool {
         match self {
+            _ if self.is_text() => true,
             Sym::Seq(seq) => seq.kind == Kind::Tuple && seq.pieces.iter().all(|piece| piece.item.is_hashable()),
             Sym::Choice(choice) => choice.1.is_hashable() && choice.2.is_hashable(),
             Sym::Mutable(_) | Sym::Dict(_) | Sym::Lost(_) => false,
@@ -197,6 +225,7 @@ impl Sym {
                 choice.1.is_comparable(other) && choice.2.is_comparable(other)
             }
             (Sym::Int(_) | Sym::Bool(_), Sym::Int(_) | Sym::Bool(_)) => true,
+            _ if self.is_text() && other.is_text() => true,
             (Sym::Str(_) | Sym::Digit(_) | Sym::Numeral(_), Sym::Str(_) | Sym::Digit(_) | Sym::Numeral(_)) => true,
             (Sym::Seq(a), Sym::Seq(b)) if a.kind == b.kind && matches!(a.kind, Kind::Tuple | Kind::List) => {
                 let agree = |(x, y): (&Piece, &Piece)| x.item.is_comparable(&y.item);
@@ -228,6 +257,12 @@ impl Sym {
             (lost @ Sym::Lost(_), _) | (_, lost @ Sym::Lost(_)) => lost,
             (Sym::Int(a), Sym::Int(b)) => Sym::Int(test.choose(a, b)),
             (Sym::Bool(a), Sym::Bool(b)) => Sym::Bool(test.choose_cond(&a, &b)),
+            (a, b)
+                if matches!((&a, &b), (Sym::Char(_), _) | (_, Sym::Char(_)))
+                    && let (Some(a), Some(b)) = (a.as_char(), b.as_char()) =>
+            {
+                Sym::Char(test.choose(a, b))
+            }
             (Sym::Seq(a), Sym::Seq(b)) if is_plain(&a) && is_plain(&b) && a.pieces.len() == b.pieces.len() => {
                 let merged =
                     |(a, b): (&Piece, &Piece)| Piece::single(Sym::choose(test, a.item.clone(), b.item.clone()), a.span);
@@ -246,6 +281,7 @@ impl Sym {
         match self {
             Sym::Int(term) => Sym::Int(term.substitute(bindings)),
             Sym::Digit(term) => Sym::Digit(term.substitute(bindings)),
+            Sym::Char(term) => Sym::Char(term.substitute(bindings)),
             Sym::Bool(cond) => Sym::Bool(cond.substitute(bindings)),
             Sym::Numeral(numeral) => Sym::Numeral(Numeral { value: numeral.value.substitute(bindings), ..*numeral }),
             Sym::Seq(seq) => Sym::Seq(seq.substitute(bindings)),
@@ -261,7 +297,9 @@ impl Sym {
     /// The number of nodes, as a tree, not counting what is on the heap.
     pub fn size(&self) -> usize {
         match self {
-            Sym::Int(term) | Sym::Digit(term) | Sym::Numeral(Numeral { value: term, .. }) => term.size() as usize,
+            Sym::Int(term) | Sym::Digit(term) | Sym::Char(term) | Sym::Numeral(Numeral { value: term, .. }) => {
+                term.size() as usize
+            }
             Sym::Bool(cond) => cond.size() as usize / 4,
             Sym::Choice(choice) => 2 + choice.1.size() + choice.2.size(),
             _ => 1,

@@ -9,8 +9,8 @@ mod claim;
 mod expression;
 mod function;
 mod loops;
-mod moves;
 mod methods;
+mod moves;
 
 use std::cell::RefCell;
 

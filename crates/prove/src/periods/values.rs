@@ -106,7 +106,8 @@ impl Heaps<'_> {
     }
 }
 
-/// The solver's Grundy values from heap 0 on, if its rows are 0, 1, 2, ... or 1, 2, 3, ...
+/// The Grundy values that the solver computed from heap 0 on, if its rows are 0, 1, 2, ... or 1, 2, 3, ...
+/// Those that it copied are left out, since they would confirm its own period whether that is right or not.
 fn solved(solver: &dyn Evidence, budget: Budget) -> Option<Vec<i64>> {
     let table = solver.table(budget).ok()?;
     let (ColumnData::Int(heaps), ColumnData::Int(values)) = (&table.inputs().next()?.data, &table.find(SG)?.data)
@@ -114,5 +115,7 @@ fn solved(solver: &dyn Evidence, budget: Budget) -> Option<Vec<i64>> {
         return None;
     };
     let first = heaps.first().copied().filter(|first| (0..=1).contains(first))?;
-    heaps.iter().copied().eq(first..first + heaps.len() as i64).then(|| [&[0][..first as usize], values].concat())
+    heaps.iter().copied().eq(first..first + heaps.len() as i64).then_some(())?;
+    let all = [0].iter().take(first as usize).chain(values).copied();
+    Some(all.take(solver.first_copied().unwrap_or(usize::MAX)).collect())
 }

@@ -119,7 +119,7 @@ fn loops_over_powers_and_digits() {
         "def moves(n):\n k = 1\n while k <= n:\n  yield n - k\n  k *= 4",
         &[("win == (n % 5 not in (0, 2))", "proved")],
     );
-    expect("def moves(n):\n return [n - 3**i for i in range(n) if 3**i <= n]", &[("win == (n % 2 == 1)", "`")]);
+    expect("def moves(n):\n return [n - 3**i for i in range(n) if 3**i <= n]", &[("win == (n % 2 == 1)", "`3 ** k")]);
     expect("def moves(n):\n k = 1\n while k <= n:\n  yield n - k\n  k *= 3", &[("win == (n % 2 == 1)", "proved")]);
     expect(
         "def moves(n):\n for i in range(n.bit_length()):\n  if n >> i & 1: yield n ^ (1 << i)",

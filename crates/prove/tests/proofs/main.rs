@@ -1,5 +1,6 @@
 //! The prover on whole games, with the real compiler and solver.
 
+mod any_length;
 mod claims;
 mod laws;
 mod periods;
@@ -30,10 +31,14 @@ impl Subject {
 
     /// The claim is a file if it defines a function.
     fn decide(&self, claim: &str, lemmas: &[Law], budget: Budget) -> Verdict {
-        let columns: Vec<&str> = self.game.info().parameters.iter().map(String::as_str).chain(RESULT_COLUMNS).collect();
+        let columns = self.columns();
         let read = if claim.contains("def ") { mexlab_lang::Program::claim_file } else { mexlab_lang::Program::claim };
         let claim = read(self.game.program(), "claim", claim, &columns, &RESULT_COLUMNS, &Limits::default()).unwrap();
         self.prover().claim(&claim, None, lemmas, budget)
+    }
+
+    fn columns(&self) -> Vec<&str> {
+        self.game.info().parameters.iter().map(String::as_str).chain(RESULT_COLUMNS).collect()
     }
 
     fn prover(&self) -> Prover<'_> {

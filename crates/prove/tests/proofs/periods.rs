@@ -1,5 +1,7 @@
+use std::sync::Arc;
+
 use mexlab_form::Form;
-use mexlab_model::{Budget, Value};
+use mexlab_model::{Budget, Evidence, Result, Table, Value};
 use mexlab_prove::{Period, find_period};
 
 use crate::{BUDGET, Subject};
@@ -28,6 +30,28 @@ fn octal_periods_are_the_published_ones() {
     }
     let wins = period(&octal("0.77"), "win").unwrap();
     assert_eq!((wins.preperiod, wins.period, wins.values), (1, 1, vec![0, 1]));
+}
+
+/// Says that the solver began to copy at this heap.
+struct Copying<'a>(&'a Subject, usize);
+
+impl Evidence for Copying<'_> {
+    fn table(&self, budget: Budget) -> Result<Arc<Table>> {
+        self.0.solver.table(budget)
+    }
+
+    fn first_copied(&self) -> Option<usize> {
+        Some(self.1)
+    }
+}
+
+#[test]
+fn copied_values_confirm_no_period() {
+    let subject = octal("0.156");
+    let form = Form::of(subject.game.program()).unwrap();
+    let period = |copied| find_period(&form, &Copying(&subject, copied), "sg", BUDGET).map(|found| found.period);
+    assert_eq!((period(7_000), period(8_000)), (None, Some(349)));
+    assert!(subject.solver.first_copied().is_none_or(|heap| heap > 2 * (3479 + 349)));
 }
 
 #[test]

@@ -55,6 +55,11 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
+    pub fn first_copied(&self) -> Option<usize> {
+        let Method::Splits(splits) = &self.method else { return None };
+        Some(splits.first_copied.load(std::sync::atomic::Ordering::Relaxed)).filter(|&heap| heap < usize::MAX)
+    }
+
     pub fn of(form: &Form) -> Option<Plan> {
         let is_kept = |axis: usize| {
             let mut components = form.moves.iter().flat_map(|family| &family.components);

@@ -16,6 +16,8 @@ mod shared;
 mod solver;
 mod witnesses;
 
+use std::sync::atomic::AtomicUsize;
+
 use mexlab_form::{Binary, Octal, Term, Var};
 
 use super::Frame;
@@ -29,6 +31,8 @@ pub(super) struct Splits {
     faults: Output,
     /// The most that a move takes, if the game is octal.
     octal_take: Option<usize>,
+    /// The least heap that was filled by copying a period, or else `usize::MAX`.
+    pub first_copied: AtomicUsize,
 }
 
 /// The splits of `n - take` whose smaller part is `low`, `low + stride`, ... up to `high`.
@@ -75,6 +79,7 @@ impl Splits {
         }
         (!pairs.is_empty()).then_some(())?;
         let faults = formula.cond(&frame.faults);
-        Some(Splits { formula, pairs, others, faults, octal_take: octal().map(|octal| octal.digits.len() - 1) })
+        let octal_take = octal().map(|octal| octal.digits.len() - 1);
+        Some(Splits { formula, pairs, others, faults, octal_take, first_copied: usize::MAX.into() })
     }
 }

@@ -35,6 +35,7 @@ impl Splits {
             if start >= next_look {
                 next_look = start + start / 4;
                 if let Some(period) = self.octal_take.and_then(|take| period::proven(solver.row.nimbers(), take)) {
+                    self.first_copied.fetch_min(start, std::sync::atomic::Ordering::Relaxed);
                     let cycle = solver.row.nimbers()[start - period..].iter().cycle();
                     (start..heaps.len)
                         .zip(cycle)
