@@ -51,7 +51,7 @@ pub struct Formula {
 #[derive(Clone)]
 pub(super) enum Standing {
     Trusted(Arc<Entry>),
-    Doubted(mexlab_analysis::Candidate),
+    Doubted(Arc<mexlab_analysis::Candidate>),
 }
 
 impl Formula {

@@ -48,7 +48,7 @@ impl Finding {
         let columns = Seen { whole: seen.whole.select(&[]).into(), viewed: seen.viewed.select(&[]).into(), ..seen };
         let context = Arc::new((exporter, columns));
         let candidate = |doubted: &mexlab_analysis::Candidate| Candidate {
-            formula: Formula::new(&doubted.law, Standing::Doubted(doubted.clone()), &context),
+            formula: Formula::new(&doubted.law, Standing::Doubted(doubted.clone().into()), &context),
             reason: doubted.reason.clone(),
         };
         let finding = |entry: Arc<Entry>| {

@@ -333,8 +333,11 @@ impl<'a> Player<'a> {
 
 /// Every parameter over `first..=size`, the last fastest.
 fn whole_box(arity: usize, first: i64, size: i64, row: &mut dyn FnMut(&[u8]) -> ControlFlow<()>) {
+    if size < first {
+        return;
+    }
     let (mut position, mut bytes) = (vec![first; arity], Vec::new());
-    while first <= size {
+    loop {
         bytes.clear();
         position.iter().for_each(|&part| packed::push_int(&mut bytes, part));
         let mut step = |part: &mut i64| {

@@ -53,7 +53,7 @@ impl<'a> Prover<'a> {
     pub fn law(&self, law: &Law, lemmas: &[Law], budget: Budget) -> Verdict {
         let statements = |form: &Form| Ok((law::statement(law, self.derived, form, 0, "the law".into())?, None));
         self.decide(
-            Assertion::Law(law.clone()),
+            Assertion::Law(law.clone().into()),
             statements,
             || Asserted::law(law, self.derived, "the law".into()),
             lemmas,
@@ -77,7 +77,7 @@ impl<'a> Prover<'a> {
     /// Proves a law if the table has every row that any size has, and the law gives each one.
     pub fn law_by_table(&self, law: &Law, table: &Table, budget: Budget) -> Option<Proof> {
         let (domain, argument) = finite::exhaust(self.rules, self.solver, table, budget)?;
-        finite::obeys(law, table).then(|| self.sealed(domain, Assertion::Law(law.clone()), argument))
+        finite::obeys(law, table).then(|| self.sealed(domain, Assertion::Law(law.clone().into()), argument))
     }
 
     fn sealed(&self, domain: Domain, assertion: Assertion, argument: Argument) -> Proof {

@@ -66,7 +66,7 @@ pub enum Assertion {
     /// The Python text of a claim is true wherever that of the filter is.
     Claim { text: String, filter: Option<String> },
     /// The law gives its column.
-    Law(Law),
+    Law(Box<Law>),
 }
 
 /// The rows that a proof is about.

@@ -167,7 +167,7 @@ impl Grid {
         let corner = format!("{}\\{}", names[0], names[1]);
         let ends = |labels: &[i64]| labels[0].to_string().len().max(labels[labels.len() - 1].to_string().len());
         let margin = corner.width().max(ends(&self.down));
-        let width = values.map_or(1, |column| widest(column)).max(ends(&self.across));
+        let width = values.map_or(1, widest).max(ends(&self.across));
         // A value is followed by its star or by a space, and one more space keeps it from the next.
         let pitch = width + 1 + usize::from(values.is_some() && outcomes.is_some());
         let fitting = (style.width.saturating_sub(margin + 2) / pitch).max(1);

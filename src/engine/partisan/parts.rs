@@ -19,10 +19,12 @@ pub fn portion(settings: &Settings, target: &str, share: f64) -> Settings {
     Settings { target: Some(target.into()), seconds: settings.seconds * share, ..settings.clone() }
 }
 
+type Projector<'a> = dyn Fn(&Value) -> Result<Value> + Sync + 'a;
+
 /// A number or a truth value that is read off a cell.
 pub struct Part<'a> {
     name: &'static str,
-    of: Box<dyn Fn(&Value) -> Result<Value> + Sync + 'a>,
+    of: Box<Projector<'a>>,
 }
 
 impl<'a> Part<'a> {

@@ -190,7 +190,8 @@ fn on_lists(op: Binary, a: &Column, b: &Operand, spent: &mut usize) -> Option<Co
         (Binary::Concat, _, Operand::Column(b)) => {
             *spent += 10 * a.rows() + 2 * a.lengths().chain(b.lengths()).sum::<u32>() as usize;
             Some(Column::build(a.rows(), |row, out| {
-                Some([a.list(row)?, b.list(row)?].iter().for_each(|l| out.extend(*l)))
+                out.extend(a.list(row)?.iter().chain(b.list(row)?));
+                Some(())
             }))
         }
         (Binary::Range, ..) => {

@@ -41,7 +41,8 @@ pub fn search(problem: &Problem, work: &mut Work) -> Option<Law> {
             for _ in 0..2 {
                 values.reverse();
                 lists.push(values.iter().copied().map(Value::from).collect::<Value>());
-                (known.push(row), own.push(label));
+                known.push(row);
+                own.push(label);
             }
         }
     }

@@ -108,8 +108,10 @@ impl Features {
         }
         if integers.len() >= FEWEST_LISTED && !has_lists {
             let list = Expr::List(integers.iter().map(|(variable, _)| variable.expr()).collect());
-            let column =
-                Column::build(sample.len(), |row, out| Some(out.extend(beside.iter().map(|cells| cells[row]))));
+            let column = Column::build(sample.len(), |row, out| {
+                out.extend(beside.iter().map(|cells| cells[row]));
+                Some(())
+            });
             features.add(Origin::Given(list.clone(), list.to_string()), 1, Type::integers(), column, &[Sort::Items]);
         }
         let texts = variables().filter(|(variable, _)| innermost(&variable.kind) == Type::Char);

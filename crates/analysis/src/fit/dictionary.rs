@@ -278,7 +278,8 @@ fn combine(search: &mut Search, rows: &[usize], entries: &[Entry]) {
     };
     let power_bits = |monomial: &Monomial| 2.0 + degree(monomial) as f64;
     // The bits, the polynomial that is added, each entry with the one that multiplies it, and the divisor.
-    let mut found: Vec<(f64, Polynomial, Vec<(Polynomial, &Entry)>, i64)> = Vec::new();
+    type Sum<'a> = (f64, Polynomial, Vec<(Polynomial, &'a Entry)>, i64);
+    let mut found: Vec<Sum> = Vec::new();
     search.work.spend(entries.len() * (150 + 40 * rows.len()));
 
     let (factors, factor_columns) = powers(3);

@@ -156,11 +156,10 @@ struct Automaton {
 
 impl Automaton {
     fn value(&self, word: &[u8]) -> u64 {
-        let dot = |row: &[u64], state: &[u64]| row.iter().zip(state).fold(0, |sum, (&a, &b)| add(sum, mul(a, b)));
         let step = |state: Vec<u64>, &letter: &u8| {
-            self.steps[usize::from(letter)].iter().map(|row| dot(row, &state)).collect()
+            self.steps[usize::from(letter)].iter().map(|row| FIELD.dot(row, &state)).collect()
         };
-        dot(&self.result, &word.iter().fold(self.start.clone(), step))
+        FIELD.dot(&self.result, &word.iter().fold(self.start.clone(), step))
     }
 
     /// Finds a start from which each letter leads to the state that is given, by number and letter. If there is none,

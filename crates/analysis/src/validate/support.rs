@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::Seen;
 use super::parts::fitted_bits;
 use crate::cost::law_bits;
+use crate::fit::USUAL_PRIMES;
 use crate::oracle::{Extent, Measure, Oracle, Position, Ranked};
 
 /// With so many unseen rows, they need only be this hard to guess.
@@ -18,8 +19,6 @@ pub const VERY_SHORT_BITS: f64 = 36.0;
 const BITS_FOR_ROW: f64 = 3.5;
 /// The information of a table is estimated on about so many rows.
 const MEASURED_ROWS: usize = 50_000;
-/// The moduli of contest problems.
-const USUAL_PRIMES: [i64; 3] = [998_244_353, 1_000_000_007, 1_000_000_009];
 /// An integer that grows with the size must have been tested on so many values, and a length on so many.
 const FEWEST_VALUES: i64 = 8;
 const FEWEST_LENGTHS: i64 = 4;

@@ -11,13 +11,16 @@ use super::{INDEX, Operation, Part, Symbol, Symbols};
 use crate::run::Kind;
 use crate::{Binder, Cond, Term, Values};
 
+/// A function and its arguments.
+type Application = (Arc<str>, Vec<Int>);
+
 /// Gives exact values, and `None` for a function that it was not told or when its steps run out.
 pub struct Concrete<'a> {
     symbols: &'a Symbols,
     /// A sequence is 0 past its ends, and any other function is the first of its numbers.
     told: FxHashMap<Arc<str>, Vec<Int>>,
-    known: FxHashMap<(Arc<str>, Vec<Int>), Int>,
-    orders: FxHashMap<(Arc<str>, Vec<Int>), Rc<[Int]>>,
+    known: FxHashMap<Application, Int>,
+    orders: FxHashMap<Application, Rc<[Int]>>,
     /// The nodes of terms that may still be evaluated.
     pub steps: u64,
 }

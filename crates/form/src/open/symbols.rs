@@ -62,11 +62,14 @@ pub fn arguments_of(arguments: &[Term]) -> Vec<(Var, Term)> {
     arguments.iter().enumerate().map(|(at, argument)| (parameter(at), argument.clone())).collect()
 }
 
+/// A symbol between its name and its number of arguments.
+type Defined = (Arc<str>, Rc<Symbol>, usize);
+
 #[derive(Default)]
 pub struct Symbols {
     by_name: RefCell<FxHashMap<Arc<str>, Rc<Symbol>>>,
-    /// Each with its number of arguments, oldest first.
-    pub(super) defined: RefCell<Vec<(Arc<str>, Rc<Symbol>, usize)>>,
+    /// Oldest first.
+    pub(super) defined: RefCell<Vec<Defined>>,
     pub(crate) next_var: Cell<u32>,
     /// What the source calls a variable.
     names: RefCell<FxHashMap<Var, String>>,

@@ -220,7 +220,7 @@ impl Machine<'_> {
         let name = format!("any#{}", self.fresh().0).into();
         let definition = Definition::of_quantifier(name, binders, guard, self.line(self.span));
         if let Some(holds) = self.tabulated_quantifier(&definition) {
-            return holds;
+            return Ok(holds);
         }
         let holds = definition.first_call(&[]).differs(0);
         self.state.definitions.push(definition);

@@ -238,8 +238,10 @@ impl<'p> Machine<'p> {
             let (mut guard, mut item) = (piece.guard.clone(), worth(self, &piece.item)?);
             for (depth, binder) in piece.binders.iter().enumerate().rev() {
                 let Some(run) = Stretch::of(binder, guard, item) else { return self.beyond() };
-                (guard, item) =
-                    (true.into(), if depth > 0 { context.fold(operation, &[run.clone()]) } else { 0.into() });
+                (guard, item) = (
+                    true.into(),
+                    if depth > 0 { context.fold(operation, std::slice::from_ref(&run)) } else { 0.into() },
+                );
                 runs.extend((depth == 0).then_some(run));
             }
             total = operation.join(&total, &context.cond(&guard).choose(item, 0));

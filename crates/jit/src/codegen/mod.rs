@@ -141,6 +141,8 @@ fn worth_optimising(unit: Unit) -> bool {
     body.iter().any(|stmt| matches!(stmt.kind, For { .. } | While { .. }))
 }
 
+type RoutineAndArity = (usize, usize);
+
 impl<'a, 'f> Generator<'a, 'f> {
     fn new(
         mut b: FunctionBuilder<'f>,
@@ -189,7 +191,7 @@ impl<'a, 'f> Generator<'a, 'f> {
     }
 
     /// Generates the whole unit, and gives [`Code::routine`] and [`Code::frame`].
-    fn unit(mut self, unit: Unit<'a>) -> Result<(Option<(usize, usize)>, Option<usize>)> {
+    fn unit(mut self, unit: Unit<'a>) -> Result<(Option<RoutineAndArity>, Option<usize>)> {
         let word = self.b.block_params(self.b.current_block().expect("the entry block is open"))[1];
         let routine = match unit {
             Unit::Top(_) => None,

@@ -142,9 +142,6 @@ impl Solver<'_> {
                 if !self.added.insert(key) {
                     continue;
                 }
-                if std::env::var_os("SMT_TRACE").is_some() {
-                    eprintln!("  g{generation} {:.300}", format!("{cond:?}"));
-                }
                 let mark = instance.as_ref().and_then(|_| (1 as Marks).checked_shl(self.instances.len() as u32));
                 self.instances.extend(instance);
                 self.witnesses.extend(witness);

@@ -10,10 +10,13 @@ pub(super) type Sum<F = i128> = Vec<(usize, F)>;
 /// Literals that cannot all hold.
 pub(super) type Conflict = Vec<Literal>;
 
+/// A number, and the literal that set it.
+type Bound = (i128, Literal);
+
 pub(super) struct Column {
     pub value: Rational,
-    /// The lower and the upper, each with the literal that set it.
-    pub bounds: [Option<(i128, Literal)>; 2],
+    /// The lower and the upper.
+    pub bounds: [Option<Bound>; 2],
     /// In the columns that are unknowns. Such a column is its own definition.
     pub definition: Sum,
     pub is_basic: bool,
@@ -30,7 +33,7 @@ pub(super) struct Simplex {
     pub columns: Vec<Column>,
     rows: Vec<Row>,
     /// The bounds that were replaced.
-    trail: Vec<(usize, bool, Option<(i128, Literal)>)>,
+    trail: Vec<(usize, bool, Option<Bound>)>,
     /// A basic column may be out of its bounds. No other ever is.
     is_unsettled: bool,
 }

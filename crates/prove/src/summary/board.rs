@@ -115,17 +115,7 @@ impl<'a> Board<'a> {
         let mut solver = self.world.solver()?;
         solver.masks = masks.to_vec();
         conds.iter().try_for_each(|cond| solver.assume(cond))?;
-        if std::env::var_os("SMT_TRACE").is_some() {
-            eprintln!(
-                "QUERY {most_cost} at {}: {:.1500}",
-                self.game.work.share(1).work / 1_000_000,
-                format!("{conds:?}")
-            );
-        }
         let is_refuted = self.game.work.within(if most_cost == QUICK { 24 } else { 1 }, || solver.refute(most_cost));
-        if std::env::var_os("SMT_TRACE").is_some() {
-            eprintln!("=> {is_refuted:?} at {}", self.game.work.share(1).work / 1_000_000);
-        }
         if is_refuted == Ok(true) {
             return Ok(Some(solver));
         }

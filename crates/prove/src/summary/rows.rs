@@ -21,6 +21,9 @@ pub(super) struct Rows<'a> {
 /// For each generator, facts about a sequence that it yields and the arguments that it was given.
 type Contracts = Vec<Vec<Fact>>;
 
+/// From a sequence that was yielded to one that it may have been made from.
+type Guess = fn(&[Int]) -> Vec<Int>;
+
 fn with_arguments(items: &Part, arguments: impl IntoIterator<Item = Term>) -> Vec<Part> {
     [items.clone()].into_iter().chain(arguments.into_iter().map(Part::Number)).collect()
 }
@@ -102,7 +105,7 @@ impl<'a> Rows<'a> {
     fn yields(&self, concrete: &mut Concrete, values: &Values, families: &[Yield], target: &[Value]) -> bool {
         let likely = likely_numbers(target);
         // A sequence that the family draws on is often a part of the target, or that without an end.
-        let ways: [fn(&[Int]) -> Vec<Int>; 4] = [
+        let ways: [Guess; 4] = [
             |items| items.to_vec(),
             |items| items.iter().skip(1).cloned().collect(),
             |items| items[..items.len().saturating_sub(1)].to_vec(),
@@ -129,7 +132,7 @@ impl<'a> Rows<'a> {
     }
 
     /// Guesses the sequences that the family's parts are made from.
-    fn tell(&self, concrete: &mut Concrete, family: &Yield, target: &[Value], way: fn(&[Int]) -> Vec<Int>) {
+    fn tell(&self, concrete: &mut Concrete, family: &Yield, target: &[Value], way: Guess) {
         let symbols = &self.board.world.symbols;
         let applied = |part: &Part| {
             let mut names: Vec<(Arc<str>, bool)> = Vec::new();

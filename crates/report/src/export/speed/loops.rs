@@ -14,7 +14,7 @@ pub fn edit_in_place(law: &mut Law, index: usize) {
     let Some(Loop { state, driver, step }) = function.repeat.clone() else { return };
     let (scope, item) = (Scope::of(law, &function), fresh_name(law, "item"));
     let kind = |name: &Name| scope.type_of(&Expr::Var(name.clone()));
-    let (mut plain, mut edited): (Vec<((Name, Expr), Expr)>, Vec<_>) = Default::default();
+    let (mut plain, mut edited): (Vec<(_, Expr)>, Vec<_>) = Default::default();
     for ((name, first), own) in state.iter().zip(&step) {
         // In Python, a list that is kept under a second name would change with this one.
         let keeps_it = |((other, _), step): (&(Name, Expr), &Expr)| {
