@@ -50,3 +50,12 @@ bench *names:
 test-slurm:
     cargo build --release
     scripts/test-slurm target/release/mexlab
+
+# Score the miner on the problems whose laws are known; name sets or cases to run only those
+laws *names:
+    cargo build --release
+    benches/laws/run.py {{ names }}
+
+# Rewrite the generated pages of the manual, and the output of its examples
+refresh:
+    REFRESH=1 cargo test --release -p mexlab manual

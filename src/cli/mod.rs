@@ -9,6 +9,8 @@ mod laws;
 mod open;
 mod partisan;
 mod play;
+#[cfg(test)]
+mod reference;
 mod sweep;
 mod table;
 
