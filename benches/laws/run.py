@@ -67,7 +67,9 @@ def load(folder: Path, constants: dict[str, int]) -> Case:
     return Case(folder.name, source, answer["TARGET"], parameters, expected)
 
 
-def restated(case: Case, name: str, order: list[int], outward: str, inward: str, applies: Callable[[Any], bool]) -> Case:
+def restated(
+    case: Case, name: str, order: list[int], outward: str, inward: str, applies: Callable[[Any], bool]
+) -> Case:
     """The same problem with its parameters renamed and in this order, and a formula in `x` applied to some."""
     assert case.expected
     count = len(order)

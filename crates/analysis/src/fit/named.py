@@ -1,15 +1,16 @@
 """The named numbers, and the operators that build terms from small quantities.
 
-Each is defined here alone: mexlab reads this file, and a law carries the definitions that it uses. The number beside
-its type is the cost of choosing it, in bits. Its docstring completes `name(n) = ...`; without one it is written in place.
-Every `//` here leaves no remainder, so it can also be done on residues. `comb` is 0 outside Pascal's triangle.
+Each is defined here alone: mexlab reads this file, and a law carries the definitions that it uses. The number
+beside its type is the cost of choosing it, in bits. Its docstring completes `name(n) = ...`; without one it is written
+in place. Every `//` here leaves no remainder, so it can also be done on residues. `comb` is 0 outside Pascal's
+triangle.
 """
 
 from fractions import Fraction
 from math import comb, factorial, isqrt, prod
 from typing import Annotated
 
-from support import linear_recurrence, prime_factors, runs
+from primitives import linear_recurrence, prime_factors, runs
 
 
 def itself(n: int) -> Annotated[int, 0]:
@@ -30,12 +31,12 @@ def permutations(n: int) -> Annotated[int, 2]:
 
 def fibonacci(n: int) -> Annotated[int, 3]:
     """the Fibonacci number: 0, 1, 1, 2, 3, 5, ... from n = 0"""
-    return linear_recurrence([1, 1], [0, 1], n)  # type: ignore[no-any-return]
+    return linear_recurrence([1, 1], [0, 1], n)
 
 
 def lucas(n: int) -> Annotated[int, 6]:
     """the Lucas number: 2, 1, 3, 4, 7, 11, ... from n = 0"""
-    return linear_recurrence([1, 1], [2, 1], n)  # type: ignore[no-any-return]
+    return linear_recurrence([1, 1], [2, 1], n)
 
 
 def catalan(n: int) -> Annotated[int, 4]:
