@@ -97,3 +97,20 @@ fn a_report_has_every_file_and_repeats_exactly() {
     assert!(page.contains("Proved for every row of every size") && page.contains("Refuted on"));
     assert_eq!(place.read("a/table.csv").lines().count(), 201);
 }
+
+#[test]
+fn a_beatty_pair_is_proved_and_printed_with_its_absolute_value() {
+    let rules = "def moves(a, b):\n for k in range(1, a + 1): yield a - k, b\n for k in range(1, b + 1): yield a, b - k\n \
+        for k in range(1, a + 1):\n  for j in range(max(1, k - 1), min(b, k + 1) + 1): yield a - k, b - j\n";
+    let law = &Place::new().write("g.py", rules).run("discover g.py --target win --time 60 --json").json(0)["laws"][0];
+    assert!(law["status"] == "proved" && law["text"].as_str().unwrap().contains("|a - b|"), "{law}");
+    assert_eq!(python(law, "law(1414, 3414), law(3414, 1414), law(1415, 3415)"), "False False True");
+}
+
+#[test]
+fn a_table_with_too_many_inputs_is_refused() {
+    let (place, names) = (Place::new(), Vec::from_iter((0..=101).map(|column| format!("c{column}"))));
+    let row = |row: usize| Vec::from_iter((1..=102).map(|column| (row * column).to_string())).join(",");
+    place.write("w.csv", &[names.join(","), row(1), row(2), row(3)].join("\n"));
+    place.run(&format!("discover w.csv --inputs {}", names[..101].join(","))).refuses("101 inputs");
+}

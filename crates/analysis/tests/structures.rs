@@ -83,9 +83,9 @@ fn the_palindrome_game_has_three_features_and_four_cases() {
     let mut meanings: Vec<_> = law.main.features.iter().map(|feature| feature.meaning.as_str()).collect();
     meanings.sort_unstable();
     let expected = [
+        "how many letters at the exact centre of s are \"0\"",
         "how many mirrored pairs of s are both \"0\"",
         "how many mirrored pairs of s differ",
-        "the length of s is odd and the middle is \"0\"",
     ];
     assert_eq!(meanings, expected, "{}", law.text());
     for (s, score) in [("0".repeat(40), -2), ("0".repeat(41), 1), ("1".repeat(20) + &"0".repeat(21), 19)] {

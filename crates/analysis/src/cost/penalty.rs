@@ -120,6 +120,7 @@ pub fn own_penalty(expr: &Expr) -> f64 {
                 || either(is_label) && !is_constant
                 || matches!(&**a, Expr::Binary(B::Mod, same, _) if same == b)
         }
+        B::Mul if [a, b].iter().any(|e| is_extreme(e) && e.children().into_iter().any(|x| shift(x).is_some())) => true,
         B::Mul => either(is_label) && !is_constant,
         B::Min | B::Max => either(is_bitwise) || is_mixed(is_label) || is_mixed(is_count),
         B::Gcd => either(|e| e.nodes() > 1),

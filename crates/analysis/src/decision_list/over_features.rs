@@ -21,8 +21,8 @@ const PATIENCE: u32 = 2;
 const MOST_FAILURES: u32 = 2;
 /// With less work than this, not even the first level can be made.
 const LEAST_WORK: u64 = Work::MILLISECOND / 2;
-/// The work of a search over the few features that a law reads.
-const REWORDING: u64 = 16 * Work::MILLISECOND;
+/// The work of a search over the few features that a law reads. A law in hand gets it however little is left.
+const REWORDING: u64 = 40 * Work::MILLISECOND;
 
 pub fn search(problem: &Problem, work: &mut Work) -> Option<Law> {
     let rows = Rows::of(problem, work).filter(|_| work.left() >= LEAST_WORK)?;
@@ -51,11 +51,11 @@ pub fn search(problem: &Problem, work: &mut Work) -> Option<Law> {
                 let (bits, law) = (data.bits(&body), features.law(problem, Draft::new(problem), body.clone()));
                 let wrong = rows.mistakes(&law, work);
                 if wrong.is_empty() {
-                    let plainer = work.share(0.3, |work| with_fewer_features(&data, &body, work)).into_iter();
+                    let plainer = with_fewer_features(&data, &body, work).into_iter();
                     let mut plainer =
                         plainer.map(|body| (data.bits(&body), features.law(problem, Draft::new(problem), body)));
-                    let (bits, law) =
-                        plainer.find(|(_, law)| rows.mistakes(law, work).is_empty()).unwrap_or((bits, law));
+                    let is_right = |(_, law): &(f64, Law)| rows.mistakes(law, &mut Work::new(REWORDING, None)).is_empty();
+                    let (bits, law) = plainer.find(is_right).unwrap_or((bits, law));
                     last_level = last_level.min(level + if bits <= SHORT_BITS { 0 } else { PATIENCE });
                     (best, bound, has_failed) = (Some(law), bits, false);
                     break;
@@ -84,8 +84,9 @@ fn with_fewer_features(data: &Data, body: &Expr, work: &mut Work) -> Vec<Expr> {
         let mut targets = FxHashMap::default();
         let key = |row: usize| fingerprint(fewer.columns.iter().map(|cells| cells[row]));
         if data.target.iter().enumerate().all(|(row, value)| *targets.entry(key(row)).or_insert(value) == value) {
-            let share = (REWORDING as f64 / work.left() as f64).min(0.5);
-            found.extend(work.share(share, |work| lists(&fewer, work.left() / 8, data.bits(body), work)));
+            let mut own = Work::new(REWORDING, None);
+            found.extend(lists(&fewer, REWORDING / 8, data.bits(body), &mut own));
+            work.spend(own.spent() as usize);
         }
     }
     found.sort_by(|a, b| data.bits(a).total_cmp(&data.bits(b)));

@@ -92,7 +92,9 @@ impl<'a> Frame<'a> {
         let restate = |law: Law| {
             let mut law = repair(&self.inner, &data, law, work);
             // A law that treats the sorted parts alike needs no sorting.
-            let as_given = (!self.sorted.is_empty() && self.arguments.len() == self.given.len())
+            // A helper's meaning in words is true only of the arguments that it was fitted on.
+            let is_plain = law.helpers.iter().all(|helper| helper.meaning.is_empty());
+            let as_given = (is_plain && !self.sorted.is_empty() && self.arguments.len() == self.given.len())
                 .then(|| Draft::new(self.outer).compose(&law, &self.given));
             if let Some(law) = as_given.filter(|law| self.outer.fits(law, work)) {
                 return law;

@@ -33,7 +33,7 @@ pub fn fit(search: &mut Search) {
         search.vouch(bits, &wrong, || {
             law(false, |draft| match line {
                 Line { radicand: 5, below: 2, scale: 1, .. } => line.expr(),
-                _ => Expr::call(draft.helper(line.function()), [n()]),
+                _ => Expr::call(draft.helper(line.function(terms.first())), [n()]),
             })
         });
     }
@@ -54,7 +54,7 @@ pub fn fit_word(search: &mut Search) {
     let line = Line { offset: line.offset.rem_euclid(line.scale), ..line };
     search.vouch(bits + number_bits(low) + number_bits(high - low - 1), &wrong, || {
         law(terms.boolean, |draft| {
-            let name = draft.helper(line.function());
+            let name = draft.helper(line.function(terms.first()));
             let (here, next) = (Expr::call(name.clone(), [n()]), Expr::call(name, [n() + 1]));
             if terms.boolean {
                 next.binary(Binary::Gt, here)
@@ -178,8 +178,11 @@ impl Line {
         above.div_euclid((self.below * self.scale).into()) as i64
     }
 
-    /// The exact formula, with the real one as its meaning.
-    fn function(&self) -> Function {
+    /// The exact formula. The real one is its meaning, unless it starts below 0, where a root of a square loses the sign.
+    fn function(&self, first: i64) -> Function {
+        if self.scale * first + self.shift < 0 {
+            return function("beatty", &[N], "", self.expr());
+        }
         let fraction = |above: i64| {
             let common = above.gcd(&self.scale);
             let below = if common == self.scale { String::new() } else { format!("/{}", self.scale / common) };

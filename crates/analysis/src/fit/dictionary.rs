@@ -80,13 +80,13 @@ pub fn fit_sums(search: &mut Search) {
         let atoms = atoms(search, &points, count / 12);
         for summand in products(search, &atoms, count, 3) {
             let from = i64::from(summand.starts_at_one);
-            for (range, bits) in
-                [(Range::Interval(from, 0), 0.0), (Range::Interval(from, -1), 1.0), (Range::Divisors, 0.5)]
-            {
+            let usual = [(Range::Interval(from, 0), 0.0), (Range::Interval(from, -1), 1.0), (Range::Divisors, 0.5)];
+            let from_one = (summand.column[0] != 0).then_some((Range::Interval(1, 0), 0.5));
+            for (range, bits) in usual.into_iter().chain(from_one) {
                 let mut cells = summand.column.iter();
                 let mut total = |&top: &i64| {
                     let inside = (0..=top).zip(cells.by_ref()).filter(|&(j, _)| match range {
-                        Range::Interval(_, beyond) => j <= top + beyond,
+                        Range::Interval(from, beyond) => (from..=top + beyond).contains(&j),
                         Range::Divisors => j > 0 && top % j == 0,
                     });
                     inside.fold(0, |total, (_, &cell)| terms.field.add(total, cell))

@@ -168,7 +168,9 @@ pub fn likely_moduli(problem: &Problem) -> Vec<Int> {
         return Vec::new();
     };
     let (least, most) = values.iter().fold((0, 0), |(least, most), &value| (value.min(least), value.max(most)));
-    let is_likely = |&prime: &i64| least == 0 && (prime / 4..prime).contains(&most) && !values.is_sorted();
+    // A rising sequence may just happen to end there, but not with half of its values.
+    let is_crowded = |prime: i64| !values.is_sorted() || values[values.len() / 2] > prime / 2;
+    let is_likely = |&prime: &i64| least == 0 && (prime / 4..prime).contains(&most) && is_crowded(prime);
     USUAL_PRIMES.into_iter().filter(is_likely).map(Int::Small).collect()
 }
 

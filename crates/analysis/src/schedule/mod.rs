@@ -20,6 +20,9 @@ use crate::settings::Settings;
 /// The most rows to fit, and milliseconds of work for each core, in each round.
 const ROUNDS: [(usize, f64); 3] = [(1 << 12, 30.0), (1 << 14, 350.0), (1 << 16, 2_600.0)];
 
+/// Several methods look at every pair of inputs before they count any work.
+const MOST_INPUTS: usize = 100;
+
 /// Puts a law that was built elsewhere, from so many of the smallest rows, through the same tests as any other.
 pub fn check(evidence: &dyn Evidence, settings: &Settings, law: Law, fitted_rows: usize) -> Result<Finding> {
     let mut oracle = Oracle::open(evidence, settings)?;
@@ -31,6 +34,11 @@ pub fn check(evidence: &dyn Evidence, settings: &Settings, law: Law, fitted_rows
 /// Looks for the law of each result column, or of the target alone.
 pub fn discover(evidence: &dyn Evidence, settings: &Settings) -> Result<Discovery> {
     let mut oracle = Oracle::open(evidence, settings)?;
+    let inputs = oracle.ranked.table.inputs().count();
+    if inputs > MOST_INPUTS {
+        let advice = "name the columns that matter with --inputs";
+        return Err(Error::input(format!("the table has {inputs} inputs, and a law can have {MOST_INPUTS}; {advice}")));
+    }
     settings.shape.as_ref().map(|text| holes::read(text, &oracle.ranked.table)).transpose()?;
     let mut searches: Vec<Search> = Vec::new();
     for (round, (rows, milliseconds)) in ROUNDS.into_iter().enumerate() {

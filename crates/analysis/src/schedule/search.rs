@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use mexlab_model::law::{Law, Type};
+use mexlab_model::law::{LAW, Law, Type};
 use mexlab_model::{Result, Work};
 use rayon::prelude::*;
 
@@ -10,6 +10,7 @@ use super::notes::Leads;
 use super::posing::{consequence, pose, widen};
 use super::{is_numeric, moves, notes};
 use crate::cost::plain_law_bits as rank;
+use crate::draft::calls;
 use crate::finding::{Candidate, Finding};
 use crate::holes;
 use crate::methods::{Method, applicable, is_last_resort};
@@ -20,6 +21,8 @@ use crate::validate::{Checked, Example, Objection, Seen, Trial};
 
 /// A longer law from the first round waits to see whether the second finds a shorter one.
 const PLAINLY_SHORT_BITS: f64 = 90.0;
+/// The same for an enumerated formula of one integer. A fitted one is already the shortest of its kind.
+const PLAINLY_SHORT_SEQUENCE_BITS: f64 = 55.0;
 /// A table with fewer rows than this can spare few of them for testing.
 const SHORT_TABLE: usize = 300;
 /// Milliseconds of work for fitting such a table whole.
@@ -53,6 +56,8 @@ pub struct Search {
     idle: Vec<&'static str>,
     leads: Leads,
     wants_runners_up: bool,
+    /// Whether the shortest law of the last search came from enumeration, and not from an exact fitter.
+    is_enumerated: bool,
     last_problem: Option<Problem>,
 }
 
@@ -69,6 +74,7 @@ impl Search {
             idle: Vec::new(),
             leads: Leads::default(),
             wants_runners_up: false,
+            is_enumerated: false,
             last_problem: None,
         }
     }
@@ -80,9 +86,14 @@ impl Search {
     pub fn is_open(&self, round: usize) -> bool {
         self.laws.first().is_none_or(|best| {
             let is_sequence = matches!(best.law.main.parameters[..], [(_, Type::Int)]);
-            round == 1
-                && self.is_wanted
-                && (self.wants_runners_up || !is_sequence && rank(&best.law) > PLAINLY_SHORT_BITS)
+            let plainly_short = match (is_sequence, self.is_enumerated) {
+                // A recurrence in several variables fills a table, so a closed form is worth waiting for.
+                (false, _) if calls(&best.law.main, LAW) => 0.0,
+                (false, _) => PLAINLY_SHORT_BITS,
+                (true, true) => PLAINLY_SHORT_SEQUENCE_BITS,
+                (true, false) => f64::INFINITY,
+            };
+            round == 1 && self.is_wanted && (self.wants_runners_up || rank(&best.law) > plainly_short)
         })
     }
 
@@ -238,6 +249,8 @@ impl Search {
         candidates.retain(|(law, method)| {
             !is_last_resort(method, &plain) || stated.is_none_or(|bits| LAST_RESORT_FACTOR * rank(law) < bits)
         });
+        if std::env::var_os("MT").is_some() { eprintln!("SEARCH {} rows {}", self.target, problem.rows()); for (l, m) in &candidates { eprintln!("  {:.0} [{:.30}] {}", rank(l), m.name, l.summary()); } } // TRACE
+        self.is_enumerated = candidates.first().is_some_and(|(_, method)| is_last_resort(method, &plain));
         candidates.into_iter().take(MOST_CANDIDATES).map(|(law, method)| (law, method.name)).collect()
     }
 
@@ -261,7 +274,9 @@ impl Search {
             let rivals: Vec<Law> =
                 laws[index + 1..].iter().chain(doubted).filter(|&rival| rival != law).cloned().collect();
             let trial = Trial { seen, known: &self.counterexamples, rivals: &rivals };
-            match trial.run(oracle, law)? {
+            let verdict = trial.run(oracle, law)?; // TRACE
+            if std::env::var_os("MT").is_some() { eprintln!("TRY {} {:.0} rows {} {} -> {}", self.target, rank(law), oracle.ranked.len(), law.summary(), match &verdict { Ok(_) => "ok".into(), Err(Objection::Refuted(e)) => format!("refuted {:?}", e.first().map(|e| &e.position)), Err(Objection::TooSlow) => "slow".into(), Err(Objection::Doubted(r)) => r.clone(), _ => "inconsistent".into() }); } // TRACE
+            match verdict { // TRACE: match trial.run(oracle, law)? {
                 Ok(found) => {
                     passed = true;
                     if self.laws.iter().all(|other| other.law != found.law) {

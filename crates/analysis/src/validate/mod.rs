@@ -145,7 +145,9 @@ impl Trial<'_> {
                 return Ok(Err(Objection::Refuted(Vec::new())));
             }
             if std::mem::replace(&mut tested, ranked.len()) < ranked.len() {
-                let affordable = oracle.work_to_refute(WHOLE_TABLE).left() as usize / ranked.work_per_row(law);
+                // Tables grow in proportion to the time, and so must this.
+                let scale = (oracle.settings.seconds / 10.0).sqrt().max(1.0);
+                let affordable = oracle.work_to_refute(WHOLE_TABLE * scale).left() as usize / ranked.work_per_row(law);
                 let wrong = ranked.mistakes(law, 0..ranked.len().min(affordable), COUNTEREXAMPLES.1);
                 if wrong.is_empty() && affordable < ranked.len() {
                     return Ok(Err(Objection::TooSlow));

@@ -120,7 +120,7 @@ def schwenk(n: Scalar, k: Step) -> int:
 
 
 @word(3)
-def partner(n: Scalar, s: Step, t: Step) -> int:
+def partner(n: Scalar, s: Modulus, t: Step) -> int:
     """the partner of {n} among the pairs A = mex of all earlier, B = {s} * A + {t} * i, for i = 0, 1, ..."""
     units = fraenkel_units(n, s, t)
     rest, up, down, low = n, 0, 0, 0

@@ -287,7 +287,8 @@ impl Lowering<'_> {
             None if members(module).next().is_none() => "it can stand only in a type annotation".to_owned(),
             None => format!("{module} offers {}", members(module).collect::<Vec<_>>().join(", ")),
         });
-        Err(self.refuse(range, format!("`{path}` is not available as a value"), help))
+        let how = if instead_of(path).is_some() { "" } else { " as a value" };
+        Err(self.refuse(range, format!("`{path}` is not available{how}"), help))
     }
 
     pub(super) fn unknown_name(&self, name: &str, range: TextRange) -> mexlab_model::Error {

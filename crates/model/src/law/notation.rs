@@ -193,7 +193,7 @@ impl Notation<'_> {
                 return printed(Binds::Power, format!("{}^{}", a.above(Binds::Power), b.above(Binds::Power)));
             }
             Binary::Index => return atom(format!("{}[{}]", a.at_least(Binds::Atom), b.text)),
-            Binary::Valuation if right.as_i64().is_some() => return atom(format!("v{}({})", b.text, a.text)),
+            Binary::Valuation if right.as_i64() >= Some(2) => return atom(format!("v{}({})", b.text, a.text)),
             Binary::Valuation => return call("valuation", a, b),
             Binary::Min => return call("min", a, b),
             Binary::Max => return call("max", a, b),

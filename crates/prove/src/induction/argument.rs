@@ -1,6 +1,6 @@
 //! The induction in words.
 
-use mexlab_form::{Node, Term};
+use mexlab_form::{Binary, Node, Term};
 use mexlab_model::{Play, counted};
 
 use super::Arena;
@@ -25,6 +25,8 @@ impl Arena<'_> {
     pub(super) fn with_doubt(&self, reason: String) -> String {
         let Some(term) = &self.logic.beyond else { return reason };
         let same_sort = |other: &Term| match (term.node(), other.node()) {
+            // A power is read through its number of digits.
+            (Node::Binary(Binary::DigitCount, _, base), Node::Binary(Binary::Pow, own, _)) => base == own,
             (Node::Binary(a, _, x), Node::Binary(b, _, y)) => a == b && x.as_const() == y.as_const(),
             (Node::Unary(a, _), Node::Unary(b, _)) => a == b,
             _ => false,

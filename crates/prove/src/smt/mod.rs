@@ -27,7 +27,10 @@ pub(crate) use encode::{xor_of, xor_parts};
 use crate::work::{Attempt, Work};
 use encode::Encoded;
 use lemmas::{Key, Lemma, Quantifier};
-use sat::{Literal, Marks, Sat};
+use sat::{Answer, Literal, Marks, Sat};
+
+/// A search for integers is given up after so many pauses at which no lemma could help it.
+const MOST_PAUSES: usize = 30;
 
 /// Some unknown sequences, the symbols over them, and what is assumed of them throughout.
 pub(crate) struct World<'a> {
@@ -56,12 +59,12 @@ impl<'a> World<'a> {
         if let Some(&known) = self.impossible.borrow().get(cond) {
             return known;
         }
-        let has_solution = self.work.within(16, || {
+        let answer = self.work.within(16, || {
             let mut solver = self.solver()?;
             solver.assume(cond)?;
             solver.sat.solve(self.work)
         });
-        *self.impossible.borrow_mut().entry(cond.clone()).or_insert(has_solution == Ok(false))
+        *self.impossible.borrow_mut().entry(cond.clone()).or_insert(answer == Ok(Answer::Contradiction))
     }
 
     pub fn solver(&self) -> Attempt<Solver<'_>> {
@@ -133,15 +136,25 @@ impl Solver<'_> {
 
     /// Whether lemmas up to this cost show that the assumptions cannot hold. If not, a solution is left to look at.
     pub fn refute(&mut self, most_cost: u32) -> Attempt<bool> {
-        while self.sat.solve(self.work)? {
-            let lemmas = lemmas::cheapest(self, most_cost)?;
-            if lemmas.is_empty() {
+        let mut pauses = 0;
+        loop {
+            let answer = self.sat.solve(self.work)?;
+            if answer == Answer::Contradiction {
+                return Ok(true);
+            }
+            // Rounded fractions are a poor guide, so they get only the cheapest lemmas at first.
+            let cost = if answer == Answer::Solution { most_cost } else { most_cost.min(pauses as u32 / 4) };
+            let lemmas = lemmas::cheapest(self, cost)?;
+            pauses += usize::from(lemmas.is_empty() && answer == Answer::Fractions);
+            if lemmas.is_empty() && (answer == Answer::Solution || pauses > MOST_PAUSES) {
                 return Ok(false);
             }
             for Lemma { key, cond, generation, owner, instance, witness } in lemmas {
+                let sort = key.0; // TRACE
                 if !self.added.insert(key) {
                     continue;
                 }
+                if std::env::var_os("SMT").is_some() && most_cost > 5 { eprintln!("  g{generation} {sort} {:.w$}", format!("{cond:?}"), w = std::env::var("SMT").unwrap().parse().unwrap()); } // TRACE
                 let mark = instance.as_ref().and_then(|_| (1 as Marks).checked_shl(self.instances.len() as u32));
                 self.instances.extend(instance);
                 self.witnesses.extend(witness);
@@ -150,7 +163,6 @@ impl Solver<'_> {
                 owner.into_iter().for_each(|owner| self.atoms[owner].lemmas.push(cond.clone()));
             }
         }
-        Ok(true)
     }
 
     /// The instances that the contradiction rests on, and any for which no mark was left.

@@ -6,12 +6,20 @@ use std::ops::Not;
 use rustc_hash::FxHashMap;
 
 use super::branching::fractional;
-use super::rational::{Rational, fits, gcd};
+use super::rational::{fits, gcd};
 use super::simplex::{Simplex, Sum};
 use crate::work::{Attempt, Stop, Work};
 
-/// Branching need not end where unknowns have no bounds, so one search stops after this many.
-const MOST_BRANCHES: usize = 1_500;
+/// Branching need not end where unknowns have no bounds, so a search pauses after this many.
+const BRANCHES_AT_ONCE: usize = 40;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Answer {
+    Contradiction,
+    Solution,
+    /// Every clause holds, but some unknowns are at fractions. Another search goes on from there.
+    Fractions,
+}
 
 /// Twice a variable, and 1 more for its negation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -66,6 +74,7 @@ pub(super) struct Sat {
     /// Decisions go in this order, and all before `next` are set.
     order: Vec<usize>,
     next: usize,
+    branches: usize,
     simplex: Simplex,
     columns: FxHashMap<Sum, usize>,
     bounds: BTreeMap<(usize, i128), Literal>,
@@ -258,8 +267,8 @@ impl Sat {
     }
 
     /// Whether the clauses have a solution in integers.
-    pub fn solve(&mut self, work: &Work) -> Attempt<bool> {
-        let mut branches = 0;
+    pub fn solve(&mut self, work: &Work) -> Attempt<Answer> {
+        let pause = self.branches + BRANCHES_AT_ONCE;
         while self.contradiction.is_none() {
             if let Some(conflict) = self.propagate(work)? {
                 work.spend(2_000 + 8 * self.variables.len())?;
@@ -273,22 +282,24 @@ impl Sat {
                 let Variable { bound, truth, .. } = self.variables[at];
                 let truth = bound.map_or(truth, |(column, bound)| !self.simplex.columns[column].value.is_above(bound));
                 Literal(2 * at as u32 + u32::from(!truth))
-            } else if let Some(sum) = fractional(&self.simplex, branches) {
+            } else if let Some(sum) = fractional(&self.simplex, self.branches) {
+                if self.branches == pause {
+                    return Ok(Answer::Fractions);
+                }
                 work.spend(200 * self.simplex.columns.len())?;
-                branches += 1;
-                let part = |&(column, factor): &(usize, i128)| self.simplex.columns[column].value.times(factor.into());
-                let value = sum.iter().try_fold(Rational::ZERO, |total, entry| total.plus(part(entry)?))?;
+                self.branches += 1;
+                let value = self.simplex.value_of(&sum)?;
                 let below = self.at_most(&sum, value.floor())?;
-                if branches > MOST_BRANCHES || self.value(below).is_some() {
+                if self.value(below).is_some() {
                     return Stop::because("the search for integers does not end");
                 }
                 if value.is_positive() { below } else { !below }
             } else {
-                return Ok(true);
+                return Ok(Answer::Solution);
             };
             self.levels.push((self.trail.len(), self.simplex.mark()));
             self.set(decision, None, 0);
         }
-        Ok(false)
+        Ok(Answer::Contradiction)
     }
 }

@@ -101,6 +101,10 @@ impl Simplex {
         Ok(self.columns.len() - 1)
     }
 
+    pub fn value_of(&self, sum: &Sum) -> Attempt<Rational> {
+        sum.iter().try_fold(Rational::ZERO, |total, &(at, factor)| total.plus(self.columns[at].value.times(factor.into())?))
+    }
+
     pub fn mark(&self) -> usize {
         self.trail.len()
     }

@@ -18,7 +18,7 @@ pub(super) const THOROUGH: u32 = 10;
 pub(super) const LONGEST: usize = 20_000;
 /// The work of one step of an exact evaluation, and the most steps that one may take.
 const STEP_WORK: usize = 30;
-const MOST_STEPS: u64 = 4_000_000;
+pub(super) const MOST_STEPS: u64 = 4_000_000;
 
 pub(super) struct Game<'a> {
     pub rules: &'a Program,
@@ -116,6 +116,7 @@ impl<'a> Board<'a> {
         solver.masks = masks.to_vec();
         conds.iter().try_for_each(|cond| solver.assume(cond))?;
         let is_refuted = self.game.work.within(if most_cost == QUICK { 24 } else { 1 }, || solver.refute(most_cost));
+        if std::env::var_os("TR").is_some() { eprintln!("Q{most_cost} {is_refuted:?} left {}ms {:.w$}", self.game.work.share(1).work / 1_000_000, format!("{conds:?}"), w = std::env::var("TR").unwrap().parse().unwrap()); } // TRACE
         if is_refuted == Ok(true) {
             return Ok(Some(solver));
         }
@@ -169,14 +170,23 @@ impl<'a> Board<'a> {
 
     /// Runs an exact evaluation with the board's position set to this one. The board must assume no facts.
     pub fn at<T>(&self, position: &[Value], run: impl FnOnce(&mut Concrete, &mut Values) -> Option<T>) -> Option<T> {
-        self.exactly(|concrete, values| {
+        self.at_within(MOST_STEPS, position, run)
+    }
+
+    pub fn at_within<T>(
+        &self,
+        steps: u64,
+        position: &[Value],
+        run: impl FnOnce(&mut Concrete, &mut Values) -> Option<T>,
+    ) -> Option<T> {
+        self.exactly(steps, |concrete, values| {
             self.position.iter().zip(position).try_for_each(|(part, value)| concrete.set(values, part, value))?;
             run(concrete, values)
         })
     }
 
-    pub fn exactly<T>(&self, run: impl FnOnce(&mut Concrete, &mut Values) -> Option<T>) -> Option<T> {
-        let steps = MOST_STEPS.min(self.game.work.share(STEP_WORK as u64).work);
+    pub fn exactly<T>(&self, steps: u64, run: impl FnOnce(&mut Concrete, &mut Values) -> Option<T>) -> Option<T> {
+        let steps = steps.min(self.game.work.share(STEP_WORK as u64).work);
         let mut concrete = Concrete::new(&self.world.symbols, steps);
         let result = run(&mut concrete, &mut Values::default());
         self.game.work.spend(2_000 + STEP_WORK * (steps - concrete.steps) as usize).ok().and(result)

@@ -17,6 +17,8 @@ const SPREAD: usize = 3_000;
 /// How many positions have their moves listed, and how many moves of each family.
 const MOST_LISTED: usize = 400;
 const MOVES_LISTED: usize = 8;
+/// The steps for listing those, since a sample is not worth a long search.
+const LISTING_STEPS: u64 = 100_000;
 /// How many orders are tried, and how many measures one may have.
 const MOST_ORDERS: usize = 5;
 const MOST_MEASURES: usize = 3;
@@ -53,8 +55,7 @@ impl Samples {
             let (mut next, mut has_move) = (Vec::new(), false);
             for family in &board.moves.families {
                 let mut count = 0;
-                let listed = board.at(position, |concrete, values| {
-                    concrete.steps = concrete.steps.min(100_000);
+                let listed = board.at_within(LISTING_STEPS, position, |concrete, values| {
                     concrete.each(values, &family.binders, &family.guard, &mut |concrete, values| {
                         for component in &family.components {
                             next.push(

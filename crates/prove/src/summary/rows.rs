@@ -8,7 +8,7 @@ use mexlab_form::open::{
 use mexlab_form::{Binder, Cond, Node, Term, Values};
 use mexlab_model::{Int, Value};
 
-use super::board::{Board, QUICK, all_hold, unread};
+use super::board::{Board, MOST_STEPS, QUICK, all_hold, unread};
 use super::facts::{self, Fact};
 use crate::work::Attempt;
 
@@ -92,7 +92,7 @@ impl<'a> Rows<'a> {
         let likely = likely_numbers(position);
         let ample = likely.iter().fold(Int::Small(8), |sum, number| &sum + &(&number.abs() * &Int::Small(2)));
         [ample].into_iter().chain(likely).filter(|size| !size.is_negative()).any(|size| {
-            let is_yielded = self.board.exactly(|concrete, values| {
+            let is_yielded = self.board.exactly(MOST_STEPS, |concrete, values| {
                 values.set(self.read.size, size.clone());
                 Some(self.yields(concrete, values, &self.read.families, position))
             });

@@ -216,7 +216,7 @@ fn scores_endings_booleans_and_other_orders() {
 fn what_is_out_of_reach_says_why() {
     expect(
         "def moves(s):\n if s: yield s[1:]\ndef positions(size):\n yield 'a' * size",
-        &[("win == (len(s) % 2 == 1)", "line 2")],
+        &[("win == (len(s) % 2 == 1)", "proved"), ("win == (len(set(s)) == 1 and len(s) % 2 == 1)", "set")],
     );
     expect(
         "def moves(n):\n return [n - k * k for k in range(1, n + 1) if k * k <= n]",
@@ -252,7 +252,7 @@ fn tuples_of_a_fixed_length() {
             ("sg == (piles[0] ^ piles[1] ^ piles[2]) % 2**30", "refuted at [(0, 0, 1073741824)]"),
         ],
     );
-    expect(&nim.replace("(left,)", "(left,) * (left > 0)"), &[("win == (piles[0] ^ piles[1] != piles[2])", "line 4")]);
+    expect(&nim.replace("(left,)", "(left,) * (left > 0)"), &[("win == (piles[0] ^ piles[1] != piles[2])", "positions such as piles=(0, 1)")]);
 }
 
 #[test]

@@ -11,10 +11,13 @@ use super::numbers::Numbers;
 use super::plots::{Plane, binning_note, extent};
 use crate::chart::palette::Ramp;
 use crate::chart::{Figure, Mark, Panel, pixels_for};
+use crate::text::shortened;
 
 /// The side of the corner whose values are written out, and of the one whose classes are shown one by one.
 const WRITTEN_SIDE: usize = 20;
 const CORNER_SIDE: usize = 40;
+/// No panel is wide enough for more characters.
+const LONGEST_HEADING: usize = 100;
 const MOST_SLICES: usize = 6;
 
 const MEAN_NOTE: &str = " Each cell shows the mean of the positions that it holds.";
@@ -157,7 +160,9 @@ impl<'a> Slices<'a> {
 
         let keys: Vec<u64> = firsts.iter().map(|&row| key(row, axes)).collect();
         let names: Vec<&str> = fixed().map(|column| &*column.name).collect();
-        let heading = |row: usize| mexlab_model::describe_position(&names, &values(row)).replace('=', " = ");
+        let heading = |row: usize| {
+            shortened(&mexlab_model::describe_position(&names, &values(row)).replace('=', " = "), LONGEST_HEADING)
+        };
         let mut slices: Vec<_> = firsts.iter().map(|&row| (heading(row), Vec::new())).collect();
         for row in 0..rows {
             let own = key(row, axes);

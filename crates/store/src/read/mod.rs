@@ -84,6 +84,7 @@ pub fn read_columns(
 }
 
 fn read_text(name: &str, raw: &str, options: &ReadOptions, limits: &Limits) -> Result<Reading> {
+    let raw: &str = &text::with_line_feeds(raw);
     let mut doc = Document::new(name, raw, options, limits);
     doc.check_size()?;
     if let Some(frame) = formats::jsonl::read(&mut doc)? {

@@ -114,7 +114,7 @@ fn cycles_and_endings_give_draws() {
 fn a_cycle_that_sheds_dead_components_stays_finite() {
     let toy = Toy::new(Play::Normal, |n| match n {
         0 => vec![],
-        3 => vec![(0, vec![3, 0]), (0, vec![1, 2, 2])],
+        3 => vec![(0, vec![4, 0]), (0, vec![1, 2, 2])],
         _ => vec![(0, vec![n - 1])],
     });
     let table = toy.solver().solve(4).unwrap().table(0..5);

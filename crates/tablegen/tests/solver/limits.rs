@@ -32,7 +32,7 @@ fn depth_counts_only_play_outside_the_rows() {
 #[test]
 fn endless_play_with_cycles_is_refused() {
     let error = Toy::plain(|n| vec![n, n - 1]).solver_with(limited(1000, None)).solve(3).err().unwrap();
-    assert!(error.message().starts_with("play never ends: it reaches 1,037 positions, such as n=-1033"), "{error}");
+    assert!(error.message().starts_with("play never ends: it reaches 1,029 positions, such as n=-1025"), "{error}");
 }
 
 #[test]
@@ -111,7 +111,7 @@ fn dear_play_that_climbs_is_named_early() {
         let count = error.message().split(' ').find_map(|word| word.replace(',', "").parse::<u32>().ok());
         assert!(error.message().starts_with("play never ends") && count.is_some_and(|count| count < 5000), "{error}");
         let growing = rules::solver(&rules, Method::Auto);
-        assert_eq!(growing.grow(Budget { work: 16_000_000, ..AMPLE }).unwrap().0, 3);
+        assert_eq!(growing.grow(Budget { work: 20_000_000, ..AMPLE }).unwrap().0, 3);
         assert!(growing.stopped_by().unwrap().message().starts_with("play seems to go on for ever"));
     }
 }

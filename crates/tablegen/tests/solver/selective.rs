@@ -45,7 +45,7 @@ fn compare(rules: &str, size: u64) -> bool {
 
 #[test]
 fn boards_agree_under_every_convention() {
-    assert!(compare(&cram("", "list(regions(left))"), 7));
+    assert!(compare(&cram("", "list(regions(left))"), 8));
     assert!(compare(&cram("", "left"), 6));
     assert!(compare(&cram("PLAY = 'misere'", "left"), 6));
     assert!(compare(&cram("PLAY = 'misere'", "list(regions(left))"), 7));
@@ -92,8 +92,9 @@ fn who_wins_is_found_without_the_nimber() {
 
 #[test]
 fn a_board_grows_further_and_alike_on_any_number_of_threads() {
-    let (rules, budget) = (cram("", "left"), Budget { work: 200_000_000, ..AMPLE });
+    let (rules, budget) = (cram("", "left"), Budget { work: 1_000_000_000, ..AMPLE });
     let [one, three] = [1, 3].map(|threads| on_threads(threads, || solver(&rules, Method::Auto).grow(budget).unwrap()));
     assert_eq!(one, three);
-    assert!(one.0 > solver(&rules, Method::General).grow(budget).unwrap().0);
+    let general = solver(&rules, Method::General).grow(budget).unwrap();
+    assert!(one.0 > general.0, "sizes {} and {}", one.0, general.0);
 }

@@ -309,6 +309,8 @@ impl Writer<'_> {
         });
         // It takes `a == a` for another.
         let a = if a.text == b.text && !self.is_rust() && !shape.is_seq() { self.declare("same", a) } else { a };
+        let a = if self.looks_like_a_slip(&a, &b.text) { self.declare("bits", a) } else { a };
+        let b = if self.looks_like_a_slip(&b, &a.text) { self.declare("bits", b) } else { b };
         Code::infix(Rank::Compare, &a, symbol, &b, Shape::Bool)
     }
 

@@ -141,6 +141,12 @@ impl<'a> Writer<'a> {
         Code::variable(name, shape)
     }
 
+    /// g++ takes it for a slip if a mask decides a comparison, as in `(a | 5) != 0` or `(a & 2) == 1`.
+    pub fn looks_like_a_slip(&self, side: &Code, other: &str) -> bool {
+        let is_masked = side.text.contains(" | ") || other != "0" && side.text.contains(" & ");
+        !self.is_rust() && side.rank == Rank::Bits && is_masked
+    }
+
     /// The same value in a form that may be repeated.
     pub fn settled(&mut self, wanted: &str, value: Code) -> Code {
         if value.is_simple() { value } else { self.declare(wanted, value) }
@@ -197,6 +203,7 @@ impl<'a> Writer<'a> {
             }
             (Shape::Int(_), Shape::Bool) => match &*code.text {
                 "0" | "1" => Code::atom((code.text == "1").to_string(), Shape::Bool),
+                text if self.looks_like_a_slip(&code, "0") => Code::atom(format!("bool({text})"), Shape::Bool),
                 _ => Code::infix(Rank::Compare, &code, "!=", &self.literal(0), Shape::Bool),
             },
             (Shape::Int(_) | Shape::Bool, Shape::Fraction) => {

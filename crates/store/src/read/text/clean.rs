@@ -4,12 +4,16 @@ use std::borrow::Cow;
 
 const FRACTION: &str = "Fraction(";
 
+/// A text with no line feed ends its lines with carriage returns, if it has several.
+pub fn with_line_feeds(text: &str) -> Cow<'_, str> {
+    if text.contains('\n') { text.into() } else { text.replace('\r', "\n").into() }
+}
+
 /// Text between double quotation marks is data, and stays as it is.
 pub fn clean(text: &str) -> Cow<'_, str> {
     let text = text.trim_end_matches(['\0', '\u{1a}']);
-    let old_mac = !text.contains('\n');
     let special = |byte: u8| !byte.is_ascii() || matches!(byte, 0x1b | 0x0c | b'`' | b'*' | b'$');
-    if !(text.bytes().any(special) || text.contains("np.") || text.contains(FRACTION) || old_mac) {
+    if !(text.bytes().any(special) || text.contains("np.") || text.contains(FRACTION)) {
         return Cow::Borrowed(text);
     }
     let mut out = String::with_capacity(text.len());
@@ -19,7 +23,6 @@ pub fn clean(text: &str) -> Cow<'_, str> {
         let mut length = c.len_utf8();
         quoted ^= c == '"';
         match c {
-            '\r' if old_mac => out.push('\n'),
             '\\' if quoted && json && rest[1..].starts_with(['"', '\\']) => {
                 length = 2;
                 out.push_str(&rest[..length]);

@@ -55,7 +55,7 @@ pub fn uncomment(text: &str) -> Cow<'_, str> {
 /// The text of a line that is all comment, or of a run of values after its code.
 /// `closer` ends the block that is open, if one is.
 fn comment_in<'t>(line: &'t str, closer: &mut Option<&'static str>) -> Option<&'t str> {
-    let inside = match BLOCKS.iter().find(|(opener, _)| closer.is_none() && line.starts_with(opener)) {
+    let inside = match BLOCKS.iter().find(|(opener, _)| closer.is_none() && line.starts_with(opener) && !is_cell(line)) {
         Some((opener, end)) => {
             *closer = Some(end);
             &line[opener.len()..]
@@ -75,6 +75,11 @@ fn comment_in<'t>(line: &'t str, closer: &mut Option<&'static str>) -> Option<&'
     let before_end = closer.and_then(|end| inside.split_once(end)).map(|(before, _)| before);
     closer.take_if(|_| before_end.is_some());
     Some(before_end.unwrap_or(inside).trim_start_matches('*'))
+}
+
+/// Whether a line starts with a CSV cell whose text starts with a quotation mark, and not with a docstring.
+fn is_cell(line: &str) -> bool {
+    line.strip_prefix('"').is_some_and(|rest| rest.replace("\"\"", "").contains("\","))
 }
 
 /// The numbers and outcomes in a line, or zero if it is mostly prose or code.

@@ -12,7 +12,7 @@ mod padding;
 pub mod words;
 
 pub use cell::{Cell, Flag, Kind, Sep};
-pub use clean::clean;
+pub use clean::{clean, with_line_feeds};
 pub use comments::uncomment;
 pub use decode::decode;
 pub use escape::unescape;
