@@ -8,7 +8,8 @@ use super::console::indented;
 use super::{Console, Status, open};
 use crate::engine::advice::{self, Advice, Move, Position};
 use crate::engine::discover::Entry;
-use crate::engine::{Effort, View, position};
+use crate::engine::given::Given;
+use crate::engine::{Effort, View};
 
 /// The best moves that are printed.
 pub const MOST_SHOWN: usize = 10;
@@ -19,12 +20,11 @@ pub fn advise(args: &MoveArgs, console: &Console) -> Result<Status> {
         return super::partisan::advise(&subject, args, console);
     }
     let (game, effort) = (subject.rules("move")?, Effort::of(args.time.seconds));
-    let rows = subject.see(effort.budget(0.001, 0))?.whole;
-    let sum = position::read_sum(&args.position, game, &rows, &subject.limits)?;
+    let given = Given::read(&args.position, &subject, effort)?;
     console.searching("searching", args.time.seconds);
-    let advice = advice::advise(&subject, &sum, args.line, effort)?;
+    let advice = advice::advise(&subject, &given, args.line, effort)?;
     let names = &game.info().parameters;
-    console.print(if args.json { to_json(&advice, &sum, names).to_string() } else { to_text(&advice, &sum, names) })?;
+    console.print(if args.json { to_json(&advice, names).to_string() } else { to_text(&advice, names) })?;
     Ok(Status::Done)
 }
 
@@ -49,7 +49,7 @@ pub fn law_json(entry: &Entry) -> serde_json::Value {
     json!({ "target": entry.target(), "status": entry.status(), "text": entry.law().map(|law| law.summary()) })
 }
 
-fn to_text(advice: &Advice, sum: &[Position], names: &[String]) -> String {
+fn to_text(advice: &Advice, names: &[String]) -> String {
     let outcome = advice.outcome;
     let describe = |sum: &[Position]| describe_sum(names, sum);
     let step = |step: &Move| match outcome.score {
@@ -63,7 +63,7 @@ fn to_text(advice: &Advice, sum: &[Position], names: &[String]) -> String {
     };
     let heading = if outcome.score.is_some() { "Best moves:" } else { heading };
     let value = outcome.sg.map(|sg| format!(" (sg {sg})")).or(outcome.score.map(|score| format!(" (score {score})")));
-    let mut lines = vec![format!("{}: {verdict}{}.", describe(sum), value.unwrap_or_default())];
+    let mut lines = vec![format!("{}: {verdict}{}.", describe(&advice.sum), value.unwrap_or_default())];
     match &advice.best {
         Some(best) if best.is_empty() => lines.push("There is no move.".into()),
         _ if heading.is_empty() => lines.push("Every move loses.".into()),
@@ -88,14 +88,14 @@ fn to_text(advice: &Advice, sum: &[Position], names: &[String]) -> String {
     lines.join("\n")
 }
 
-fn to_json(advice: &Advice, sum: &[Position], names: &[String]) -> serde_json::Value {
+fn to_json(advice: &Advice, names: &[String]) -> serde_json::Value {
     let parts = |sum: &[Position]| sum_json(names, sum);
     let moves = |moves: &[Move]| {
         moves.iter().map(|step| json!({ "to": parts(&step.after), "gain": step.gain })).collect::<Vec<_>>()
     };
     let outcome = advice.outcome;
     json!({
-        "position": parts(sum),
+        "position": parts(&advice.sum),
         "win": outcome.win,
         "draw": outcome.draw,
         "sg": outcome.sg,

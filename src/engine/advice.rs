@@ -3,12 +3,14 @@
 mod judge;
 mod laws;
 
-use mexlab_model::{Budget, Error, Result, Value};
+use mexlab_model::{Budget, Error, Result, Value, packed};
 use mexlab_tablegen::Outcome;
 
-use super::discover::{Discovery, Entry, Request, discover};
+use super::discover::{Entry, Request, discover};
+use super::given::Given;
 use super::{Effort, Subject};
-use judge::{Judge, is_out_of_reach};
+use judge::Judge;
+pub use judge::is_out_of_reach;
 use laws::Laws;
 
 /// Rows that one search may hold.
@@ -24,6 +26,8 @@ pub struct Move {
 }
 
 pub struct Advice {
+    /// The positions that are played, which `start` may have made from the rows that were given.
+    pub sum: Vec<Position>,
     pub outcome: Outcome,
     /// The best first. From a lost position, all moves. `None` if no best move could be named.
     pub best: Option<Vec<Move>>,
@@ -33,41 +37,41 @@ pub struct Advice {
     pub laws: Vec<Entry>,
 }
 
-pub fn advise(subject: &Subject, sum: &[Position], with_line: bool, effort: Effort) -> Result<Advice> {
+pub fn advise(subject: &Subject, given: &Given, with_line: bool, effort: Effort) -> Result<Advice> {
     let game = subject.rules("move")?;
-    if game.info().start.is_some() {
-        return Err(Error::input("move takes positions, and the rows of this game go through `start`"));
-    }
-    let first_row = subject.see(effort.budget(0.001, 0))?.whole.position(0);
-    let booleans = first_row.iter().map(|part| matches!(part, Value::Bool(_))).collect();
-    let mut judge = Judge::new(game, booleans, effort.budget(0.03, SEARCH_ROWS));
+    let is_played = game.info().start.is_none() || !given.are_rows;
+    let sum = &match is_played {
+        true => given.parts.clone(),
+        false => given.sum.iter().map(|position| packed::unpack(position, &[])).collect(),
+    };
+    let booleans = sum.iter().take(1).flatten().map(|part| matches!(part, Value::Bool(_))).collect();
+    let like = given.sum.iter().max_by_key(|position| position.len()).cloned().unwrap_or_default();
+    let mut judge = Judge::new(game, booleans, like, effort.budget(0.03, SEARCH_ROWS));
     let outcome = match judge.known(sum)? {
         Some(outcome) => outcome,
         None => beyond_the_search(subject, &mut judge, sum, effort)?,
     };
     let best = judge.best(sum, outcome)?;
     let line = with_line.then(|| judge.line(sum, effort)).transpose()?;
-    Ok(Advice { outcome, best, line, laws: judge.laws.map(Laws::entries).unwrap_or_default() })
+    Ok(Advice { sum: sum.clone(), outcome, best, line, laws: judge.laws.map(Laws::entries).unwrap_or_default() })
 }
 
 /// Tries what is certain before what is only tested: a proved law, a look ahead into the table that the search for
 /// laws has left, a long search, and last a law that the moves from here do not refute.
 fn beyond_the_search(subject: &Subject, judge: &mut Judge, sum: &[Position], effort: Effort) -> Result<Outcome> {
     let discovery = match discover(subject, Request::default(), effort.part(0.6)) {
-        Err(error) if is_out_of_reach(&error) => {
-            Discovery { seen: subject.see(effort.budget(0.0, 0))?, entries: Vec::new() }
-        }
-        discovery => discovery?,
+        Err(error) if is_out_of_reach(&error) => None,
+        discovery => Some(discovery?),
     };
     // These steps are short, so they are made even if the search for laws was late.
     let short = Budget { deadline: None, ..effort.budget(0.1, SEARCH_ROWS) };
-    let mut laws = Laws::of(&discovery, judge.game, short);
-    let mut cause = laws.shortfall(sum);
-    if cause.is_none() && laws.are_proved() {
-        judge.consult(Some(laws), short);
+    let mut laws = discovery.and_then(|discovery| Laws::of(&discovery, judge.game, short));
+    let mut cause = laws.as_ref().map_or(Some("no law was found that says who wins"), |laws| laws.shortfall(sum));
+    if cause.is_none() && laws.as_ref().is_some_and(Laws::are_proved) {
+        judge.consult(laws, short);
         match judge.outcome(sum)? {
             Some(outcome) => return Ok(outcome),
-            None => laws = judge.laws.take().expect("the laws were just given"),
+            None => laws = judge.laws.take(),
         }
     }
     judge.consult(None, short);
@@ -75,15 +79,15 @@ fn beyond_the_search(subject: &Subject, judge: &mut Judge, sum: &[Position], eff
         return Ok(outcome);
     }
     let long = effort.budget(0.2, SEARCH_ROWS);
-    let limit = match judge.game.solver.outcome(sum, long) {
+    let limit = match judge.search(sum, long) {
         Err(error) if is_out_of_reach(&error) => error,
         outcome => {
-            *judge = Judge::new(judge.game, judge.booleans.clone(), long);
+            *judge = Judge::new(judge.game, judge.booleans.clone(), judge.like.clone(), long);
             return outcome;
         }
     };
     if cause.is_none() {
-        judge.consult(Some(laws), short);
+        judge.consult(laws, short);
         match (judge.refutes_laws(sum)?, judge.outcome(sum)?) {
             (false, Some(outcome)) => return Ok(outcome),
             (false, None) => {}

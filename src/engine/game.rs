@@ -115,10 +115,11 @@ impl Playable {
         }
     }
 
-    /// A size up to `most` that is solved in a moment. One row of a brute force or of a board may take hours.
+    /// A size up to `most` that is solved in a moment. One row of a brute force or of a board may take hours, and
+    /// one partisan value may fill megabytes.
     pub fn quick_size(&self, most: u64) -> Result<u64> {
         const A_MOMENT: Budget = Budget { rows: 1 << 12, work: 300_000_000, deadline: None };
-        if self.info().genre != Genre::Function && self.info().start.is_none() {
+        if self.info().genre == Genre::Impartial && self.info().start.is_none() {
             return Ok(most);
         }
         Ok(self.solver.grow(A_MOMENT)?.0.min(most))

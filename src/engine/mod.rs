@@ -9,6 +9,7 @@ pub mod domain;
 mod effort;
 pub mod export;
 mod game;
+pub mod given;
 mod hints;
 mod lookup;
 pub mod partisan;

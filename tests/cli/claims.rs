@@ -112,7 +112,7 @@ fn a_finite_game_is_proved_by_its_table() {
         place.write("g.py", &format!("{moves}{rows}\n"));
         place.run("prove g.py 'not win'").exits(status);
     }
-    place.write("g.py", &format!("{moves}yield 'abb' + 'b' * min(3, size)\n"));
+    place.write("g.py", &format!("{moves}return ['abb' + 'b' * more for more in range(1 + min(3, size))]\n"));
     assert!(place.run("prove g.py 'not win'").ok().starts_with("Proved for the game's 4 rows"));
 }
 

@@ -76,3 +76,13 @@ fn one_move_to_a_lost_position_wins_where_play_may_never_end() {
     assert_eq!((&advice(9)["win"], &advice(9)["best_moves"][0]["to"]), (&json!(true), &json!([{ "n": 0 }])));
     assert_eq!(advice(5)["win"], false);
 }
+
+#[test]
+fn a_row_that_goes_through_start_gets_its_moves() {
+    let place = Place::new();
+    let moves = "def moves(free): return [free - {x, x + 1} for x in free if x + 1 in free]\n";
+    place.write("g.py", &format!("def start(n): return frozenset(range(n))\n{moves}"));
+    let advice = place.run("move g.py 4 --json").json(0);
+    assert_eq!((&advice["sg"], &advice["best_moves"][0]["to"]), (&json!(2), &json!([{ "free": [0, 3] }])));
+    assert_eq!(place.run("move g.py 'free={0, 1, 5, 6}' --json").json(0)["win"], false);
+}

@@ -10,7 +10,7 @@ fn method(rules: &str, size: u32) -> String {
     let (fast, general) = (run("--explain"), run("--method general"));
     assert!(fast.status == general.status && fast.out == general.out, "{rules}{}", fast.err);
     assert!(fast.status == Some(0) || fast.err == general.err, "{rules}{}", fast.err);
-    fast.err.strip_prefix("solved by: ").unwrap_or("error").to_owned()
+    fast.err.strip_prefix("note: solved by: ").unwrap_or("error").to_owned()
 }
 
 #[track_caller]

@@ -34,6 +34,8 @@ pub fn is_out_of_reach(error: &Error) -> bool {
 pub struct Judge<'a> {
     pub game: &'a Playable,
     pub booleans: Vec<bool>,
+    /// A packed position, which shows where the frozensets are.
+    pub like: Vec<u8>,
     pub laws: Option<Laws>,
     /// For each question to the solver.
     budget: Budget,
@@ -45,8 +47,8 @@ pub struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(game: &'a Playable, booleans: Vec<bool>, budget: Budget) -> Judge<'a> {
-        Judge { game, booleans, laws: None, budget, work: Work::unlimited(), depth: 0, is_beyond_the_search: false }
+    pub fn new(game: &'a Playable, booleans: Vec<bool>, like: Vec<u8>, budget: Budget) -> Judge<'a> {
+        Judge { game, booleans, like, laws: None, budget, work: Work::unlimited(), depth: 0, is_beyond_the_search: false }
     }
 
     /// From now on the solver is only glanced at, and these laws are believed.
@@ -56,8 +58,16 @@ impl<'a> Judge<'a> {
         self.budget = Budget { work: GLANCE_WORK, ..budget };
     }
 
+    pub fn search(&self, sum: &[Position], budget: Budget) -> Result<Outcome> {
+        if self.game.info().start.is_none() {
+            return self.game.solver.outcome(sum, budget);
+        }
+        let positions = sum.iter().map(|position| packed::pack_like(position, &self.like));
+        self.game.solver.outcome_of_positions(&positions.collect::<Result<Vec<_>>>()?, budget)
+    }
+
     fn solved(&mut self, sum: &[Position]) -> Result<Option<Outcome>> {
-        match self.game.solver.outcome(sum, self.budget) {
+        match self.search(sum, self.budget) {
             Err(error) if is_out_of_reach(&error) => {
                 self.work.spend(self.budget.work as usize);
                 Ok(None)
@@ -223,7 +233,7 @@ impl<'a> Judge<'a> {
             worker.cap_steps(LISTING_STEPS);
         }
         for (component, position) in sum.iter().enumerate() {
-            match worker.options(&packed::pack(position)?, &mut options) {
+            match worker.options(&packed::pack_like(position, &self.like)?, &mut options) {
                 Err(error) if self.is_beyond_the_search && is_out_of_reach(&error) => is_complete = false,
                 listed => {
                     listed?;

@@ -20,7 +20,8 @@ pub struct Laws {
 }
 
 impl Laws {
-    pub fn of(discovery: &Discovery, game: &Playable, budget: Budget) -> Laws {
+    /// `None` if no law says who wins.
+    pub fn of(discovery: &Discovery, game: &Playable, budget: Budget) -> Option<Laws> {
         let table = &discovery.seen.whole;
         let find = |name: &str| {
             // After `start`, a law is about rows that are no positions.
@@ -29,12 +30,12 @@ impl Laws {
         };
         let outcome = || [WIN, DRAW].into_iter().filter(|name| table.find(name).is_some()).map(find).collect();
         let columns: Vec<(Entry, Evaluator)> =
-            find(SG).or_else(|| find(SCORE)).map(|law| vec![law]).or_else(outcome).unwrap_or_default();
-        let rows = columns.first().and_then(|(entry, _)| match &entry.proof {
+            find(SG).or_else(|| find(SCORE)).map(|law| vec![law]).or_else(outcome)?;
+        let rows = match &columns.first()?.0.proof {
             Some(proof) => Some(proof.rows(budget)),
             None => game.code().map(|code| RowSet::of(code.program(), budget)),
-        });
-        Laws { columns, rows, domain: Domain::of(table) }
+        };
+        Some(Laws { columns, rows, domain: Domain::of(table) })
     }
 
     pub fn entries(self) -> Vec<Entry> {
@@ -60,15 +61,12 @@ impl Laws {
 
     /// Why they give no answer for this sum, if that is plain at once.
     pub fn shortfall(&self, sum: &[Position]) -> Option<&'static str> {
-        if self.columns.is_empty() {
-            return Some("no law was found that says who wins");
-        }
         let is_covered = sum.iter().any(|position| self.cover(position));
         (!is_covered).then_some("it is not among the rows for which the law holds; widen `positions` to take it in")
     }
 
     pub fn outcome(&mut self, position: &[Value]) -> Option<Outcome> {
-        (!self.columns.is_empty() && self.cover(position)).then_some(())?;
+        self.cover(position).then_some(())?;
         let mut outcome = Outcome::default();
         for (entry, evaluator) in &mut self.columns {
             let value = evaluator.eval(position)?.to_i64()?;

@@ -8,7 +8,7 @@ use mexlab_model::law::Evaluator;
 use mexlab_model::{Budget, Error, ErrorKind, Options, Result, Side, Value, packed};
 use mexlab_partisan::{Calculator, Dyadic, Game, Outcome};
 
-use super::given::{Given, Sum};
+use crate::engine::given::{Given, Sum};
 use crate::engine::discover::{Entry, Request, discover};
 use crate::engine::{Effort, Playable, Subject};
 

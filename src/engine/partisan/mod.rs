@@ -4,7 +4,6 @@ pub mod advice;
 mod claims;
 mod columns;
 mod compose;
-pub mod given;
 mod laws;
 mod parts;
 mod projection;

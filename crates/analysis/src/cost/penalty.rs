@@ -129,6 +129,7 @@ pub fn own_penalty(expr: &Expr) -> f64 {
             is_label(a) && matches!(operator(b), Some(B::Add | B::Sub))
                 || is_extreme(a) && is_extreme(b)
                 || is_extreme(b) && a.nodes() > 3
+                || is_extreme(a) && a.nodes() > 3 && b.nodes() > 3
         }
         B::Eq | B::Ne => operator(a) == Some(B::FloorDiv) && is_constant || is_mixed(is_label) || is_mixed(is_count),
         B::Lt | B::Le | B::Gt | B::Ge => {

@@ -1,6 +1,9 @@
 //! Putting the conditions and formulas of a list of cases into their shortest order.
 
-use mexlab_model::law::Expr;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use mexlab_model::law::{Binary, Expr};
 use rustc_hash::FxHashSet;
 
 use super::rules::Rule;
@@ -12,6 +15,8 @@ use mexlab_model::Work;
 
 const MOST_TESTS: usize = 12;
 const MOST_CONDITIONS: usize = 3;
+/// A plain list draws on so many of the commonest results, and as many differences from each column.
+const PLAIN_CONSTANTS: usize = 6;
 
 /// Rows that no condition or formula of the list tells apart.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -29,7 +34,7 @@ struct Arranger<'a> {
     values: Vec<Expr>,
     /// Sets of literals, each with its bits, shortest first.
     conjunctions: Vec<(u32, f64)>,
-    best: (f64, Expr),
+    best: (f64, Option<Expr>),
 }
 
 pub fn chain(rules: &[Rule], otherwise: Expr) -> Expr {
@@ -60,6 +65,37 @@ pub fn shortest(data: &Data, rules: &[Rule], otherwise: &Expr, work: &mut Work) 
     if rules.is_empty() || literals.len() > 2 * MOST_TESTS {
         return given;
     }
+    arranged(data, literals, values, data.bits(&given), work).unwrap_or(given)
+}
+
+/// A list of fewer bits than `bound` in which each condition tests one column against 0 or 1, and each formula is a
+/// constant, or a column plus a constant. Such a list reads best, and a search that can also do arithmetic may pass it by.
+pub fn plainest(data: &Data, bound: f64, work: &mut Work) -> Option<Expr> {
+    let (mut literals, mut values) = (Vec::new(), Vec::new());
+    let commonest = |cells: &mut dyn Iterator<Item = i64>| {
+        let mut counts = BTreeMap::<i64, usize>::new();
+        cells.for_each(|cell| *counts.entry(cell).or_default() += 1);
+        let mut counts = Vec::from_iter(counts);
+        counts.sort_by_key(|&(_, count)| Reverse(count));
+        counts.into_iter().map(|(cell, _)| cell).take(PLAIN_CONSTANTS)
+    };
+    values.extend(commonest(&mut data.target.iter().copied()).map(|value| data.constant(value)));
+    for (column, cells) in data.columns.iter().enumerate() {
+        let own = || data.var(column);
+        let tests = [own().binary(Binary::Eq, 0), own().binary(Binary::Le, 1), (own() % 2).binary(Binary::Eq, 0)];
+        let count = if cells.iter().all(|cell| (0..=1).contains(cell)) { 1 } else { tests.len() };
+        literals.extend(tests.into_iter().take(count).flat_map(|test| [test.clone(), negate(test)]));
+        if !data.is_boolean && count > 1 {
+            let gaps = commonest(&mut data.target.iter().zip(&**cells).map(|(value, cell)| value.wrapping_sub(*cell)));
+            values.extend(gaps.map(|gap| own() + gap).map(|mut value| (tidy(&mut value), value).1));
+        }
+    }
+    (literals.len() <= 2 * MOST_TESTS && values.len() <= u32::BITS as usize).then_some(())?;
+    arranged(data, literals, values, bound, work)
+}
+
+/// The shortest list of these conditions and formulas, if it has fewer bits than `bound`.
+fn arranged(data: &Data, literals: Vec<Expr>, mut values: Vec<Expr>, bound: f64, work: &mut Work) -> Option<Expr> {
     if data.is_boolean {
         values.extend(literals.iter().filter(|literal| !values.contains(literal)).cloned().collect::<Vec<_>>());
     }
@@ -89,7 +125,7 @@ pub fn shortest(data: &Data, rules: &[Rule], otherwise: &Expr, work: &mut Work) 
         conjunctions.extend(grown);
     }
     conjunctions.sort_by(|a, b| a.1.total_cmp(&b.1));
-    let mut arranger = Arranger { data, literals, values, conjunctions, best: (data.bits(&given), given) };
+    let mut arranger = Arranger { data, literals, values, conjunctions, best: (bound, None) };
     arranger.extend(&mut Vec::new(), 0.0, &kinds, &mut work.fork(1.0));
     work.spend(free.spent() as usize);
     arranger.best.1
@@ -107,7 +143,7 @@ impl Arranger<'_> {
             let list = chain(rules, otherwise);
             work.spend(5_000);
             if self.data.bits(&list) < self.best.0 {
-                self.best = (self.data.bits(&list), list);
+                self.best = (self.data.bits(&list), Some(list));
             }
             return;
         }

@@ -4,7 +4,7 @@ use mexlab_model::Work;
 use mexlab_model::law::{Expr, Law};
 use rustc_hash::FxHashMap;
 
-use super::{LONGEST_BITS, lists};
+use super::{LONGEST_BITS, arrange, lists};
 use crate::columns::fingerprint;
 use crate::draft::Draft;
 use crate::enumerate::{Data, Features, Rows};
@@ -76,19 +76,24 @@ pub fn search(problem: &Problem, work: &mut Work) -> Option<Law> {
     best
 }
 
-/// Shorter lists that do without one of this list's features, shortest first. A search over a few columns goes deeper.
+/// Shorter lists over this list's features, or all but one of them, shortest first. A search over a few columns goes deeper.
 fn with_fewer_features(data: &Data, body: &Expr, work: &mut Work) -> Vec<Expr> {
     let (read, mut found) = (data.read_by(body), Vec::new());
-    for left_out in read.iter().filter(|_| read.len() > 2) {
-        let fewer = data.only(&Vec::from_iter(read.iter().copied().filter(|column| column != left_out)));
+    for left_out in read.iter().filter(|_| read.len() > 2).map(Some).chain([None]) {
+        let fewer = data.only(&Vec::from_iter(read.iter().copied().filter(|column| Some(column) != left_out)));
         let mut targets = FxHashMap::default();
         let key = |row: usize| fingerprint(fewer.columns.iter().map(|cells| cells[row]));
         if data.target.iter().enumerate().all(|(row, value)| *targets.entry(key(row)).or_insert(value) == value) {
-            let mut own = Work::new(REWORDING, None);
-            found.extend(lists(&fewer, REWORDING / 8, data.bits(body), &mut own));
+            let (mut own, bound) = (Work::new(REWORDING, None), data.bits(body));
+            let plain = own.share(0.5, |work| arrange::plainest(&fewer, bound, work));
+            if plain.is_none() && left_out.is_some() {
+                found.extend(lists(&fewer, REWORDING / 16, bound, &mut own));
+            }
+            found.extend(plain);
             work.spend(own.spent() as usize);
         }
     }
+    if std::env::var_os("MT").is_some() { eprintln!("FEWER of {:.0} {body} levels {:?}", data.bits(body), read.iter().map(|&c| data.levels[c]).collect::<Vec<_>>()); for f in &found { eprintln!("    {:.0} {f}", data.bits(f)); } } // TRACE
     found.sort_by(|a, b| data.bits(a).total_cmp(&data.bits(b)));
     found
 }

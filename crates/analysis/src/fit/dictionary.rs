@@ -319,6 +319,7 @@ fn combine(search: &mut Search, rows: &[usize], entries: &[Entry]) {
         found.push((bits - 2.0, polynomial(&sum, &free), parts.collect(), sum.divisor));
     }
     found.sort_by(|a, b| a.0.total_cmp(&b.0));
+    if std::env::var_os("FT").is_some() && search.depth == 0 { eprintln!("  COMBINE rows {} entries {} last bits {:?} found {:?}", rows.len(), entries.len(), entries.last().map(|e| e.bits), found.iter().map(|f| f.0).take(5).collect::<Vec<_>>()); } // TRACE
     for (bits, added, parts, divisor) in found.into_iter().take(MOST_PROPOSED) {
         search.propose(BITS + bits, |draft| {
             let part = |(factor, entry): &(Polynomial, &Entry)| {

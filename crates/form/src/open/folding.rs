@@ -36,6 +36,18 @@ impl Context<'_> {
         self.by_cases(operation, &runs, MOST_CASES)
     }
 
+    /// The same fold from both ends at once: each item of the first half with its mirror image, and then any middle one.
+    /// The range must not run backwards.
+    pub fn mirrored(&self, operation: Operation, [start, stop]: &[Term; 2], item: &Term) -> Term {
+        let (var, length) = (self.symbols.fresh(), stop - start);
+        let at = |index: &Term| item.substitute(&[(INDEX, index.clone())]);
+        let (own, middle) = (Term::from(var), start + length.binary(Binary::FloorDiv, 2));
+        let item = operation.join(&at(&own), &at(&(&(&(start + stop) - 1) - &own)));
+        let run = Stretch { var, start: start.clone(), stop: middle.clone(), guard: true.into(), item };
+        let alone = length.binary(Binary::Mod, 2).equals(1).choose(at(&middle), 0);
+        operation.join(&self.fold(operation, &[run]), &alone)
+    }
+
     fn by_cases(&self, operation: Operation, runs: &[Stretch], cases: usize) -> Term {
         let guards = runs.iter().flat_map(|run| run.guard.conjuncts().iter().filter(|test| !test.mentions(run.var)));
         if let Some(test) = guards.map(|test| self.cond(test)).find(|test| test.as_const().is_none())

@@ -125,6 +125,14 @@ impl Printer<'_> {
             lines.push(format!("    {names} = {}", self.list(&repeat.step, &scope)));
         }
         self.returns(&function.body, &scope, &mut lines);
+        // Within a law a text is a list of characters, but its caller expects a string.
+        if std::ptr::eq(function, &self.law.main) && function.returns == Type::Seq(Type::Char.into()) {
+            for line in &mut lines {
+                if let Some((indent, value)) = line.split_once("return ").filter(|(indent, _)| indent.trim().is_empty()) {
+                    *line = format!("{indent}return \"\".join({value})");
+                }
+            }
+        }
         let hashable = function.parameters.iter().all(|(_, kind)| !matches!(kind, Type::Seq(_)));
         let decorator = if function.branches() && hashable {
             format!("@{}(None)\n", self.need("lru_cache"))

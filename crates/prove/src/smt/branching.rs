@@ -40,6 +40,9 @@ pub(super) fn fractional(simplex: &Simplex, turn: usize) -> Option<Sum> {
     if let Some((_, column)) = narrow.filter(|(width, _)| *width < NARROW) {
         return Some(column.definition.clone());
     }
+    if let Some(Lattice::Empty(plane)) = lattice(simplex, &|column| width(column).is_some_and(|width| width < NARROW)) {
+        return Some(plane);
+    }
     let is_tight = |column: &Column| column.stop(true).or(column.stop(false)).is_some();
     if turn % TURNS_TO_A_CUT == TURNS_TO_A_CUT - 1
         && let Some(Lattice::Empty(plane)) = lattice(simplex, &|column| !column.is_basic && is_tight(column))

@@ -16,6 +16,8 @@ use crate::work::Attempt;
 
 /// A formula for a change is given only up to this length, if the change is also known to be small.
 const LONGEST_CHANGE: usize = 70;
+/// A longer property of an index comes from a quantifier over moves, and tells a reader nothing.
+const LONGEST_PROPERTY: usize = 160;
 const MOST_CHANGE: i64 = 2;
 const LETTERS: &str = "ABCDEFGH";
 
@@ -191,11 +193,11 @@ impl Printer<'_> {
         for at in 0..LETTERS.len() {
             let Some(var) = self.mentioned.borrow().get(at).copied() else { break };
             if let Some((_, property)) = self.witnesses.iter().find(|(own, _)| *own == var) {
-                sentences.push(format!(
-                    "Here {} is an index at which {}.",
-                    self.term(&var.into()),
-                    self.cond(property)
-                ));
+                let name = self.term(&var.into());
+                sentences.push(match self.cond(property) {
+                    text if text.len() <= LONGEST_PROPERTY => format!("Here {name} is an index at which {text}."),
+                    _ => format!("Here {name} is an index that the analysis of a later move gives."),
+                });
             }
         }
         if !self.mentioned.borrow().is_empty() {

@@ -91,6 +91,7 @@ impl Round<'_, '_> {
                 continue;
             }
             self.rests(fold, true);
+            self.mirror(fold, &folds);
             let is_beside = |other: &&Fold| {
                 other.operation == fold.operation
                     && other.item != fold.item
@@ -100,6 +101,21 @@ impl Round<'_, '_> {
                 let signs: &[i64] = if fold.operation == Operation::Sum { &[-1, 1] } else { &[1] };
                 signs.iter().for_each(|&sign| self.rests(&self.combined(fold, other, sign), false));
             }
+        }
+    }
+
+    /// Beside a fold over mirrored pairs, a plain fold of the same sequence is put as one over those pairs.
+    fn mirror(&self, fold: &Fold, folds: &[Fold]) {
+        let triggers = |fold: &Fold| self.triggers(std::slice::from_ref(&fold.item), INDEX);
+        let [own] = &triggers(fold)[..] else { return };
+        let reads_backwards = |other: &Fold| triggers(other).iter().any(|read| read.name == own.name && read.factor < 0);
+        let [start, stop] = &fold.range;
+        if fold.generation == 0 && start.as_i64() == Some(0) && own.factor == 1 && folds.iter().any(reads_backwards) {
+            self.offer(1, Some(fold.owner), ("mirror", fold.key.clone()), || {
+                let is_forwards = start.at_most(stop);
+                let halved = self.solver.world.read(&is_forwards, |cx| cx.mirrored(fold.operation, &fold.range, &fold.item));
+                is_forwards.implies(&fold.total.0.equals(halved))
+            });
         }
     }
 

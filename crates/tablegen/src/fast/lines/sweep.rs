@@ -17,6 +17,9 @@ const AHEAD: usize = 3;
 /// Units of work.
 const WORK_PER_RUN: u64 = 22;
 const WORK_PER_CELL_TOUCHED: u64 = 3;
+const WORK_PER_BYTE: u64 = 1;
+/// In a long thin box the summaries outweigh the cells. They are first weighed after this many.
+const FIRST_WEIGHING: usize = 1 << 12;
 /// A window leaves the pool once it has touched more than this many cells for each position.
 const RESTLESS: u64 = 8;
 
@@ -29,7 +32,7 @@ pub(super) fn fill<S: Summary>(layout: &Layout, slice: &Slice) -> Attempt<()> {
     let stride = sense * shape.stride(inner) as i64;
     let mut state = State::<S>::new(layout, slice)?;
     let mut lanes = layout.formula.lanes(LANES.min(length(inner)));
-    let (mut point, mut work, mut next_weighing) = (slice.corner.clone(), 0, 1 << 16);
+    let (mut point, mut work, mut next_weighing, mut weight) = (slice.corner.clone(), 0, FIRST_WEIGHING, 0);
     for row in 0..rows {
         let mut rest = row;
         for &(axis, sense) in outer.iter().rev() {
@@ -62,7 +65,9 @@ pub(super) fn fill<S: Summary>(layout: &Layout, slice: &Slice) -> Attempt<()> {
             }
             if done >= next_weighing {
                 next_weighing = done + done / 8;
-                nodes.memory.check(state.lines.iter().map(|(_, summary)| summary.bytes() as u64).sum())?;
+                let bytes: u64 = state.lines.iter().map(|(_, summary)| summary.bytes() as u64).sum();
+                nodes.memory.check(bytes)?;
+                work += bytes.saturating_sub(std::mem::replace(&mut weight, bytes)) * WORK_PER_BYTE;
             }
         }
     }
