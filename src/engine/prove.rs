@@ -1,6 +1,7 @@
 //! Deciding a claim for every size: a table first, then the prover, then the prover with discovered laws.
 
-use mexlab_model::Result;
+use mexlab_model::column::SCORE;
+use mexlab_model::{Play, Result};
 use mexlab_model::law::Law;
 use mexlab_prove::{Proof, Prover, Verdict};
 
@@ -38,7 +39,10 @@ pub fn prove(subject: &Subject, claim: &str, effort: Effort) -> Result<Decided> 
     if matches!(decision, Decision::Undecided(_)) && beyond_proof(subject).is_none() {
         let mut unfiltered = subject.growing();
         unfiltered.view.filter = None;
-        let lemmas: Vec<Law> = discover(&unfiltered, Request::default(), effort.part(0.35))?.laws().cloned().collect();
+        // In a scoring game only the scores can carry an induction.
+        let is_scoring = subject.game().is_some_and(|game| game.info().play == Play::Scoring);
+        let request = Request { target: is_scoring.then_some(SCORE), ..Request::default() };
+        let lemmas: Vec<Law> = discover(&unfiltered, request, effort.part(0.5))?.laws().cloned().collect();
         if !lemmas.is_empty() {
             decision = attempt(subject, claim, &lemmas, effort)?;
         }

@@ -113,6 +113,8 @@ pub fn own_penalty(expr: &Expr) -> f64 {
         }
         B::Mod if is_bitwise(a) && (!is_constant || b.as_i64() == Some(2)) => true,
         B::Mod => is_label(a) || is_bitwise(b) || operator(a) == Some(B::Mod) && !is_constant || is_count(b),
+        // A length over a total says only whether every item is 1.
+        B::FloorDiv if matches!((&**a, &**b), (Expr::Unary(Unary::Len, _), Expr::Fold(..))) => true,
         B::FloorDiv => {
             is_bitwise(b)
                 || is_bitwise(a)

@@ -155,13 +155,16 @@ pub fn sparse_combinations(
     };
     let project = |weights: Vec<u64>| columns.iter().map(|c| field.dot(&weights, c.as_ref())).collect::<Vec<_>>();
     let scales = field.inverses(&project(beyond.annihilator(1)));
-    let alone = (0..columns.len()).filter(|&number| scales[number] == 0).take(4 * MOST);
+    // Very many columns may lie among the free ones, and those add nothing.
+    let before = base.annihilator(3);
+    let is_new = |&number: &usize| field.dot(&before, columns[number].as_ref()) != 0;
+    let alone = (0..columns.len()).filter(|&number| scales[number] == 0).filter(is_new).take(4 * MOST);
     let singles: Vec<Combination> = alone.filter_map(|number| with(&[number])).collect();
     if !singles.is_empty() || beyond.rank() + 2 > target.len() {
         return singles;
     }
     // Two columns combine to the target just when they are parallel once it is projected out, and not before.
-    let (directions, before) = (project(beyond.annihilator(2)), base.annihilator(3));
+    let directions = project(beyond.annihilator(2));
     let share = |number: usize| field.mul(field.dot(&before, columns[number].as_ref()), scales[number]);
     let mut latest: FxHashMap<u64, usize> = FxHashMap::default();
     let mut previous = vec![None; columns.len()];

@@ -317,6 +317,12 @@ fn improve_choice(condition: &Expr, then: &Expr, otherwise: &Expr) -> Option<Exp
     match (condition, then, otherwise) {
         (Expr::Bool(known), ..) => Some(if *known { then } else { otherwise }.clone()),
         _ if then == otherwise => Some(then.clone()),
+        (Expr::Binary(B::Eq, known, value), Expr::Binary(op, a, b), _)
+            if mirrored(*op).is_some() && value.as_i64().is_some() && known.as_i64().is_none() && (a == known || b == known) =>
+        {
+            let [a, b] = [a, b].map(|side| if side == known { value } else { side }.clone());
+            Some(holds().choose(Expr::Binary(*op, a, b), otherwise.clone()))
+        }
         (_, Expr::Bool(true), rest) if joins(rest) => Some(holds().binary(B::Or, rest.clone())),
         (_, Expr::Bool(false), rest) if joins(rest) => Some(fails().binary(B::And, rest.clone())),
         (_, rest, Expr::Bool(false)) if joins(rest) => Some(holds().binary(B::And, rest.clone())),

@@ -93,11 +93,15 @@ impl Context<'_> {
         };
         if let Some((_, sum, (factor, rest))) = tests.iter().find(|(test, ..)| !is_bound(test)) {
             let (point, generic) = (rest * -factor, with(&sum.equals(0), false));
-            let (first, last) = (self.is_certain(&point.equals(&start)), self.is_certain(&point.equals(&stop - 1)));
+            let (first, last) = (self.is_certain(&point.at_most(&start)), self.is_certain(&point.at_least(&stop - 1)));
             let own = at(&item, &point);
             let change = if first || last { own } else { total.operation.without(&own, &at(&generic, &point)) };
             total.add(&self.term(&within(&point, &start, &stop).choose(change, 0)));
-            let range = (&start + i64::from(first), &stop - i64::from(last && !first));
+            let range = match (first, last) {
+                (true, _) => (self.greatest(&start, &(&point + 1)), stop),
+                (_, true) => (start, self.least(&stop, &point)),
+                _ => (start, stop),
+            };
             self.spread(var, range, &generic, total, cuts - 1);
         } else if let Some((test, _, (factor, rest))) = tests.first() {
             let edge = if *factor == 1 { -rest } else { rest + 1 };

@@ -40,13 +40,20 @@ pub(super) fn fractional(simplex: &Simplex, turn: usize) -> Option<Sum> {
     if let Some((_, column)) = narrow.filter(|(width, _)| *width < NARROW) {
         return Some(column.definition.clone());
     }
-    if let Some(Lattice::Empty(plane)) = lattice(simplex, &|column| width(column).is_some_and(|width| width < NARROW)) {
-        return Some(plane);
-    }
-    let is_tight = |column: &Column| column.stop(true).or(column.stop(false)).is_some();
-    if turn % TURNS_TO_A_CUT == TURNS_TO_A_CUT - 1
-        && let Some(Lattice::Empty(plane)) = lattice(simplex, &|column| !column.is_basic && is_tight(column))
-    {
+    let is_narrow = |column: &Column| width(column).is_some_and(|width| width < NARROW);
+    let is_tight = |column: &Column| !column.is_basic && column.stop(true).or(column.stop(false)).is_some();
+    let plane = |is_chosen: &dyn Fn(&Column) -> bool| match lattice(simplex, is_chosen)? {
+        Lattice::Empty(plane) => Some(plane),
+        Lattice::Coordinates(_) => None,
+    };
+    // The fewer bounds a plane rests on, the likelier it is to cross the solutions where they are thin.
+    let through_one = || {
+        let tight = simplex.columns.iter().filter(|column| is_tight(column) && !is_narrow(column));
+        let planes = tight.filter_map(|own| plane(&|column| is_narrow(column) || std::ptr::eq(column, own)));
+        planes.min_by_key(|plane| plane.iter().map(|(_, factor)| factor.abs()).sum::<i128>())
+    };
+    let cut = || (turn % TURNS_TO_A_CUT == TURNS_TO_A_CUT - 1).then(|| through_one().or_else(|| plane(&is_tight)))?;
+    if let Some(plane) = plane(&is_narrow).or_else(cut) {
         return Some(plane);
     }
     // Unknowns that equations tie together could be rounded in turn for ever.

@@ -286,7 +286,7 @@ impl Sat {
                 if self.branches == pause {
                     return Ok(Answer::Fractions);
                 }
-                work.spend(200 * self.simplex.columns.len())?;
+                work.spend(800 * self.simplex.columns.len())?;
                 self.branches += 1;
                 let value = self.simplex.value_of(&sum)?;
                 let below = self.at_most(&sum, value.floor())?;

@@ -255,6 +255,7 @@ impl Ground<'_> {
             .iter()
             .map(|fact| fact.python(names))
             .chain(region.needs_move.then(|| "there is a move".into()));
+        let mut source = hint.as_str();
         if let conditions @ [_, ..] = &conditions.collect::<Vec<_>>()[..] {
             let elsewhere = if region.detour == 0 {
                 "any other position has no move"
@@ -262,6 +263,7 @@ impl Ground<'_> {
                 "any other position is worked out from its own moves"
             };
             steps.push(format!("Values are taken from {hint} where {}, and {elsewhere}.", listed(conditions, "and")));
+            source = if hint == goal { source } else { "that law" };
         }
         let (what, bound, reached) = match (induction.kind, board.moves.play) {
             (Kind::Grundy, _) => {
@@ -276,7 +278,7 @@ impl Ground<'_> {
             _ => ("outcomes", "no move does better than the outcome", "Unless play is over, some move does as well."),
         };
         steps
-            .push(format!("With the {what} that {hint} gives, linear arithmetic on these changes shows that {bound}."));
+            .push(format!("With the {what} that {source} gives, linear arithmetic on these changes shows that {bound}."));
         steps.push(format!("{reached} {}", printer.strategy(strategy)).trim_end().to_owned());
         let follows = if hint == goal { "holds" } else { "follows from them" };
         steps.push(format!("By induction these are the true {what}, and {goal} {follows} on every row."));
