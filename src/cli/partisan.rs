@@ -7,8 +7,8 @@ use serde_json::json;
 use super::args::MoveArgs;
 use super::play::{MOST_SHOWN, describe_law, describe_sum, law_json, sum_json};
 use super::{Console, Status};
-use crate::engine::partisan::advice::{self, Advice, Moves, Start};
 use crate::engine::given::{Given, Sum};
+use crate::engine::partisan::advice::{self, Advice, Moves, Start};
 use crate::engine::{Effort, Subject};
 
 /// A longer value is left to `--json`.

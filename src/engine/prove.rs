@@ -1,8 +1,8 @@
 //! Deciding a claim for every size: a table first, then the prover, then the prover with discovered laws.
 
 use mexlab_model::column::SCORE;
-use mexlab_model::{Play, Result};
 use mexlab_model::law::Law;
+use mexlab_model::{Play, Result};
 use mexlab_prove::{Proof, Prover, Verdict};
 
 use super::check::{Row, test, test_growing};

@@ -48,7 +48,16 @@ pub struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     pub fn new(game: &'a Playable, booleans: Vec<bool>, like: Vec<u8>, budget: Budget) -> Judge<'a> {
-        Judge { game, booleans, like, laws: None, budget, work: Work::unlimited(), depth: 0, is_beyond_the_search: false }
+        Judge {
+            game,
+            booleans,
+            like,
+            laws: None,
+            budget,
+            work: Work::unlimited(),
+            depth: 0,
+            is_beyond_the_search: false,
+        }
     }
 
     /// From now on the solver is only glanced at, and these laws are believed.

@@ -8,8 +8,8 @@ use mexlab_model::law::Evaluator;
 use mexlab_model::{Budget, Error, ErrorKind, Options, Result, Side, Value, packed};
 use mexlab_partisan::{Calculator, Dyadic, Game, Outcome};
 
-use crate::engine::given::{Given, Sum};
 use crate::engine::discover::{Entry, Request, discover};
+use crate::engine::given::{Given, Sum};
 use crate::engine::{Effort, Playable, Subject};
 
 /// Play is followed for at most this many moves.

@@ -54,7 +54,8 @@ pub fn search(problem: &Problem, work: &mut Work) -> Option<Law> {
                     let plainer = with_fewer_features(&data, &body, work).into_iter();
                     let mut plainer =
                         plainer.map(|body| (data.bits(&body), features.law(problem, Draft::new(problem), body)));
-                    let is_right = |(_, law): &(f64, Law)| rows.mistakes(law, &mut Work::new(REWORDING, None)).is_empty();
+                    let is_right =
+                        |(_, law): &(f64, Law)| rows.mistakes(law, &mut Work::new(REWORDING, None)).is_empty();
                     let (bits, law) = plainer.find(is_right).unwrap_or((bits, law));
                     last_level = last_level.min(level + if bits <= SHORT_BITS { 0 } else { PATIENCE });
                     (best, bound, has_failed) = (Some(law), bits, false);
@@ -93,7 +94,6 @@ fn with_fewer_features(data: &Data, body: &Expr, work: &mut Work) -> Vec<Expr> {
             work.spend(own.spent() as usize);
         }
     }
-    if std::env::var_os("MT").is_some() { eprintln!("FEWER of {:.0} {body} levels {:?}", data.bits(body), read.iter().map(|&c| data.levels[c]).collect::<Vec<_>>()); for f in &found { eprintln!("    {:.0} {f}", data.bits(f)); } } // TRACE
     found.sort_by(|a, b| data.bits(a).total_cmp(&data.bits(b)));
     found
 }

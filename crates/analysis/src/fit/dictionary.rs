@@ -59,7 +59,7 @@ struct Entry {
 
 pub fn fit(search: &mut Search) {
     let Some(rows) = rows(search).filter(|_| search.wants(BITS + 4.0)) else { return };
-    let count = affordable(search, if search.depth == 0 { 1.0 } else { 0.6 }, 1_600, 150_000);
+    let count = affordable(search, if search.depth == 0 { 1.0 } else { 0.6 }, 2_600, 150_000);
     let atoms = outer_atoms(search, &rows, count);
     let entries = products(search, &atoms, count, 3);
     combine(search, &rows, &entries);
@@ -69,7 +69,7 @@ pub fn fit(search: &mut Search) {
 pub fn fit_sums(search: &mut Search) {
     let terms = search.terms;
     let Some(rows) = rows(search) else { return };
-    let count = affordable(search, 1.0, 4_500 * terms.arity, 60_000);
+    let count = affordable(search, 1.0, 8_000 * terms.arity, 60_000);
     let mut sums = Vec::new();
     for (axis, bound) in variables(terms.arity).into_iter().enumerate() {
         let tops: Vec<i64> = rows.iter().map(|&row| terms.point(row)[axis]).collect();
@@ -96,12 +96,15 @@ pub fn fit_sums(search: &mut Search) {
                 sums.push(Entry { bits: summand.bits + bits + SUM_BITS, shape, column, starts_at_one: false });
             }
         }
-        search.work.spend(count * 6 * points.len());
+        search.work.spend(count * 14 * points.len());
     }
     let atoms = outer_atoms(search, &rows, count);
     let sums = distinct(terms.field, sums);
     let scaled = pairs(terms.field, &atoms, &sums, 2 * count, f64::MAX);
-    let entries = distinct(terms.field, [atoms, sums, scaled].concat());
+    // A mean is likelier than its bits say, so every sum is divided by the plainest quantities.
+    let inverses = atoms.iter().filter(|atom| matches!(*atom.shape, Shape::Inverse(_))).take(terms.arity);
+    let means = pairs(terms.field, &Vec::from_iter(inverses.cloned()), &sums, count / 2, f64::MAX);
+    let entries = distinct(terms.field, [atoms, sums, scaled, means].concat());
     combine(search, &rows, &entries);
 }
 
@@ -259,7 +262,7 @@ fn products(search: &mut Search, atoms: &[Entry], most: usize, factors: usize) -
         all.append(&mut std::mem::replace(&mut layer, next));
     }
     all.append(&mut layer);
-    search.work.spend(all.len() * (350 + 8 * atoms.first().map_or(0, |atom| atom.column.len())));
+    search.work.spend(all.len() * (700 + 16 * atoms.first().map_or(0, |atom| atom.column.len())));
     distinct(field, all)
 }
 
@@ -280,7 +283,7 @@ fn combine(search: &mut Search, rows: &[usize], entries: &[Entry]) {
     // The bits, the polynomial that is added, each entry with the one that multiplies it, and the divisor.
     type Sum<'a> = (f64, Polynomial, Vec<(Polynomial, &'a Entry)>, i64);
     let mut found: Vec<Sum> = Vec::new();
-    search.work.spend(entries.len() * (150 + 40 * rows.len()));
+    search.work.spend(entries.len() * (400 + 60 * rows.len()));
 
     let (factors, factor_columns) = powers(3);
     let span = Span::of(field, rows.len(), &factor_columns);
@@ -319,7 +322,6 @@ fn combine(search: &mut Search, rows: &[usize], entries: &[Entry]) {
         found.push((bits - 2.0, polynomial(&sum, &free), parts.collect(), sum.divisor));
     }
     found.sort_by(|a, b| a.0.total_cmp(&b.0));
-    if std::env::var_os("FT").is_some() && search.depth == 0 { eprintln!("  COMBINE rows {} entries {} last bits {:?} found {:?}", rows.len(), entries.len(), entries.last().map(|e| e.bits), found.iter().map(|f| f.0).take(5).collect::<Vec<_>>()); } // TRACE
     for (bits, added, parts, divisor) in found.into_iter().take(MOST_PROPOSED) {
         search.propose(BITS + bits, |draft| {
             let part = |(factor, entry): &(Polynomial, &Entry)| {

@@ -6,6 +6,7 @@
 mod beatty;
 mod boundary;
 mod cases;
+mod denominator;
 mod dictionary;
 mod evidence;
 mod feature;
@@ -16,6 +17,7 @@ mod hypergeometric;
 mod ladder;
 mod linear;
 mod measure;
+mod members;
 mod monomial;
 mod named;
 mod period;
@@ -106,6 +108,8 @@ const FITTERS: &[Fitter] = &[
     (Tier::Digits, Integers, 1.0, halving::fit_xor),
     (Tier::Digits, Integers, 1.0, primes::fit),
     (Tier::Digits, Integers, 1.0, ladder::fit),
+    (Tier::Whole, Integers, 0.5, members::fit),
+    (Tier::Whole, Integers, 0.3, denominator::fit),
     (Tier::Whole, All, 0.5, variables::fit_quantity),
     (Tier::Whole, OpenCounts, 0.7, transform::fit_exponent),
     (Tier::Whole, All, 0.4, split::fit_classes),

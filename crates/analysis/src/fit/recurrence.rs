@@ -17,11 +17,11 @@ use super::terms::Terms;
 const MOST_ORDER: usize = 200;
 
 /// `divisor * x[k] = weights[0] * x[k - 1] + weights[1] * x[k - 2] + ...`
-struct Recurrence {
-    weights: Vec<i64>,
-    divisor: i64,
+pub struct Recurrence {
+    pub weights: Vec<i64>,
+    pub divisor: i64,
     /// The row of the first initial term.
-    start: usize,
+    pub start: usize,
 }
 
 pub fn fit(search: &mut Search) {
@@ -211,7 +211,7 @@ impl Recurrence {
         }
     }
 
-    fn law(&self, terms: &Terms) -> Law {
+    pub fn law(&self, terms: &Terms) -> Law {
         let list = |numbers: Vec<Value>| match numbers.iter().map(Value::to_int).collect::<Option<Vec<_>>>() {
             Some(whole) => Expr::table(whole),
             None => Expr::List(numbers.iter().filter_map(Expr::number).collect()),

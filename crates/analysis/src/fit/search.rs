@@ -97,9 +97,7 @@ impl<'a> Search<'a> {
             if may_run && self.wants(0.0) && takes.admits(&self) {
                 let mut whole = self.work.fork(share);
                 std::mem::swap(self.work, &mut whole);
-                let (t0, w0) = (std::time::Instant::now(), self.work.left()); // TRACE
                 fit(&mut self);
-                if std::env::var_os("FT").is_some() && self.depth == 0 && t0.elapsed().as_millis() > 5 { eprintln!("FIT {} had {}ms spent {}ms real {:?} best {:?}", FITTERS.iter().position(|f| f.3 as usize == fit as usize).unwrap(), w0 / 1000000, self.work.spent() / 1000000, t0.elapsed(), self.best.as_ref().map(|b| b.law.summary())); } // TRACE
                 whole.spend(self.work.spent() as usize);
                 *self.work = whole;
             }

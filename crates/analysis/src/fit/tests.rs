@@ -233,3 +233,20 @@ fn noise_gets_no_law_and_extremes_no_panic() {
         fit_start(first, &values, round % 8);
     }
 }
+
+#[test]
+fn the_numbers_with_a_property_are_listed() {
+    let law = predicts(1, 30, (2..6000).filter(|&p| is_prime(p) && is_prime(2 * p + 1)).map(|p| p as i64));
+    assert!(law.contains("2 * n + 1 is prime"), "{law}");
+    predicts(1, 40, (1..400).filter(|x: &i64| !x.to_string().contains('3') && x % 3 == 0));
+}
+
+#[test]
+fn a_long_recurrence_shows_in_its_denominator() {
+    let mut ways = vec![0_i64; 200];
+    ways[..4].copy_from_slice(&[1, 0, 0, 1]);
+    for coin in [1, 2, 5, 7, 9] {
+        (coin..ways.len()).for_each(|total| ways[total] += ways[total - coin]);
+    }
+    predicts(0, 32, ways);
+}

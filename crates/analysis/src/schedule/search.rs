@@ -249,7 +249,6 @@ impl Search {
         candidates.retain(|(law, method)| {
             !is_last_resort(method, &plain) || stated.is_none_or(|bits| LAST_RESORT_FACTOR * rank(law) < bits)
         });
-        if std::env::var_os("MT").is_some() { eprintln!("SEARCH {} rows {}", self.target, problem.rows()); for (l, m) in &candidates { eprintln!("  {:.0} [{:.30}] {}", rank(l), m.name, l.summary()); } } // TRACE
         self.is_enumerated = candidates.first().is_some_and(|(_, method)| is_last_resort(method, &plain));
         candidates.into_iter().take(MOST_CANDIDATES).map(|(law, method)| (law, method.name)).collect()
     }
@@ -274,9 +273,7 @@ impl Search {
             let rivals: Vec<Law> =
                 laws[index + 1..].iter().chain(doubted).filter(|&rival| rival != law).cloned().collect();
             let trial = Trial { seen, known: &self.counterexamples, rivals: &rivals };
-            let verdict = trial.run(oracle, law)?; // TRACE
-            if std::env::var_os("MT").is_some() { eprintln!("TRY {} {:.0} rows {} {} -> {}", self.target, rank(law), oracle.ranked.len(), law.summary(), match &verdict { Ok(_) => "ok".into(), Err(Objection::Refuted(e)) => format!("refuted {:?}", e.first().map(|e| &e.position)), Err(Objection::TooSlow) => "slow".into(), Err(Objection::Doubted(r)) => r.clone(), _ => "inconsistent".into() }); } // TRACE
-            match verdict { // TRACE: match trial.run(oracle, law)? {
+            match trial.run(oracle, law)? {
                 Ok(found) => {
                     passed = true;
                     if self.laws.iter().all(|other| other.law != found.law) {

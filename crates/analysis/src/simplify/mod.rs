@@ -318,7 +318,10 @@ fn improve_choice(condition: &Expr, then: &Expr, otherwise: &Expr) -> Option<Exp
         (Expr::Bool(known), ..) => Some(if *known { then } else { otherwise }.clone()),
         _ if then == otherwise => Some(then.clone()),
         (Expr::Binary(B::Eq, known, value), Expr::Binary(op, a, b), _)
-            if mirrored(*op).is_some() && value.as_i64().is_some() && known.as_i64().is_none() && (a == known || b == known) =>
+            if mirrored(*op).is_some()
+                && value.as_i64().is_some()
+                && known.as_i64().is_none()
+                && (a == known || b == known) =>
         {
             let [a, b] = [a, b].map(|side| if side == known { value } else { side }.clone());
             Some(holds().choose(Expr::Binary(*op, a, b), otherwise.clone()))

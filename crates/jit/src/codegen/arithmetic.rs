@@ -79,14 +79,14 @@ impl Generator<'_, '_> {
             let other = self.b.ins().iadd(sum, other);
             let rest = self.b.ins().umin(sum, other);
             // If `a` is a residue, a sum that has wrapped round is far from any.
-            let are_residues = |this: &mut Self| {
-                let both = this.b.ins().umax(rest, x.1);
-                let near = this.b.ins().icmp(IntCC::UnsignedLessThan, both, m);
+            let starts_small = |this: &mut Self| {
+                let near = this.b.ins().icmp(IntCC::UnsignedLessThan, x.1, m);
                 let tags = this.b.ins().bor(x.0, y.0);
                 let small = this.is_small_tag(tags);
                 if a.is_small() && b.is_small() { near } else { this.b.ins().band(near, small) }
             };
-            if self.relies_on(are_residues) {
+            let starts_small = self.relies_on(starts_small);
+            if self.relies_on(|this| this.b.ins().icmp(IntCC::UnsignedLessThan, rest, m)) && starts_small {
                 return Val::Int(rest);
             }
         }

@@ -3,7 +3,7 @@
 //! are checked once, for the first and the last turn, and each item is then found from the counter alone.
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{Block, InstBuilder, Value};
+use cranelift_codegen::ir::{Block, InstBuilder, TrapCode, Value};
 use mexlab_lang::{BinaryOp, Builtin, Expr, ExprKind, Node, Stmt, StmtKind, Target, VariableId};
 
 use super::{Generator, Val};
@@ -13,10 +13,11 @@ use crate::runtime::{Kind, list};
 /// More items than this would not leave the loop enough registers.
 const MOST_ITEMS: usize = 6;
 
-/// The item that `expr` names is at `base` plus the counter's worth of values.
+/// The item that `expr` names is at `base` while the counter is at `first`, and moves by one value with it.
 pub struct Stride<'a> {
     expr: &'a Expr,
     base: Value,
+    first: Value,
     counter: VariableId,
 }
 
@@ -146,7 +147,7 @@ impl<'a> Generator<'a, '_> {
             }
             let stride = |i: usize| {
                 let base = this.stride(&containers[i], parts(items[i]).1, is_stored(&i), (counter, ends), escape)?;
-                Some(Stride { expr: items[i], base, counter })
+                Some(Stride { expr: items[i], base, first: ends[0], counter })
             };
             (0..items.len()).map(stride).collect::<Option<Vec<_>>>()
         });
@@ -168,22 +169,26 @@ impl<'a> Generator<'a, '_> {
             self.require(writable, escape);
         }
         let storage = self.storage(container, escape);
-        let (length, array, mut shift) = (self.length_of(&storage), self.words(&storage).1, None);
+        let (length, array, mut first) = (self.length_of(&storage), self.words(&storage).1, None);
         for end in ends {
             self.assign_variable(counter, &Val::Int(end));
             let Val::Int(offset) = self.expr(index) else { return None };
             let inside = self.b.ins().icmp(IntCC::UnsignedLessThan, offset, length);
             self.require(inside, escape);
-            shift = shift.or(Some(self.b.ins().isub(offset, end)));
+            first = first.or(Some(offset));
         }
-        Some(self.address_of(array, shift?))
+        // Cranelift would work a plain sum out again on each turn. This one stays here, and an address cannot overflow.
+        let bytes = self.b.ins().ishl_imm_u(first?, 4);
+        Some(self.b.ins().uadd_overflow_trap(array, bytes, TrapCode::INTEGER_OVERFLOW))
     }
 
     /// The address of `item`, if it was found ahead of the loop.
     pub(super) fn strided(&mut self, item: &Expr) -> Option<Value> {
-        let &Stride { base, counter, .. } = self.strides.iter().find(|stride| std::ptr::eq(stride.expr, item))?;
+        let &Stride { base, first, counter, .. } =
+            self.strides.iter().find(|stride| std::ptr::eq(stride.expr, item))?;
         let counter = self.read(counter);
         let (_, counter) = self.words(&counter);
-        Some(self.address_of(base, counter))
+        let turns = self.b.ins().isub(counter, first);
+        Some(self.address_of(base, turns))
     }
 }

@@ -128,7 +128,8 @@ impl Printer<'_> {
         // Within a law a text is a list of characters, but its caller expects a string.
         if std::ptr::eq(function, &self.law.main) && function.returns == Type::Seq(Type::Char.into()) {
             for line in &mut lines {
-                if let Some((indent, value)) = line.split_once("return ").filter(|(indent, _)| indent.trim().is_empty()) {
+                if let Some((indent, value)) = line.split_once("return ").filter(|(indent, _)| indent.trim().is_empty())
+                {
                     *line = format!("{indent}return \"\".join({value})");
                 }
             }

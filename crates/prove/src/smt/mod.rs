@@ -150,11 +150,9 @@ impl Solver<'_> {
                 return Ok(false);
             }
             for Lemma { key, cond, generation, owner, instance, witness } in lemmas {
-                let sort = key.0; // TRACE
                 if !self.added.insert(key) {
                     continue;
                 }
-                if std::env::var_os("SMT").is_some() && most_cost > 5 { eprintln!("  g{generation} {sort} {:.w$}", format!("{cond:?}"), w = std::env::var("SMT").unwrap().parse().unwrap()); } // TRACE
                 let mark = instance.as_ref().and_then(|_| (1 as Marks).checked_shl(self.instances.len() as u32));
                 self.instances.extend(instance);
                 self.witnesses.extend(witness);

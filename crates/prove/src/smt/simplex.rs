@@ -102,7 +102,8 @@ impl Simplex {
     }
 
     pub fn value_of(&self, sum: &Sum) -> Attempt<Rational> {
-        sum.iter().try_fold(Rational::ZERO, |total, &(at, factor)| total.plus(self.columns[at].value.times(factor.into())?))
+        sum.iter()
+            .try_fold(Rational::ZERO, |total, &(at, factor)| total.plus(self.columns[at].value.times(factor.into())?))
     }
 
     pub fn mark(&self) -> usize {

@@ -277,8 +277,9 @@ impl Ground<'_> {
             }
             _ => ("outcomes", "no move does better than the outcome", "Unless play is over, some move does as well."),
         };
-        steps
-            .push(format!("With the {what} that {source} gives, linear arithmetic on these changes shows that {bound}."));
+        steps.push(format!(
+            "With the {what} that {source} gives, linear arithmetic on these changes shows that {bound}."
+        ));
         steps.push(format!("{reached} {}", printer.strategy(strategy)).trim_end().to_owned());
         let follows = if hint == goal { "holds" } else { "follows from them" };
         steps.push(format!("By induction these are the true {what}, and {goal} {follows} on every row."));

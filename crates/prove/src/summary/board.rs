@@ -116,7 +116,6 @@ impl<'a> Board<'a> {
         solver.masks = masks.to_vec();
         conds.iter().try_for_each(|cond| solver.assume(cond))?;
         let is_refuted = self.game.work.within(if most_cost == QUICK { 24 } else { 1 }, || solver.refute(most_cost));
-        if std::env::var_os("TR").is_some() { eprintln!("Q{most_cost} {is_refuted:?} left {}ms {:.w$}", self.game.work.share(1).work / 1_000_000, format!("{conds:?}"), w = std::env::var("TR").unwrap().parse().unwrap()); } // TRACE
         if is_refuted == Ok(true) {
             return Ok(Some(solver));
         }

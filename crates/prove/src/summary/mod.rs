@@ -96,13 +96,11 @@ pub(crate) fn decide(
     let (rows, samples) = (Rows::new(&plain)?, Samples::new(&plain, sampled));
     let row_facts =
         rows.proved(facts::suggested(&game.shapes, &samples.positions[..samples.rows], &samples.positions))?;
-    if std::env::var_os("TR").is_some() { eprintln!("ROWFACTS {:?}", facts::strongest(&row_facts).iter().map(|f| f.python(&game.names)).collect::<Vec<_>>()); } // TRACE
     let setting = Setting { plain: &plain, solver, rows, samples, row_facts };
     let stop = match work.within_most(|| setting.by_induction(goal, lemmas)) {
         Err(stop) => stop,
         verdict => return verdict,
     };
-    if std::env::var_os("TR").is_some() { eprintln!("STOP {stop}"); } // TRACE
     match setting.counterexample(goal, &|position, read| setting.probed(position, read)) {
         Ok(Some(Counterexample { position, results })) => Ok(Verdict::Refuted {
             position,
@@ -130,7 +128,6 @@ impl Setting<'_> {
             self.row_facts.iter().filter(|fact| self.samples.positions.iter().all(|position| fact.holds(position)));
         let (board, facts) = play::closed(game, kept.cloned().collect())?;
         let ground = Ground { descent: play::descent(&board, &self.samples)?, board, facts };
-        if std::env::var_os("TR").is_some() { eprintln!("GROUND {:?} {:?}", ground.facts.iter().map(|f| f.python(&game.names)).collect::<Vec<_>>(), ground.descent); } // TRACE
         let (own, mut first_stop) = (goal.unfiltered(), None);
         let hints: Vec<&Asserted> = [&own].into_iter().chain(lemmas).collect();
         for (at, hint) in hints.iter().enumerate() {

@@ -252,7 +252,10 @@ fn tuples_of_a_fixed_length() {
             ("sg == (piles[0] ^ piles[1] ^ piles[2]) % 2**30", "refuted at [(0, 0, 1073741824)]"),
         ],
     );
-    expect(&nim.replace("(left,)", "(left,) * (left > 0)"), &[("win == (piles[0] ^ piles[1] != piles[2])", "positions such as piles=(0, 1)")]);
+    expect(
+        &nim.replace("(left,)", "(left,) * (left > 0)"),
+        &[("win == (piles[0] ^ piles[1] != piles[2])", "positions such as piles=(0, 1)")],
+    );
 }
 
 #[test]

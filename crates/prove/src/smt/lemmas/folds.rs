@@ -108,12 +108,14 @@ impl Round<'_, '_> {
     fn mirror(&self, fold: &Fold, folds: &[Fold]) {
         let triggers = |fold: &Fold| self.triggers(std::slice::from_ref(&fold.item), INDEX);
         let [own] = &triggers(fold)[..] else { return };
-        let reads_backwards = |other: &Fold| triggers(other).iter().any(|read| read.name == own.name && read.factor < 0);
+        let reads_backwards =
+            |other: &Fold| triggers(other).iter().any(|read| read.name == own.name && read.factor < 0);
         let [start, stop] = &fold.range;
         if fold.generation == 0 && start.as_i64() == Some(0) && own.factor == 1 && folds.iter().any(reads_backwards) {
             self.offer(1, Some(fold.owner), ("mirror", fold.key.clone()), || {
                 let is_forwards = start.at_most(stop);
-                let halved = self.solver.world.read(&is_forwards, |cx| cx.mirrored(fold.operation, &fold.range, &fold.item));
+                let halved =
+                    self.solver.world.read(&is_forwards, |cx| cx.mirrored(fold.operation, &fold.range, &fold.item));
                 is_forwards.implies(&fold.total.0.equals(halved))
             });
         }

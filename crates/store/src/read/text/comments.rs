@@ -55,7 +55,8 @@ pub fn uncomment(text: &str) -> Cow<'_, str> {
 /// The text of a line that is all comment, or of a run of values after its code.
 /// `closer` ends the block that is open, if one is.
 fn comment_in<'t>(line: &'t str, closer: &mut Option<&'static str>) -> Option<&'t str> {
-    let inside = match BLOCKS.iter().find(|(opener, _)| closer.is_none() && line.starts_with(opener) && !is_cell(line)) {
+    let inside = match BLOCKS.iter().find(|(opener, _)| closer.is_none() && line.starts_with(opener) && !is_cell(line))
+    {
         Some((opener, end)) => {
             *closer = Some(end);
             &line[opener.len()..]
