@@ -9,7 +9,7 @@ use mexlab_store::Layout;
 use crate::engine::{Effort, Script};
 use crate::sweep::Shard;
 
-/// Finds, tests and proves the laws of combinatorial games.
+/// Finds, tests and proves the laws of games and counting problems.
 #[derive(Parser)]
 #[command(
     name = "mexlab",

@@ -18,7 +18,10 @@ impl Effort {
     /// The clock starts now.
     pub fn of(seconds: f64) -> Effort {
         let seconds = seconds.clamp(0.001, 1e7);
-        Effort { seconds, deadline: Instant::now() + Duration::from_secs_f64(seconds * 0.97) }
+        // On a slow or busy machine, only a later deadline lets the budgets be spent, and so lets a run repeat.
+        let patience = std::env::var("MEXLAB_PATIENCE").ok().and_then(|factor| factor.parse::<u16>().ok());
+        let allowed = seconds * 0.97 * f64::from(patience.unwrap_or(1).max(1));
+        Effort { seconds, deadline: Instant::now() + Duration::from_secs_f64(allowed) }
     }
 
     /// A budget for `share` of the time on one core, and for `rows` at the default time.

@@ -60,8 +60,8 @@ impl Followed {
         let command = command.strip_prefix("$ ").unwrap_or_else(|| panic!("no command comes before {step:?}"));
         let shows = |start: &str| shown.iter().any(|line| line.starts_with(start));
         let shows_errors = shows("note: ") || shows("error: ") || shows("warning: ");
-        let Run { status, out, err } =
-            place.shell(&format!("{}{command}", if shows_errors { "exec 2>&1\n" } else { "" }));
+        let Run { status, out, err } = place
+            .shell(&format!("export MEXLAB_PATIENCE=20\n{}{command}", if shows_errors { "exec 2>&1\n" } else { "" }));
         let output: Vec<&str> = out.lines().map(str::trim_end).collect();
         // No law, a refuted claim and an undecided one are answers too.
         let is_answer = matches!(status, Some(0 | 1 | 3)) && !err.contains("error");

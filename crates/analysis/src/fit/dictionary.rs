@@ -147,7 +147,7 @@ fn quantities(at: &[Expr]) -> Vec<(f64, Expr)> {
         all.extend([(4.5, x() * (x() - 1) / 2), (4.5, x().binary(Binary::Pow, 2))]);
         for (other, y) in at.iter().enumerate().filter(|&(other, _)| other != axis) {
             let y = || y.clone();
-            all.extend(shifted(2.0, x() - y()));
+            all.extend(shifted(2.25, x() - y()));
             all.extend([(3.0, x() / y()), (4.5, x() - Expr::int(2) * y())]);
             if axis < other {
                 all.extend(shifted(2.0, x() + y()));

@@ -136,7 +136,13 @@ pub fn fit(search: &mut Search) {
         let (first, members) = (values[start], &values[start + 1..]);
         let others = (first.max(0) + 1..members[members.len() - 1]).filter(|x| members.binary_search(x).is_err());
         let passed = if first < 0 { Vec::new() } else { passed_by_all(search, members) };
-        let Some(tests) = turning_away(search, &passed, others.collect()) else { continue };
+        // Remainders can turn away by chance what one test more would for a reason.
+        let has_reason = |test: &Test| !matches!(test, Test::Remainders { .. });
+        let (others, reasons) = (Vec::from_iter(others), Vec::from_iter(passed.iter().copied().filter(has_reason)));
+        let Some(tests) = turning_away(search, &passed, &others).or_else(|| turning_away(search, &reasons, &others))
+        else {
+            continue;
+        };
         let bits = BITS + number_bits(first) + tests.iter().map(|test| test.bits()).sum::<f64>();
         let body = |draft: &mut Draft| counted_up(draft, &tests, first, terms.keys[start]);
         search.offer(bits, &Vec::from_iter(0..start), || law(false, body));
@@ -181,10 +187,10 @@ fn passed_by_all(search: &mut Search, members: &[i64]) -> Vec<Test> {
 }
 
 /// A few of the tests, of which each of the other numbers fails one.
-fn turning_away(search: &mut Search, tests: &[Test], others: Vec<i64>) -> Option<Vec<Test>> {
-    let (mut chosen, mut left): (Vec<Test>, _) = (Vec::new(), others.clone());
+fn turning_away(search: &mut Search, tests: &[Test], others: &[i64]) -> Option<Vec<Test>> {
+    let (mut chosen, mut left): (Vec<Test>, _) = (Vec::new(), others.to_vec());
     while !left.is_empty() {
-        (chosen.len() < MOST_TESTS && search.work.spend(WORK_PER_TEST * (SAMPLE * tests.len() + left.len())))
+        (chosen.len() < 2 * MOST_TESTS && search.work.spend(WORK_PER_TEST * (SAMPLE * tests.len() + left.len())))
             .then_some(())?;
         let sample = Vec::from_iter(super::terms::spread(left.len(), SAMPLE).into_iter().map(|at| left[at]));
         let worth = |test: &Test| {
@@ -196,17 +202,16 @@ fn turning_away(search: &mut Search, tests: &[Test], others: Vec<i64>) -> Option
         left.retain(|&x| best.passes(x));
         chosen.push(best);
     }
+    let turned_away = |chosen: &[Test], at: usize| {
+        let passes_the_rest = |&&x: &&i64| (0..chosen.len()).all(|other| other == at || chosen[other].passes(x));
+        others.iter().filter(passes_the_rest).take(FEWEST_TURNED_AWAY).count()
+    };
     // A test that was chosen early may have been made idle by the later ones.
-    for at in (0..chosen.len()).rev() {
-        let test = chosen.remove(at);
-        let needing = others.iter().filter(|&&x| chosen.iter().all(|other| other.passes(x)));
-        match needing.take(FEWEST_TURNED_AWAY).count() {
-            0 => {}
-            FEWEST_TURNED_AWAY => chosen.insert(at, test),
-            _ => return None,
-        }
+    while let Some(idle) = (0..chosen.len()).find(|&at| turned_away(&chosen, at) == 0) {
+        chosen.remove(idle);
     }
-    (!chosen.is_empty()).then_some(chosen)
+    let are_needed = (0..chosen.len()).all(|at| turned_away(&chosen, at) == FEWEST_TURNED_AWAY);
+    (are_needed && (1..=MOST_TESTS).contains(&chosen.len())).then_some(chosen)
 }
 
 /// The term at `key` is `first`, and each later one is the next number that passes the tests.

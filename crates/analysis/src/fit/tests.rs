@@ -212,7 +212,8 @@ fn keys_may_have_gaps_and_any_name() {
 
 #[test]
 fn lawless_sequences_get_no_law() {
-    has_no_law(1, &Vec::from_iter((2..500).filter(|&n| is_prime(n as u64))));
+    let primes = Vec::from_iter((2..500).filter(|&n| is_prime(n as u64)));
+    has_no_law(1, &Vec::from_iter(primes.windows(2).map(|pair: &[i64]| pair[1] - pair[0])));
     has_no_law(0, &octal(&[6], 100));
     has_no_law(0, &grundy(200, |n| (1..=n.isqrt()).map(|k| n - k * k).collect()));
     has_no_law(0, &recurrence(&[1, 1], 100, |n, a: &[i64]| a[n - a[n - 1] as usize] + a[n - a[n - 2] as usize]));

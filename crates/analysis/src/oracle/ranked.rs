@@ -91,9 +91,20 @@ impl Ranked {
 
     /// The first of these ranks, at most `most`, at which the law is wrong, undefined or far too slow.
     pub fn mistakes_among(&self, law: &Law, ranks: impl Iterator<Item = usize>, most: usize) -> Vec<usize> {
+        self.mistakes_within(u64::MAX, law, ranks, most)
+    }
+
+    /// The same, where a row that takes more than so many steps counts as wrong.
+    pub fn mistakes_within(
+        &self,
+        steps: u64,
+        law: &Law,
+        ranks: impl Iterator<Item = usize>,
+        most: usize,
+    ) -> Vec<usize> {
         let columns = self.columns(law);
         let (parameters, target) = (&columns[..columns.len() - 1], columns[columns.len() - 1]);
-        let mut evaluator = law.evaluator();
+        let mut evaluator = law.evaluator().within(steps);
         let mut arguments = Vec::new();
         let is_wrong = |&(seen, rank): &(usize, usize)| {
             let row = self.row(rank);

@@ -24,6 +24,8 @@ const MOST_ENTRIES: usize = 24;
 const SAMPLE: usize = 2_000;
 /// After that it is tried on all rows, or on as many as this much work allows.
 const WORK_PER_VARIANT: usize = 30_000_000;
+/// A change often makes a loop endless, so on one row it gets only so many steps.
+const STEPS_PER_VARIANT: u64 = 300_000;
 /// The gaps between so many of the last exceptions are weighed.
 const RECENT: usize = 12;
 
@@ -50,7 +52,7 @@ pub fn examine(
         for (mut variant, objection) in variants.into_iter().zip(objections) {
             match objection {
                 Some(rank) if seen.has(ranked, rank) => {
-                    exceptions.push(ranked.mistakes_among(&variant, (0..=rank).rev(), RECENT))
+                    exceptions.push(ranked.mistakes_within(STEPS_PER_VARIANT, &variant, (0..=rank).rev(), RECENT))
                 }
                 Some(rank) => {
                     thin = thin.or_else(|| count_witnesses(ranked, &law, &variant, rank, seen, affordable).err())
@@ -123,7 +125,7 @@ fn count_witnesses(
     let needed = (((law_bits(law) - law_bits(variant)) / BITS_FOR_WITNESS).min(MOST_WITNESSES) / worth) as usize;
     let step = ((ranked.len() - seen.rows) / SAMPLE) | 1;
     let spread = (seen.rows..ranked.len()).step_by(step);
-    if needed < 2 || ranked.mistakes_among(variant, spread, needed).len() == needed {
+    if needed < 2 || ranked.mistakes_within(STEPS_PER_VARIANT, variant, spread, needed).len() == needed {
         return Ok(());
     }
     let witnesses = ranked.mistakes(variant, seen.rows..ranked.len().min(seen.rows + affordable), needed).len();
@@ -203,18 +205,18 @@ fn last_objection(ranked: &Ranked, variant: &Law, seen: &Seen, affordable: usize
     let small = SAMPLE.min(ranked.len());
     let step = ((ranked.len() - small) / SAMPLE) | 1;
     let sample = (small..ranked.len()).rev().step_by(step).chain((0..small).rev());
-    let mut last = ranked.mistakes_among(variant, sample, 1).first().copied();
+    let mut last = ranked.mistakes_within(STEPS_PER_VARIANT, variant, sample, 1).first().copied();
     let is_settled = |rank: usize| !seen.has(ranked, rank) || rank * 200 < ranked.len() && rank < small / 8;
     if step > 1 && !last.is_some_and(is_settled) {
         let from = last.map_or(0, |rank| rank + 1);
         // Rare cases thin out as positions grow, so the rows just beyond the last objection tell the most.
         let ranks = (from..ranked.len().min(from + affordable)).rev();
-        last = ranked.mistakes_among(variant, ranks, 1).first().copied().or(last);
+        last = ranked.mistakes_within(STEPS_PER_VARIANT, variant, ranks, 1).first().copied().or(last);
     }
     // A counterexample that was fitted may hide an unseen row below it.
     if last.is_some_and(|rank| rank >= seen.rows && seen.has(ranked, rank)) {
         let unseen = (seen.rows..ranked.len()).filter(|&rank| !seen.has(ranked, rank)).take(affordable);
-        last = ranked.mistakes_among(variant, unseen, 1).first().copied().or(last);
+        last = ranked.mistakes_within(STEPS_PER_VARIANT, variant, unseen, 1).first().copied().or(last);
     }
     last
 }

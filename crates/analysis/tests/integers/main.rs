@@ -62,14 +62,12 @@ fn the_box_game_reads_as_its_editorial() {
 fn a_pile_that_loses_a_fraction() {
     law_of(&Game::new(NK, "sg", |p| {
         let (mut n, k) = (p[0], p[1]);
-        // Like a real solver, it gives up on a position that takes long.
-        for _ in 0..20_000 {
-            if n % k == 0 || n <= k {
-                return Some(n / k);
-            }
+        // The law may take a step for each stone.
+        (n < 1 << 15).then_some(())?;
+        while n % k != 0 && n > k {
             n -= (n % k + n / k) / (n / k + 1) * (n / k + 1);
         }
-        None
+        Some(n / k)
     }));
 }
 

@@ -98,6 +98,7 @@ impl Machine {
 
 /// Runs one law on many positions. Make one for each thread.
 pub struct Evaluator {
+    most_steps: u64,
     routines: Vec<Routine>,
     machine: Machine,
     arity: usize,
@@ -110,6 +111,7 @@ impl Law {
         let law = self.lowered();
         let scope = Scope::of(&law, &law.main);
         Evaluator {
+            most_steps: MOST_STEPS,
             routines: law.functions().map(|function| routine(&law, function)).collect(),
             machine: Machine::default(),
             arity: law.main.parameters.len(),
@@ -123,6 +125,11 @@ impl Evaluator {
     /// `None` where the law is undefined: a zero divisor, a bad index, an endless loop.
     pub fn eval(&mut self, arguments: &[Value]) -> Option<Value> {
         Some(self.run(arguments)?.to_value(&self.returns))
+    }
+
+    /// One that gives up on a position sooner, after so many steps.
+    pub fn within(self, steps: u64) -> Evaluator {
+        Evaluator { most_steps: steps.min(MOST_STEPS), ..self }
     }
 
     /// The values of the main function's features, in order.
@@ -150,7 +157,7 @@ impl Evaluator {
         }
         machine.stack.clear();
         machine.stack.extend(arguments.iter().map(Datum::from));
-        machine.last_step = machine.steps + machine.arithmetic + MOST_STEPS;
+        machine.last_step = machine.steps + machine.arithmetic + self.most_steps;
         (self.routines.last()?.code)(machine, &self.routines)
     }
 }

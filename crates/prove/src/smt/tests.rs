@@ -39,7 +39,7 @@ fn only_what_has_no_solution_is_refuted() {
         let side = || -REACH..=REACH;
         let mut points = side().flat_map(|a| side().flat_map(move |b| side().map(move |c| [a, b, c])));
         let solution = points.find(|point| Values::of(*point).cond(&whole) == Some(true));
-        let work = Work::new(mexlab_model::Budget { rows: 0, work: 30_000_000, deadline: None });
+        let work = Work::new(mexlab_model::Budget { rows: 0, work: 200_000_000, deadline: None });
         let mut world = World::new(&work);
         world
             .assumed

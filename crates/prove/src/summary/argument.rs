@@ -230,6 +230,17 @@ impl Ground<'_> {
             let is_fold = term.any(&mut |part| {
                 board.world.symbols.applied(part).is_some() && board.world.symbols.index_of(part).is_none()
             });
+            // A fold with a correction gets a letter of its own, since each move's formula repeats it.
+            term.any(&mut |part| {
+                let is_inner = *part != term
+                    && board.world.symbols.applied(part).is_some_and(|(own, _)| matches!(*own, Symbol::Fold { .. }));
+                let is_new = printer.summary.iter().all(|(own, ..)| own != part);
+                if let Some(letter) = LETTERS.chars().nth(printer.summary.len()).filter(|_| is_inner && is_new) {
+                    definitions.push(format!("{letter} = {}", printer.term(part)));
+                    printer.summary.push((part.clone(), letter.to_string(), String::new()));
+                }
+                false
+            });
             let is_new = printer.summary.iter().all(|(own, ..)| *own != term);
             if let Some(letter) = LETTERS.chars().nth(printer.summary.len()).filter(|_| is_fold && is_new) {
                 let meaning = Some(source.clone())

@@ -288,6 +288,11 @@ impl Descent {
         measures.extend([total(&sizes), total(&[sums, sizes.clone()].concat())]);
         measures.extend(parts_of(shapes, Shape::Number).map(|at| Quantity::Number(at).plus(-1, 1_i64)));
         measures.extend(sizes.iter().flat_map(|a| sizes.iter().filter(move |b| *b != a).map(move |b| a.minus(b, 0))));
+        // Splitting a pile lowers the stones beyond the first of each pile. Counted twice, so does taking a pile's last.
+        for (at, times) in parts_of(shapes, Shape::Numbers).flat_map(|at| [(at, 1), (at, 2)]) {
+            let piles = [(Quantity::Length(at), -1), (Quantity::Count(at, 0.into()), 1)];
+            measures.push(Measure([&vec![(Quantity::Sum(at), 1); times][..], &piles].concat(), Int::ZERO));
+        }
         let mut descents: Vec<Descent> = measures.into_iter().map(Descent::Measure).collect();
         for (part, is_text) in
             (0..shapes.len()).filter(|&at| shapes[at] != Shape::Number).map(|at| (at, shapes[at] == Shape::Text))

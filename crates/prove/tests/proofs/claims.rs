@@ -216,7 +216,7 @@ fn scores_endings_booleans_and_other_orders() {
 fn what_is_out_of_reach_says_why() {
     expect(
         "def moves(s):\n if s: yield s[1:]\ndef positions(size):\n yield 'a' * size",
-        &[("win == (len(s) % 2 == 1)", "proved"), ("win == (len(set(s)) == 1 and len(s) % 2 == 1)", "set")],
+        &[("win == (len(s) % 2 == 1)", "proved"), ("win == (s.replace('aa', '') == 'a')", "`s.replace('aa', '')`")],
     );
     expect(
         "def moves(n):\n return [n - k * k for k in range(1, n + 1) if k * k <= n]",

@@ -92,7 +92,7 @@ fn who_wins_is_found_without_the_nimber() {
 
 #[test]
 fn a_board_grows_further_and_alike_on_any_number_of_threads() {
-    let (rules, budget) = (cram("", "left"), Budget { work: 1_000_000_000, ..AMPLE });
+    let (rules, budget) = (cram("", "list(regions(left))"), Budget { work: 400_000_000, ..AMPLE });
     let [one, three] = [1, 3].map(|threads| on_threads(threads, || solver(&rules, Method::Auto).grow(budget).unwrap()));
     assert_eq!(one, three);
     let general = solver(&rules, Method::General).grow(budget).unwrap();

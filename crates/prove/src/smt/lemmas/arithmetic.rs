@@ -107,10 +107,19 @@ impl Round<'_, '_> {
         let values = self.values_of(&terms);
         for (own, (term, &value)) in terms.iter().zip(&values).enumerate() {
             let others = || terms.iter().zip(&values).enumerate().filter(|(at, _)| *at != own).map(|(_, other)| other);
+            let key = |sort, number: i128| (sort, vec![atom.term.clone(), term.clone(), constant(number)]);
             if others().any(|(_, &value)| value < 0) {
+                let magnitude = |value: i128| value.max(!value);
+                let length = 128 - others().fold(0, |all, (_, &value)| all | magnitude(value)).leading_zeros();
+                if length < 100 && magnitude(value) >> length > 0 {
+                    let fits =
+                        |term: &Term| &term.at_least(constant(-1 << length)) & &term.below(constant(1 << length));
+                    self.offer(2 + 2 * length, None, key("xor within power", length.into()), || {
+                        Cond::all(others().map(|(other, _)| fits(other))).implies(&fits(term))
+                    });
+                }
                 continue;
             }
-            let key = |sort, number: i128| (sort, vec![atom.term.clone(), term.clone(), constant(number)]);
             if value < 0 || value > others().fold(0_i128, |total, (_, &value)| total.saturating_add(value)) {
                 self.offer(0, None, key("xor at most sum", 0), || {
                     let sum = others().fold(Term::from(0), |sum, (other, _)| &sum + other);
@@ -126,6 +135,12 @@ impl Round<'_, '_> {
                     Cond::all(small).implies(&term.below(&power))
                 });
             }
+        }
+        if values.iter().filter(|value| **value < 0).count() % 2 == 1 {
+            self.offer(1, None, ("xor sign", vec![atom.term.clone()]), || {
+                let negatives = terms.iter().fold(Term::from(0), |count, term| &count + term.below(0).indicator());
+                negatives.binary(Binary::Mod, 2).equals(0)
+            });
         }
         let wrong = values.iter().fold(0, |a, b| a ^ b).trailing_zeros();
         if wrong < 100 {

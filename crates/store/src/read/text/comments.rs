@@ -18,6 +18,9 @@ const FEWEST_ROWS: usize = 3;
 
 /// The comments that hold the values, without their markers, if the rest of the text holds few.
 pub fn uncomment(text: &str) -> Cow<'_, str> {
+    if has_plain_header(text) {
+        return Cow::Borrowed(text);
+    }
     // Each line's comment and the number of its run of comment lines, and the values in each run.
     let (mut comments, mut values) = (Vec::new(), vec![0]);
     let (mut closer, mut rows_outside, mut values_outside) = (None, 0, 0);
@@ -55,8 +58,7 @@ pub fn uncomment(text: &str) -> Cow<'_, str> {
 /// The text of a line that is all comment, or of a run of values after its code.
 /// `closer` ends the block that is open, if one is.
 fn comment_in<'t>(line: &'t str, closer: &mut Option<&'static str>) -> Option<&'t str> {
-    let inside = match BLOCKS.iter().find(|(opener, _)| closer.is_none() && line.starts_with(opener) && !is_cell(line))
-    {
+    let inside = match BLOCKS.iter().find(|(opener, _)| closer.is_none() && line.starts_with(opener)) {
         Some((opener, end)) => {
             *closer = Some(end);
             &line[opener.len()..]
@@ -78,9 +80,11 @@ fn comment_in<'t>(line: &'t str, closer: &mut Option<&'static str>) -> Option<&'
     Some(before_end.unwrap_or(inside).trim_start_matches('*'))
 }
 
-/// Whether a line starts with a CSV cell whose text starts with a quotation mark, and not with a docstring.
-fn is_cell(line: &str) -> bool {
-    line.strip_prefix('"').is_some_and(|rest| rest.replace("\"\"", "").contains("\","))
+/// Whether the text starts as CSV does, with a line of plain names. Its cells may then look like any comment.
+fn has_plain_header(text: &str) -> bool {
+    let is_name =
+        |name: &str| name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || c == '_');
+    text.lines().next().is_some_and(|line| line.contains(',') && line.split(',').all(is_name))
 }
 
 /// The numbers and outcomes in a line, or zero if it is mostly prose or code.
