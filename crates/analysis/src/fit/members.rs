@@ -6,7 +6,7 @@ use mexlab_model::law::{Binary, Driver, Expr, Function, Loop, Type, Unary, is_pr
 
 use super::evidence::number_bits;
 use super::measure::{Measure, Range, digits, is_square};
-use super::phrase::{N, equals, function, lookup, n, negation, over, plus, raised, sum, truth};
+use super::phrase::{N, equals, function, n, negation, over, plus, raised, sum, truth};
 use super::search::Search;
 use super::sketch::law;
 use crate::draft::Draft;
@@ -16,8 +16,6 @@ const BITS: f64 = 5.0;
 const FEWEST_TERMS: usize = 14;
 /// The law counts its way up, so it would be too slow to test over a longer stretch.
 const LONGEST_STRETCH: i64 = 30_000;
-/// So many terms may come before the list proper, as 2 does before the odd primes.
-const EARLY_TERMS: usize = 2;
 const MOST_TESTS: usize = 4;
 /// A test that turns away fewer numbers than this only patches the others up.
 const FEWEST_TURNED_AWAY: usize = 5;
@@ -28,10 +26,10 @@ const WORK_PER_TEST: usize = 100;
 
 #[derive(Clone, Copy)]
 enum Test {
-    /// A bit for each remainder that passes.
-    Remainders {
+    /// One remainder only: a set of them turns away by chance what another test would for a reason.
+    Remainder {
         modulus: i64,
-        passing: u64,
+        remainder: i64,
     },
     Digit {
         base: i64,
@@ -62,7 +60,7 @@ impl Test {
     fn passes(self, x: i64) -> bool {
         let is_prime = |x: i64| u64::try_from(x).is_ok_and(is_prime);
         match self {
-            Test::Remainders { modulus, passing } => passing >> (x % modulus) & 1 == 1,
+            Test::Remainder { modulus, remainder } => x % modulus == remainder,
             Test::Digit { base, digit, is_there } => digits(x, base).any(|own| own == digit) == is_there,
             Test::Prime { square, slope, offset, divisor } => is_prime(((square * x + slope) * x + offset) / divisor),
             Test::Of(measure, relation) => match (measure.value(x), relation) {
@@ -79,10 +77,7 @@ impl Test {
 
     fn bits(self) -> f64 {
         match self {
-            Test::Remainders { modulus, passing } => {
-                let chosen = 0..i64::from(passing.count_ones());
-                number_bits(modulus) + chosen.map(|i| ((modulus - i) as f64 / (i + 1) as f64).log2()).sum::<f64>()
-            }
+            Test::Remainder { modulus, .. } => number_bits(modulus) + (modulus as f64).log2(),
             Test::Digit { base, .. } => 4.0 + number_bits(base),
             Test::Prime { square, slope, offset, divisor } => {
                 4.0 * square as f64 + number_bits(slope) + number_bits(offset) + divisor as f64
@@ -95,9 +90,7 @@ impl Test {
 
     fn expr(self, draft: &mut Draft) -> Expr {
         match self {
-            Test::Remainders { modulus, passing } => {
-                lookup(&Vec::from_iter((0..modulus).map(|r| ((passing >> r & 1) as i64).into())), n() % modulus, true)
-            }
+            Test::Remainder { modulus, remainder } => equals(n() % modulus, remainder),
             Test::Digit { base, digit, is_there } => {
                 let is_in = Expr::int(digit).binary(Binary::In, n().binary(Binary::Digits, base));
                 if is_there { is_in } else { negation(is_in) }
@@ -129,35 +122,24 @@ impl Test {
 pub fn fit(search: &mut Search) {
     let terms = search.terms;
     let Some(values) = terms.small().filter(|_| terms.is_dense() && terms.len() >= FEWEST_TERMS) else { return };
-    if search.depth > 0 || search.has_fit() || values[0] < 0 || values[terms.len() - 1] > LONGEST_STRETCH {
+    let is_list = values[0] >= 0 && values.is_sorted_by(|a, b| a < b) && values[terms.len() - 1] <= LONGEST_STRETCH;
+    if search.depth > 0 || search.has_fit() || !is_list {
         return;
     }
-    for start in [0, EARLY_TERMS].into_iter().filter(|&start| values[start..].is_sorted_by(|a, b| a < b)) {
-        let (first, members) = (values[start], &values[start + 1..]);
-        let others = (first.max(0) + 1..members[members.len() - 1]).filter(|x| members.binary_search(x).is_err());
-        let passed = if first < 0 { Vec::new() } else { passed_by_all(search, members) };
-        // Remainders can turn away by chance what one test more would for a reason.
-        let has_reason = |test: &Test| !matches!(test, Test::Remainders { .. });
-        let (others, reasons) = (Vec::from_iter(others), Vec::from_iter(passed.iter().copied().filter(has_reason)));
-        let Some(tests) = turning_away(search, &passed, &others).or_else(|| turning_away(search, &reasons, &others))
-        else {
-            continue;
-        };
+    let (first, members) = (values[0], &values[1..]);
+    let others = Vec::from_iter((first + 1..members[members.len() - 1]).filter(|x| members.binary_search(x).is_err()));
+    let passed = passed_by_all(search, members);
+    // A remainder can turn away by chance what one test more would for a reason.
+    let reasons = Vec::from_iter(passed.iter().copied().filter(|test| !matches!(test, Test::Remainder { .. })));
+    if let Some(tests) = turning_away(search, &passed, &others).or_else(|| turning_away(search, &reasons, &others)) {
         let bits = BITS + number_bits(first) + tests.iter().map(|test| test.bits()).sum::<f64>();
-        let body = |draft: &mut Draft| counted_up(draft, &tests, first, terms.keys[start]);
-        search.offer(bits, &Vec::from_iter(0..start), || law(false, body));
+        search.offer(bits, &[], || law(false, |draft| counted_up(draft, &tests, first, terms.keys[0])));
     }
 }
 
 fn passed_by_all(search: &mut Search, members: &[i64]) -> Vec<Test> {
-    let mut tests = Vec::new();
-    for modulus in 2..=LARGEST_MODULUS {
-        let passing = members.iter().fold(0_u64, |passing, x| passing | 1 << (x % modulus));
-        // With fewer terms for each remainder, some would be missing by chance.
-        if 3 * passing.count_ones() as usize <= members.len() {
-            tests.push(Test::Remainders { modulus, passing });
-        }
-    }
+    let remainder = |modulus| Test::Remainder { modulus, remainder: members[0] % modulus };
+    let mut tests = Vec::from_iter((2..=LARGEST_MODULUS).map(remainder));
     for (base, digit) in (2..=16).flat_map(|base| (0..base).map(move |digit| (base, digit))) {
         tests.extend([false, true].map(|is_there| Test::Digit { base, digit, is_there }));
     }
