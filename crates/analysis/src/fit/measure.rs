@@ -193,7 +193,7 @@ const FACTORS: &[Notion] = &[
     notion(Size, 6.5, NONE, |x, _| exponents(x).iter().map(|&(p, e)| (0..e).fold(1, |sum, _| sum * p + 1)).product(), divisor_sum_expr),
 ];
 
-pub fn digits(x: i64, base: i64) -> impl Iterator<Item = i64> {
+fn digits(x: i64, base: i64) -> impl Iterator<Item = i64> {
     successors(Some(x), move |rest| Some(rest / base)).take_while(|&rest| rest > 0).map(move |rest| rest % base)
 }
 
@@ -309,7 +309,7 @@ pub fn times_root_expr(x: Expr, radicand: i64) -> Expr {
     (Expr::int(radicand) * x.clone() * x).unary(Unary::Isqrt)
 }
 
-pub fn is_square(x: Expr) -> Expr {
+fn is_square(x: Expr) -> Expr {
     equals(x.clone().unary(Unary::Isqrt).binary(Binary::Pow, 2), x)
 }
 

@@ -17,7 +17,6 @@ mod hypergeometric;
 mod ladder;
 mod linear;
 mod measure;
-mod members;
 mod monomial;
 mod named;
 mod period;
@@ -108,7 +107,6 @@ const FITTERS: &[Fitter] = &[
     (Tier::Digits, Integers, 1.0, halving::fit_xor),
     (Tier::Digits, Integers, 1.0, primes::fit),
     (Tier::Digits, Integers, 1.0, ladder::fit),
-    (Tier::Whole, Integers, 0.5, members::fit),
     (Tier::Whole, Integers, 0.3, denominator::fit),
     (Tier::Whole, All, 0.5, variables::fit_quantity),
     (Tier::Whole, OpenCounts, 0.7, transform::fit_exponent),

@@ -213,6 +213,7 @@ fn keys_may_have_gaps_and_any_name() {
 #[test]
 fn lawless_sequences_get_no_law() {
     let primes = Vec::from_iter((2..500).filter(|&n| is_prime(n as u64)));
+    has_no_law(1, &primes);
     has_no_law(1, &Vec::from_iter(primes.windows(2).map(|pair: &[i64]| pair[1] - pair[0])));
     has_no_law(0, &octal(&[6], 100));
     has_no_law(0, &grundy(200, |n| (1..=n.isqrt()).map(|k| n - k * k).collect()));
@@ -233,13 +234,6 @@ fn noise_gets_no_law_and_extremes_no_panic() {
         assert_eq!(fit_start(first, &values, 60).map(|law| law.summary()), None);
         fit_start(first, &values, round % 8);
     }
-}
-
-#[test]
-fn the_numbers_with_a_property_are_listed() {
-    let law = predicts(1, 30, (2..6000).filter(|&p| is_prime(p) && is_prime(2 * p + 1)).map(|p| p as i64));
-    assert!(law.contains("2 * n + 1 is prime"), "{law}");
-    predicts(1, 40, (1..400).filter(|x: &i64| !x.to_string().contains('3') && x % 3 == 0));
 }
 
 #[test]
