@@ -45,8 +45,9 @@ pub fn discover(evidence: &dyn Evidence, settings: &Settings) -> Result<Discover
         oracle.grow_to(round)?;
         // A cycle that first shows in a larger table changes the columns.
         searches = open_searches(&oracle.ranked.table, settings, searches);
-        // The first round's work grows more slowly than the time, so more rows would only starve its methods.
-        let rows = if round == 0 { rows } else { (rows as f64 * (settings.seconds / 10.0).clamp(1.0, 16.0)) as usize };
+        // More rows can make a law harder to find, so a longer time gives the earlier rounds only more work.
+        let scale = if round + 1 < ROUNDS.len() { 1.0 } else { (settings.seconds / 10.0).clamp(1.0, 16.0) };
+        let rows = (rows as f64 * scale) as usize;
         for index in 0..searches.len() {
             let open = searches.iter().filter(|search| search.is_open(round)).map(Search::weight).sum::<f64>();
             let (earlier, rest) = searches.split_at_mut(index);

@@ -242,9 +242,13 @@ fn fitted_parts(law: &mut Law) -> Vec<&mut Expr> {
 fn variants(law: &Law) -> Vec<Law> {
     let mut changes = Vec::new();
     let mut place = 0;
+    // A helper may ignore a sign that its meaning in words does not, and the text then needs the absolute value.
+    let needs_signs = law.helpers.iter().any(|helper| !helper.meaning.is_empty());
     for part in fitted_parts(&mut law.clone()) {
         part.rewrite(&mut |e| {
-            changes.extend(replacements(e).into_iter().map(|replacement| (place, replacement)));
+            if !(needs_signs && matches!(e, Expr::Unary(Unary::Abs, _))) {
+                changes.extend(replacements(e).into_iter().map(|replacement| (place, replacement)));
+            }
             place += 1;
         });
     }
