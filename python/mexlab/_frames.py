@@ -48,9 +48,10 @@ def to_columns(data: Any) -> tuple[Index, Columns]:
         raise Error(
             f"a table is a list, a dict, a polars or pandas frame or the path of a file, and not {type(data).__name__}"
         )
-    if len(data) and isinstance(data[0], Mapping):
+    first = next(iter(data), None)
+    if isinstance(first, Mapping):
         return [], from_records(data)
-    if len(data) and is_column(data[0]):
+    if is_column(first):
         return [], from_rows(data)
     return [], [(UNNAMED, cells(data))]
 

@@ -158,7 +158,7 @@ def test_a_law_shows_as_mathematics_with_its_status(box_law):
 
 
 def test_the_users_text_stays_text_in_a_notebook():
-    shown = mexlab.data({"<b>n</b>": [1, 2, 3], "v": [1, 2, 4]}).check("v < 4")._repr_markdown_()
+    shown = mexlab.data({"s": ["a", "b", "<b>n</b>"], "v": [1, 2, 4]}).check("v < 4")._repr_markdown_()
     assert "<b>" not in shown and "&#60;b&#62;n" in shown
 
 
@@ -166,15 +166,21 @@ def test_an_error_is_the_one_that_the_command_prints(box):
     failures = {
         ("table", "bxo"): lambda: mexlab.game("bxo"),
         ("check", "box", "wni"): lambda: box.check("wni"),
-        ("table", "box", "--size", "10**15", "--max-memory", "1M"): lambda: mexlab.game(
-            "box", limits={"memory": 2**20}
-        ).table(10**15),
+        ("prove", "box", "n +"): lambda: box.prove("n +"),
     }
     for arguments, call in failures.items():
         with pytest.raises(mexlab.Error) as raised:
             call()
         printed = command(*arguments)
         assert (printed.returncode, printed.stderr) == (2, f"error: {raised.value}\n")
+
+
+def test_a_table_past_the_memory_limit_is_refused_with_a_size_that_fits():
+    game = mexlab.game("box", limits={"memory": 2**20})
+    with pytest.raises(mexlab.Error, match="largest size that would fit") as raised:
+        game.table(10**15)
+    size = int(str(raised.value).split("fit is about ")[1].split(";")[0])
+    assert game.table(size)["n"].max() == size
 
 
 @pytest.mark.parametrize(

@@ -94,7 +94,7 @@ def test_no_law_is_none_with_a_reason(caplog):
 
 
 def test_too_few_terms_give_a_candidate_and_no_law():
-    [finding] = mexlab.data([1, 2, 4, 8, 16]).findings(time=2)
+    [finding] = mexlab.data([1, 2, 4, 8, 16, 32]).findings(time=2)
     assert finding.law is None
     best = finding.candidates[0]
     assert (best.status, best(4)) == ("candidate", 16)

@@ -161,7 +161,7 @@ fn typed(doc: &mut Document, frame: Frame, places: &Places) -> Result<Vec<Draft>
             Content::Read(cells) => values::column(doc, &cells, role),
             Content::Flawed(flaw) => {
                 let message = format!("{} is {}", excerpt(name.as_deref().unwrap_or("a cell"), 40), flaw.what);
-                Err(Unreadable { error: places.error(doc, flaw.row, message), throughout: 4 * flaw.count > rows })
+                Err(Unreadable::of(places.error(doc, flaw.row, message), flaw.count, rows))
             }
         };
         match data {

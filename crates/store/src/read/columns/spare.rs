@@ -11,6 +11,13 @@ pub struct Unreadable {
     pub throughout: bool,
 }
 
+impl Unreadable {
+    /// So many of the column's cells are faulty. One alone is damage, however short the column.
+    pub fn of(error: Error, faulty: usize, cells: usize) -> Unreadable {
+        Unreadable { error, throughout: faulty > 1 && 4 * faulty > cells }
+    }
+}
+
 pub struct Spare {
     pub name: Option<String>,
     pub role: Option<Role>,

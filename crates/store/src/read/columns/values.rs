@@ -63,7 +63,7 @@ pub fn column(doc: &mut Document, cells: &[Cell], role: Option<Role>) -> Result<
     let count = |wanted: &dyn Fn(&Cell) -> bool| cells.iter().filter(|cell| wanted(cell)).count();
     let refuse = |doc: &Document, bad: &dyn Fn(&Cell) -> bool| {
         let Some(&cell) = cells.iter().find(|cell| bad(cell)) else { return Ok(()) };
-        Err(Unreadable { error: fault(doc, cell), throughout: 4 * count(bad) > cells.len() })
+        Err(Unreadable::of(fault(doc, cell), count(bad), cells.len()))
     };
     let truths = count(&|cell| cell.kind == Kind::Bool);
     let numbers = count(&|cell| cell.is_number());
