@@ -91,6 +91,8 @@ impl Search {
                 (false, _) if calls(&best.law.main, LAW) => 0.0,
                 (false, _) => PLAINLY_SHORT_BITS,
                 (true, true) => PLAINLY_SHORT_SEQUENCE_BITS,
+                // A fit through a derived quantity may be a detour that more work avoids.
+                (true, false) if !best.law.main.features.is_empty() => PLAINLY_SHORT_SEQUENCE_BITS,
                 (true, false) => f64::INFINITY,
             };
             round == 1 && self.is_wanted && (self.wants_runners_up || rank(&best.law) > plainly_short)
