@@ -21,8 +21,8 @@ pub type Position = Vec<Value>;
 
 /// Rows, and milliseconds of work, for each size of table. A law is tested on the second at least.
 const TABLES: [(usize, f64); 3] = [(1 << 14, 25.0), (1 << 18, 300.0), (1 << 20, 2_000.0)];
-/// Tables and searches leave this share of the time for refuting what they found.
-const RESERVE: f64 = 0.18;
+/// Tables and searches leave this share of the time for refuting what they found, which also has the [`GRACE`].
+const RESERVE: f64 = 0.05;
 /// A law in hand is worth a little time past the deadline.
 const GRACE: Duration = Duration::from_millis(1_500);
 
