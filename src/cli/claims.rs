@@ -24,8 +24,9 @@ fn refuted(row: &Row) -> String {
 pub fn check(args: &CheckArgs, console: &Console) -> Result<Status> {
     let subject = open::source(&args.source, &[&args.claim], None, console)?;
     console.searching("checking", args.time.seconds);
-    console.last_resort(args.time.seconds, OUT_OF_TIME.into(), Status::Failed);
-    let checked = check::check(&subject, &args.claim, Effort::of(args.time.seconds))?;
+    let effort = Effort::of(args.time.seconds);
+    console.last_resort(effort.deadline, OUT_OF_TIME.into(), Status::Failed);
+    let checked = check::check(&subject, &args.claim, effort)?;
     open::note_growth(&subject, console);
     if checked.skipped > 0 {
         console.note(format_args!(
@@ -48,12 +49,13 @@ pub fn prove(args: &ProveArgs, console: &Console) -> Result<Status> {
     console.searching("proving", args.time.seconds);
     let reason = "the time ran out; try a larger --time";
     let object = json!({ "status": "undecided", "rows": 0, "reason": reason });
+    let effort = Effort::of(args.time.seconds);
     console.last_resort(
-        args.time.seconds,
+        effort.deadline,
         if args.json { object.to_string() } else { format!("Undecided: {reason}") },
         Status::Undecided,
     );
-    let decided = prove::prove(&subject, &args.claim, Effort::of(args.time.seconds))?;
+    let decided = prove::prove(&subject, &args.claim, effort)?;
     let rows = decided.rows;
     let (status, object, headline, argument) = match decided.decision {
         Decision::Proved(proof) => {

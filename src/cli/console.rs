@@ -46,12 +46,12 @@ impl Console {
         }
     }
 
-    /// Ends the process with this answer if none is printed well after `seconds`.
+    /// Ends the process with this answer if none is printed well after the deadline.
     /// Searches watch their deadline, but one step of a search can be long.
-    pub(super) fn last_resort(&self, seconds: f64, answer: String, status: Status) {
-        let console = self.clone();
+    pub(super) fn last_resort(&self, deadline: Instant, answer: String, status: Status) {
+        let (console, allowed) = (self.clone(), deadline.saturating_duration_since(Instant::now()));
         std::thread::spawn(move || {
-            std::thread::sleep(Duration::from_secs_f64(seconds.min(1e9) * 1.3 + 3.0));
+            std::thread::sleep(allowed.mul_f64(1.35) + Duration::from_secs(3));
             let has_answered = console.has_answered.lock().unwrap_or_else(PoisonError::into_inner);
             if !*has_answered {
                 console.clear();

@@ -21,8 +21,9 @@ pub fn discover(args: &DiscoverArgs, console: &Console) -> Result<Status> {
     let subject = open::source(&args.source, &[], None, console)?;
     console.searching("searching", args.time.seconds);
     let request = Request { target: args.source.target.as_deref(), runners_up: args.all, shape: args.shape.as_deref() };
-    console.last_resort(args.time.seconds, out_of_time(&subject, args), Status::Negative);
-    let discovery = discover::discover(&subject, request, Effort::of(args.time.seconds))?;
+    let effort = Effort::of(args.time.seconds);
+    console.last_resort(effort.deadline, out_of_time(&subject, args), Status::Negative);
+    let discovery = discover::discover(&subject, request, effort)?;
     let rows = discovery.rows();
     let domain = domain(&subject, &discovery.seen);
     open::note_growth(&subject, console);
