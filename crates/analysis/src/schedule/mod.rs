@@ -45,9 +45,13 @@ pub fn discover(evidence: &dyn Evidence, settings: &Settings) -> Result<Discover
         oracle.grow_to(round)?;
         // A cycle that first shows in a larger table changes the columns.
         searches = open_searches(&oracle.ranked.table, settings, searches);
-        // More rows can make a law harder to find, so a longer time gives the earlier rounds only more work.
-        let scale = if round + 1 < ROUNDS.len() { 1.0 } else { (settings.seconds / 10.0).clamp(1.0, 16.0) };
-        let rows = (rows as f64 * scale) as usize;
+        // More rows or work can lead a search astray, so a longer time goes to the last round, and what the
+        // earlier ones find by default they still find.
+        let scale = (settings.seconds / 10.0).max(1.0);
+        let (rows, milliseconds) = match round + 1 == ROUNDS.len() {
+            true => ((rows as f64 * scale.min(16.0)) as usize, milliseconds),
+            false => (rows, milliseconds / if round == 0 { scale.sqrt() } else { scale }),
+        };
         for index in 0..searches.len() {
             let open = searches.iter().filter(|search| search.is_open(round)).map(Search::weight).sum::<f64>();
             let (earlier, rest) = searches.split_at_mut(index);
