@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::ptr;
 
 use mexlab_lang::{
-    Builtin, Collection, Comprehension, Expr, ExprKind, Function, Method, Node, Program, Span, Stmt, StmtKind, Target,
-    VariableId,
+    Builtin, Collection, CompareOp, Comprehension, Expr, ExprKind, Function, Method, Node, Program, Span, Stmt,
+    StmtKind, Target, VariableId,
 };
 use rustc_hash::FxHashMap;
 
@@ -22,6 +22,8 @@ pub struct Routines {
     assigned_later: Vec<bool>,
     /// For each variable, whether some use of it may keep its value, or a slice of it.
     kept: Vec<bool>,
+    /// For each variable, whether it stands on the left of some `in`.
+    looked_up: Vec<bool>,
 }
 
 #[derive(Clone, Copy)]
@@ -192,7 +194,17 @@ impl Routines {
         }
         let mut kept: Vec<bool> = program.variables.iter().map(|variable| variable.global).collect();
         roots(program).for_each(|node| find_kept(node, false, &mut kept));
-        Routines { functions, lazy, fixed, steady, assigned_later, kept }
+        let mut looked_up = vec![false; kept.len()];
+        for root in roots(program) {
+            root.walk(&mut |node| {
+                if let Node::Expr(Expr { kind: ExprKind::Compare { first, rest }, .. }) = node
+                    && let (ExprKind::Variable(id), [(CompareOp::In | CompareOp::NotIn, _)]) = (&first.kind, &rest[..])
+                {
+                    looked_up[id.0] = true;
+                }
+            });
+        }
+        Routines { functions, lazy, fixed, steady, assigned_later, kept, looked_up }
     }
 
     pub fn count(&self) -> usize {
@@ -224,6 +236,10 @@ impl Routines {
     /// Whether every use of it only reads the items of its value.
     pub fn is_only_read(&self, variable: VariableId) -> bool {
         !self.kept[variable.0]
+    }
+
+    pub fn is_looked_up(&self, variable: VariableId) -> bool {
+        self.looked_up[variable.0]
     }
 
     pub fn is_fixed(&self, variable: VariableId) -> bool {

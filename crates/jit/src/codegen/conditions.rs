@@ -40,12 +40,10 @@ impl<'a> Generator<'a, '_> {
         self.at(test.span, |this| match (&test.kind, wanted) {
             _ if this.is_too_large() => {}
             (ExprKind::Unary(UnaryOp::Not, inner), _) => this.require_truth(inner, !wanted, escape),
-            (ExprKind::And(all), true) | (ExprKind::Or(all), false) => {
-                all.iter().for_each(|part| this.require_truth(part, wanted, escape));
-            }
+            (ExprKind::And(all), true) | (ExprKind::Or(all), false) => this.require_all(all, wanted, escape),
             (ExprKind::And(any) | ExprKind::Or(any), _) => {
                 let met = this.next_block();
-                any.iter().for_each(|part| this.require_truth(part, !wanted, met));
+                this.require_all(any, !wanted, met);
                 this.b.ins().jump(escape, &[]);
                 this.enter(met);
             }
@@ -57,6 +55,12 @@ impl<'a> Generator<'a, '_> {
                 this.enter(next);
             }
         });
+    }
+
+    fn require_all(&mut self, parts: &'a [Expr], wanted: bool, escape: Block) {
+        if !self.require_flags(parts, wanted, escape) {
+            parts.iter().for_each(|part| self.require_truth(part, wanted, escape));
+        }
     }
 
     /// `if test: then, else: otherwise`

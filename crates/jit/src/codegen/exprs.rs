@@ -181,7 +181,8 @@ impl<'a> Generator<'a, '_> {
             ExprKind::And(parts) => self.short_circuit(parts.len(), true, |this, i| this.expr(&parts[i])),
             ExprKind::Or(parts) => self.short_circuit(parts.len(), false, |this, i| this.expr(&parts[i])),
             ExprKind::Compare { first, rest } => {
-                let mut left = self.expr(first);
+                let is_look_up = matches!(rest[..], [(CompareOp::In | CompareOp::NotIn, _)]);
+                let mut left = if is_look_up { self.looked_up(first) } else { self.expr(first) };
                 self.short_circuit(rest.len(), true, |this, i| {
                     let right = match (&rest[i], i + 1 == rest.len()) {
                         // To look among constants needs no set.

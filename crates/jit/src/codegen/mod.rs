@@ -14,10 +14,12 @@ mod collections;
 mod conditions;
 mod cursors;
 mod exprs;
+mod flags;
 mod folds;
 mod guesses;
 mod loops;
 mod native;
+mod spares;
 mod stmts;
 mod strides;
 mod variables;
@@ -97,6 +99,8 @@ struct Generator<'a, 'f> {
     frame_size: usize,
 
     homes: FxHashMap<VariableId, Home>,
+    /// See `spares`.
+    spares: FxHashMap<VariableId, Slot>,
     /// What a generator must keep while it is suspended.
     live: Vec<Slot>,
     slots_made: usize,
@@ -176,6 +180,7 @@ impl<'a, 'f> Generator<'a, 'f> {
             resumes: Vec::new(),
             frame_size: 0,
             homes: FxHashMap::default(),
+            spares: FxHashMap::default(),
             live: Vec::new(),
             slots_made: 0,
             assigned: Assigned::default(),

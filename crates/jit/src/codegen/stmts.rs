@@ -27,6 +27,9 @@ impl<'a> Generator<'a, '_> {
     fn stmt(&mut self, stmt: &'a Stmt) {
         match &stmt.kind {
             StmtKind::Expr(value) => drop(self.expr(value)),
+            StmtKind::Assign { targets, value } if let [Target::Variable(variable)] = targets[..] => {
+                self.assign_afresh(variable, value)
+            }
             StmtKind::Assign { targets, value } => {
                 let value = self.expr(value);
                 targets.iter().for_each(|target| self.assign(target, value.clone()));

@@ -13,11 +13,10 @@ use crate::runtime::{Kind, list};
 /// More items than this would not leave the loop enough registers.
 const MOST_ITEMS: usize = 6;
 
-/// The item that `expr` names is at `base` while the counter is at `first`, and moves by one value with it.
+/// The item that `expr` names would be at `base` if the counter were 0, and moves by one value with it.
 pub struct Stride<'a> {
     expr: &'a Expr,
     base: Value,
-    first: Value,
     counter: VariableId,
 }
 
@@ -147,7 +146,7 @@ impl<'a> Generator<'a, '_> {
             }
             let stride = |i: usize| {
                 let base = this.stride(&containers[i], parts(items[i]).1, is_stored(&i), (counter, ends), escape)?;
-                Some(Stride { expr: items[i], base, first: ends[0], counter })
+                Some(Stride { expr: items[i], base, counter })
             };
             (0..items.len()).map(stride).collect::<Option<Vec<_>>>()
         });
@@ -177,18 +176,17 @@ impl<'a> Generator<'a, '_> {
             self.require(inside, escape);
             first = first.or(Some(offset));
         }
-        // Cranelift would work a plain sum out again on each turn. This one stays here, and an address cannot overflow.
-        let bytes = self.b.ins().ishl_imm_u(first?, 4);
-        Some(self.b.ins().uadd_overflow_trap(array, bytes, TrapCode::INTEGER_OVERFLOW))
+        let offset = self.b.ins().isub(first?, ends[0]);
+        let (base, zero) = (self.address_of(array, offset), self.number(0));
+        // Cranelift would work a plain sum out again on each turn. This one stays here.
+        Some(self.b.ins().uadd_overflow_trap(base, zero, TrapCode::INTEGER_OVERFLOW))
     }
 
     /// The address of `item`, if it was found ahead of the loop.
     pub(super) fn strided(&mut self, item: &Expr) -> Option<Value> {
-        let &Stride { base, first, counter, .. } =
-            self.strides.iter().find(|stride| std::ptr::eq(stride.expr, item))?;
+        let &Stride { base, counter, .. } = self.strides.iter().find(|stride| std::ptr::eq(stride.expr, item))?;
         let counter = self.read(counter);
         let (_, counter) = self.words(&counter);
-        let turns = self.b.ins().isub(counter, first);
-        Some(self.address_of(base, turns))
+        Some(self.address_of(base, counter))
     }
 }

@@ -74,6 +74,10 @@ pub struct Assigned {
 }
 
 impl Assigned {
+    pub fn has(&self, variable: VariableId) -> bool {
+        self.variables.contains(&variable)
+    }
+
     /// Where another path joins this one.
     pub fn meet(&mut self, other: Assigned) {
         if self.unreachable {
@@ -147,6 +151,7 @@ impl<'a> Generator<'a, '_> {
             Home::Slot(self.empty_slot(Key::Variable(variable)))
         };
         self.homes.insert(variable, home);
+        self.declare_spare(variable);
     }
 
     /// Gives the parameters their values, and makes room for the other variables.
@@ -206,11 +211,12 @@ impl<'a> Generator<'a, '_> {
     pub(super) fn read(&mut self, variable: VariableId) -> Val {
         let unset = || format!("`{}` is used before it is given a value", self.program.variable(variable).name);
         let message = unset();
+        self.drop_spare(variable);
         let value = match self.homes.get(&variable).cloned() {
             Some(Home::Fixed(value) | Home::Steady(_, value)) => return value,
             Some(Home::Slot(slot)) if self.facts.maybe_unset.contains(&variable) => self.get(slot),
             Some(Home::Slot(slot)) => {
-                if !self.assigned.unreachable && !self.assigned.variables.contains(&variable) {
+                if !self.assigned.unreachable && !self.assigned.has(variable) {
                     self.facts.changed |= self.facts.maybe_unset.insert(variable);
                 }
                 return self.get(slot);
@@ -239,6 +245,7 @@ impl<'a> Generator<'a, '_> {
             let name = &this.program.variable(variable).name;
             this.raise(Trouble::Frozen(format!("the rules change `{name}`, which was made while the top level ran")));
         };
+        self.drop_spare(variable);
         let address = match self.homes.get(&variable).cloned() {
             Some(Home::Slot(slot)) => return self.set(slot, value),
             Some(Home::Cell(slot) | Home::Steady(slot, _)) => {

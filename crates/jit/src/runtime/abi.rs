@@ -171,6 +171,12 @@ entries! {
 
     /// A tuple or a record of the kind `word`.
     fn record(cx, word, v) { free(cx).heap.record(Kind::ALL[word as usize], v) }
+    /// Takes a value that nothing points at any more.
+    fn release(cx, _, v) {
+        // SAFETY: the code generator passes only a spare, which it never reads again.
+        unsafe { free(cx).heap.release(v[0]) };
+        Ok(V::NONE)
+    }
     fn new_list(cx, _, v) { if v.is_empty() { list::with_capacity(cx, 8) } else { list::copied(cx, v) } }
     /// An empty tuple with room behind it for `word` items.
     fn room(cx, word, _) { list::with_room(free(cx), &[], word as usize) }

@@ -112,6 +112,24 @@ impl Heap {
         Ok(unsafe { NonNull::new_unchecked(start) })
     }
 
+    /// Takes back the room of a tuple or an ASCII string, if it was the last to be reserved.
+    ///
+    /// # Safety
+    /// The value is a whole object of this heap, and is not used again.
+    #[inline]
+    pub(super) unsafe fn release(&mut self, value: V) {
+        let bytes = match value.kind() {
+            Kind::Tuple => GRANULE * value.size(),
+            Kind::Str => value.size().next_multiple_of(GRANULE),
+            _ => return,
+        };
+        if bytes > 0 && value.bits() as usize + bytes == self.next {
+            self.flag_next(0);
+            self.next -= bytes;
+            self.flag_next(0);
+        }
+    }
+
     #[inline]
     fn flag_next(&mut self, flag: u8) {
         if self.next < self.end {
