@@ -3,7 +3,7 @@
 
 use mexlab_model::Work;
 use mexlab_model::column::WIN;
-use mexlab_model::law::{Expr, LAW, Law};
+use mexlab_model::law::{Binary, Expr, Function, LAW, Law, Type, Unary};
 
 use crate::draft::Draft;
 use crate::problem::Problem;
@@ -22,12 +22,38 @@ pub fn search(problem: &Problem, work: &mut Work) -> Option<Law> {
     (reached.len() >= FEWEST_REACHED && (reached.len() as f64) < MOST_REACHED * listed).then_some(())?;
     let mut draft = Draft::new(problem);
     let name = draft.adopt("wins_later", &problem.select(&reached).solve(work)?);
-    body.rewrite(&mut |e| {
-        if let Expr::Call(callee, _) = e
-            && **callee == *LAW
+    body.rewrite(&mut |e| match e {
+        Expr::Call(callee, _) if **callee == *LAW => *callee = name.clone(),
+        Expr::Unary(Unary::Len, of) if let Some([list, ..]) = of.as_replacement() => **of = list.clone(),
+        Expr::Binary(Binary::Index, of, index)
+            if let Some([_, place, item]) = of.as_replacement()
+                && place == &**index =>
         {
-            *callee = name.clone();
+            *e = item.clone()
+        }
+        Expr::Each { item, filter: filter @ None, .. }
+            if let Expr::If(is_legal, wins, never) = (**item).clone()
+                && *never == Expr::Bool(false) =>
+        {
+            (*filter, *item) = (Some(is_legal), wins)
+        }
+        _ => {}
+    });
+    if problem.inputs.iter().all(|input| matches!(input.kind, Type::Int) || input.kind == Type::integers()) {
+        name_replacements(&mut body, &mut draft);
+    }
+    Some(draft.finish(body))
+}
+
+/// Says in words that a move changes one item of a list of integers.
+fn name_replacements(body: &mut Expr, draft: &mut Draft) {
+    let [items, i, x] = ["items", "i", "x"].map(Expr::var);
+    let parameters = vec![("items".into(), Type::integers()), ("i".into(), Type::Int), ("x".into(), Type::Int)];
+    let helper = Function::new("replaced", parameters, Type::integers(), items.replaced(i, x));
+    let name = draft.helper(Function { meaning: "items with x in place of items[i]".into(), ..helper });
+    body.rewrite(&mut |e| {
+        if let Some(parts) = e.as_replacement() {
+            *e = Expr::call(name.clone(), parts.map(Expr::clone));
         }
     });
-    Some(draft.finish(body))
 }

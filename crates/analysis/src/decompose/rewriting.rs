@@ -3,7 +3,7 @@
 //! The rule is read off the table. What is left is the problem of the lists to which it does not apply.
 
 use mexlab_model::Work;
-use mexlab_model::law::{Binary, Driver, Expr, Function, Law, Loop, Source, Type, Unary};
+use mexlab_model::law::{Binary, Driver, Expr, Fold, Function, Law, Loop, Type, Unary};
 use rustc_hash::FxHashMap;
 
 use crate::columns::fingerprint;
@@ -100,10 +100,13 @@ impl Rule {
         let (stack, x) = (|| Expr::var("stack"), || Expr::var("x"));
         let top = [stack().binary(Binary::Index, -2), stack().binary(Binary::Index, -1), x()];
         let applies = stack().unary(Unary::Len).binary(Binary::Ge, 2).binary(Binary::And, condition(&top));
-        let again = Expr::call("push", [stack().slice(None, Some((-2).into()), 1), item(&top)]);
-        let body = applies.choose(again, stack().binary(Binary::Concat, Expr::List(vec![x()])));
-        let parameters = vec![("stack".into(), Type::integers()), ("x".into(), Type::Int)];
-        let push = draft.helper(Function::new("push", parameters, Type::integers(), body));
+        let (i, items) = (|| Expr::var("i"), || Expr::var("items"));
+        // Item `i` is in hand as `x`. It joins the two on top of the stack if it can, and is otherwise pushed.
+        let one_from = |start: Expr| items().slice(Some(start.clone()), Some(start + 1), 1).fold(Fold::Sum);
+        let pushed = stack().binary(Binary::Concat, Expr::List(vec![x()]));
+        let step =
+            [(i(), i() + 1), (item(&top), one_from(i() + 1)), (stack().slice(None, Some((-2).into()), 1), pushed)];
+        let first = items().slice(None, Some(1.into()), 1).fold(Fold::Sum);
         let letters = ["a", "b", "c"].map(Expr::var);
         draft.helper(Function {
             meaning: format!(
@@ -112,9 +115,9 @@ impl Rule {
                 item(&letters)
             ),
             repeat: Some(Loop {
-                state: vec![("stack".into(), Expr::List(Vec::new()))],
-                driver: Driver::For(Source::Items("x".into(), Expr::var("items"))),
-                step: vec![Expr::call(push, [stack(), x()])],
+                state: vec![("i".into(), 0.into()), ("x".into(), first), ("stack".into(), Expr::List(Vec::new()))],
+                driver: Driver::While(i().binary(Binary::Lt, items().unary(Unary::Len))),
+                step: step.map(|(joined, passed)| applies.clone().choose(joined, passed)).into(),
             }),
             ..Function::new("shortened", vec![("items".into(), Type::integers())], Type::integers(), stack())
         })

@@ -1,7 +1,7 @@
 //! A function's statements, as features, one loop and a body.
 
 use mexlab_model::Result;
-use mexlab_model::law::{Binary, Driver, Expr, Feature, Function, Loop, Name, Type, Unary};
+use mexlab_model::law::{Binary, Driver, Expr, Feature, Function, Loop, Name, Type};
 use ruff_python_ast as ast;
 
 use super::expression::operator;
@@ -197,10 +197,7 @@ impl Reader<'_> {
                     let (list, end) = (read(&item.value)?, |end: &Option<Box<_>>| end.as_deref().map(read).transpose());
                     let after = match item.slice.as_slice_expr().filter(|ends| ends.step.is_none()) {
                         Some(ends) => spliced(&list, end(&ends.lower)?, end(&ends.upper)?, value.clone()),
-                        None => {
-                            let place = read(&item.slice)? % list.clone().unary(Unary::Len);
-                            spliced(&list, Some(place.clone()), Some(place + 1), Expr::List(vec![value.clone()]))
-                        }
+                        None => list.replaced(read(&item.slice)?, value.clone()),
                     };
                     vec![(&*item.value, after)]
                 }

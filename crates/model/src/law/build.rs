@@ -56,6 +56,22 @@ impl Expr {
         Expr::Slice { of: Box::new(self), start: start.map(Box::new), stop: stop.map(Box::new), step }
     }
 
+    /// This list after `list[index] = item`.
+    pub fn replaced(self, index: Expr, item: Expr) -> Expr {
+        let place = index % self.clone().unary(Unary::Len);
+        let before = self.clone().slice(None, Some(place.clone()), 1).binary(Binary::Concat, Expr::List(vec![item]));
+        before.binary(Binary::Concat, self.slice(Some(place + 1), None, 1))
+    }
+
+    /// The list, the index and the item, if [`Expr::replaced`] made this.
+    pub fn as_replacement(&self) -> Option<[&Expr; 3]> {
+        let Expr::Binary(Binary::Concat, before, _) = self else { return None };
+        let Expr::Binary(Binary::Concat, start, items) = &**before else { return None };
+        let (Expr::Slice { of, stop: Some(place), .. }, Expr::List(items)) = (&**start, &**items) else { return None };
+        let (Expr::Binary(Binary::Mod, index, _), [item]) = (&**place, &items[..]) else { return None };
+        (*self == (**of).clone().replaced((**index).clone(), item.clone())).then_some([of, index, item])
+    }
+
     /// `[self for source if filter]`
     pub fn each(self, source: Source, filter: Option<Expr>) -> Expr {
         Expr::Each { item: Box::new(self), source: Box::new(source), filter: filter.map(Box::new) }

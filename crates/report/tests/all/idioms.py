@@ -37,6 +37,24 @@ def law_sums_over_pairs(xs: "list") -> int:
     return gaps + sum((x % 9) * (y % 9) for x, y in combinations(xs, 2))
 
 
+def law_xors_over_pairs(xs: "list") -> int:
+    gaps = xor(abs(x - y) - 1 for x, y in combinations(xs, 2)) ^ xor(y - x for x, y in combinations(xs, 2))
+    return gaps + 3 * xor(x % 7 - y % 7 - 1 for x, y in combinations(xs, 2))
+
+
+def replaced(xs: "list", i: int, x: int) -> "list":
+    xs[i] = x
+    return xs
+
+
+def totals(xs: "list") -> int:
+    return sum(xs) % 5 + 5 * (xor(xs) % 5) + 25 * len(distinct(xs)) + len(xs)
+
+
+def law_first_moves(xs: "list") -> int:
+    return digest([totals(sorted(replaced(xs, i, xs[i] - i % 2))) for i in range(len(xs))])
+
+
 def law_longest_rise(xs: "list") -> int:
     tops = xs[:0]
     for x in xs:

@@ -85,6 +85,8 @@ fn quicker_forms_keep_their_values_and_reach_long_lists() {
     let long = [
         ("law_mex", list(&|i| i), N),
         ("law_longest_rise", list(&|i| i), N),
+        ("law_xors_over_pairs", list(&|_| 5), 0),
+        ("law_first_moves", list(&|_| 1), digest(&|i| N + if i % 2 == 0 { 25 } else { 4 + 5 + 50 })),
         ("law_depths", list(&|_| 0), digest(&|i| i)),
         ("law_subtrees", list(&|_| 0), digest(&|i| N - i + (N - 1 - i) % 2)),
         ("law_distances", list(&|_| 0), digest(&|i| i)),

@@ -98,13 +98,18 @@ pub fn inline_callers_of_recursions(law: &mut Law) {
     let leads_there = |helper: &&Function| recursions.iter().any(|recursion| reaches(law, helper, &recursion.name));
     let callers = law.helpers.iter().filter(|helper| helper.repeat.is_none() && !is_recursive(helper));
     let callers: Vec<Function> = callers.filter(leads_there).cloned().collect();
+    write_out_calls(law, &callers, |_, _| true);
+}
+
+/// Writes out those calls of these helpers, in the main function, whose helper and arguments pass the test.
+pub fn write_out_calls(law: &mut Law, helpers: &[Function], test: impl Fn(&Function, &[Expr]) -> bool) {
     // Each round goes one call deeper.
-    for _ in 0..callers.len() {
+    for _ in 0..helpers.len() {
         let mut names = law.clone();
         for expr in law.main.expressions_mut() {
             expr.rewrite(&mut |e| {
                 if let Expr::Call(name, arguments) = e
-                    && let Some(helper) = callers.iter().find(|helper| helper.name == *name)
+                    && let Some(helper) = helpers.iter().find(|helper| helper.name == *name && test(helper, arguments))
                 {
                     *e = written_out(helper, arguments, &mut names);
                 }

@@ -4,6 +4,7 @@
 //! a sorted copy.
 
 mod calls;
+mod edits;
 mod hoist;
 mod lookups;
 mod loops;
@@ -19,6 +20,7 @@ pub use loops::edit_in_place;
 
 /// Nothing may call the law's main function.
 pub fn improve(law: &mut Law) {
+    edits::update_totals(law);
     calls::inline_callers_of_recursions(law);
     for index in (0..law.helpers.len()).chain([usize::MAX]) {
         separate_ending(law, index);

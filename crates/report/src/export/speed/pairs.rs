@@ -1,4 +1,4 @@
-//! Counts and sums over all pairs of items, from one pass or one sort.
+//! Counts, sums and xors over all pairs of items, from one pass or from sorting.
 
 use mexlab_model::law::{Binary, Expr, Fold, Law, Name, Scope, Source, Type, Unary};
 
@@ -17,12 +17,18 @@ struct Pairs<'a> {
 
 /// A quicker expression with the same value.
 pub fn over_pairs(expr: &Expr, scope: &Scope, law: &Law) -> Option<Expr> {
-    let (source, item) = counted(expr)?;
+    let (source, item) = match expr {
+        Expr::Fold(Fold::Xor, each) if let Expr::Each { item, source, filter: None } = &**each => (&**source, &**item),
+        _ => counted(expr)?,
+    };
     let Source::Pairs(x, y, seq) = source else { return None };
     let pairs = Pairs { x, y, seq, scope: scope.inside(source), law };
     let is_sum = matches!(expr, Expr::Fold(_, each) if matches!(**each, Expr::Each { filter: None, .. }));
     // A sequence of one item has no pairs, so the law never computed anything from that item.
     (x != y && is_total(item, law)).then_some(())?;
+    if matches!(expr, Expr::Fold(Fold::Xor, _)) {
+        return pairs.xor(item);
+    }
     pairs.count(item).or_else(|| pairs.sum(item).filter(|_| is_sum))
 }
 
@@ -55,6 +61,34 @@ impl Pairs<'_> {
             Binary::Eq => all - falling - rising,
             _ => return None,
         })
+    }
+
+    /// The xor of differences, each perhaps less 1. A bit of one is those of its two items and the borrow from below,
+    /// and the pairs that borrow are the inversions of the lower bits.
+    fn xor(&self, item: &Expr) -> Option<Expr> {
+        let (gap, borrows) = match item {
+            Expr::Binary(Binary::Sub, gap, one) if one.as_i64() == Some(1) => (&**gap, Binary::Ge),
+            _ => (item, Binary::Gt),
+        };
+        let keys = match gap {
+            Expr::Unary(Unary::Abs, gap) if let Expr::Binary(Binary::Sub, a, b) = &**gap => {
+                self.keys(a, b).or_else(|| self.keys(b, a))?.unary(Unary::Sorted)
+            }
+            Expr::Binary(Binary::Sub, a, b) => {
+                self.keys(b, a).or_else(|| Some(self.keys(a, b)?.slice(None, None, -1)))?
+            }
+            _ => return None,
+        };
+        let (bit, [x, y]) = (fresh_name(self.law, "bit"), [self.x, self.y].map(|name| Expr::Var(name.clone())));
+        let (pairs, unit) =
+            (Pairs { seq: &keys, scope: self.scope.clone(), ..*self }, Expr::int(1) << Expr::Var(bit.clone()));
+        let borrowing = pairs.count(&(x.clone() & (unit.clone() - 1)).binary(borrows, y.clone() & (unit.clone() - 1)))?;
+        let width = (keys.clone().fold(Fold::Max) - keys.clone().fold(Fold::Min)).unary(Unary::BitLength);
+        let bits = Source::Items(bit, Expr::int(0).binary(Binary::Range, width.clone()));
+        let own = keys.clone().fold(Fold::Xor) * ((self.length() + 1) % 2);
+        let low = (own % (Expr::int(1) << width.clone())) ^ (borrowing % 2 * unit).each(bits, None).fold(Fold::Sum);
+        // The higher bits of a difference are all its sign.
+        Some(low - ((pairs.count(&x.binary(borrows, y))? % 2) << width))
     }
 
     /// The sum of `value` over `name` in `seq`, each times the number of items after it or before it.
