@@ -21,7 +21,8 @@ const LOOP_BITS: f64 = 40.0;
 /// The exact fitters of one integer give their fitted helpers meanings too, so there nothing is made cheap.
 pub fn plain_law_bits(law: &Law) -> f64 {
     if matches!(law.main.parameters[..], [(_, Type::Int)]) {
-        return law_bits(law) + penalty(&law.main.body);
+        let body = &law.main.body;
+        return law_bits(law) + penalty(body) + if hides_exponent(body) { TRICK_BITS } else { 0.0 };
     }
     let bits = |function: &Function| {
         if !function.meaning.is_empty() {
@@ -68,6 +69,16 @@ fn is_comparison(expr: &Expr) -> bool {
 
 fn is_bitwise(expr: &Expr) -> bool {
     matches!(operator(expr), Some(Binary::BitXor | Binary::BitAnd | Binary::BitOr))
+}
+
+/// Powers of two go round the remainders of an odd number, so a test of both is one of the exponent in disguise.
+fn hides_exponent(expr: &Expr) -> bool {
+    let mut is_odd_label = |e: &Expr| is_label(e) && e.children()[1].as_i64().is_some_and(|m| m.count_ones() > 1);
+    let mut tests_for_power = |e: &Expr| {
+        let counts_bits = |side: &Expr| is_bitwise(side) || matches!(side, Expr::Unary(Unary::BitCount, _));
+        is_comparison(e) && counts_bits(e.children()[0])
+    };
+    expr.any(&mut is_odd_label) && expr.any(&mut tests_for_power)
 }
 
 /// Whether the value counts digits or factors, and so is on another scale than its argument.

@@ -1,12 +1,13 @@
 //! A few values, chosen by a few questions about the number, with some small exceptions.
 
 use mexlab_model::Work;
-use mexlab_model::law::{Binary, Expr};
+use mexlab_model::law::Expr;
 use rustc_hash::FxHashSet;
 
 use super::evidence::{exceptions, number_bits};
 use super::measure::{Measure, Range};
-use super::phrase::{either, equals, n};
+use super::phrase::either;
+use super::question::{Quantity, Question, Test};
 use super::search::Search;
 use super::sketch::law;
 use crate::draft::Draft;
@@ -17,21 +18,6 @@ const BREADTH: usize = 3;
 
 /// One bit for each row.
 type Rows = Vec<u64>;
-
-#[derive(Clone, Copy)]
-enum Test {
-    Is(i64),
-    AtMost(i64),
-    Leaves { modulus: i64, remainder: i64 },
-}
-
-/// A test of a measure, or of the number itself.
-#[derive(Clone, Copy)]
-struct Question {
-    measure: Option<Measure>,
-    test: Test,
-    bits: f64,
-}
 
 enum Tree {
     Leaf(i64),
@@ -51,8 +37,8 @@ pub fn fit(search: &mut Search) {
     let grower = Grower { classes, questions, late, well_out: count / 16 };
     let everything = rows_where(&values[..count], |_| true);
     let Some((tree @ Tree::Ask(..), _)) = grower.grow(&everything, 0, 400.0, search.work) else { return };
-    // Remainders alone make a period, which reads better as one.
-    if tree.measures() && search.wants(tree.bits()) {
+    // Remainders alone make a period, which reads better as one if the table is long enough to show it.
+    if (tree.measures() || !search.has_fit()) && search.wants(tree.bits()) {
         search.work.spend(100 * terms.len());
         if let Some(wrong) = exceptions(terms, |row| tree.value(terms.keys[row]) == values[row]) {
             search.offer(tree.bits(), &wrong, || law(terms.boolean, |draft| tree.expr(draft)));
@@ -72,7 +58,7 @@ fn questions(search: &mut Search, keys: &[i64]) -> Vec<(Question, Rows)> {
     };
     let mut all = Vec::new();
     for (test, bits) in (2..=10).flat_map(|modulus| remainders(modulus, 3.0)) {
-        all.push((Question { measure: None, test, bits }, rows_where(keys, |key| test.passes(key))));
+        all.push((Question { quantity: Quantity::Itself, test, bits }, rows_where(keys, |key| test.passes(key, key))));
     }
     for measure in Measure::affordable(search, 70 * keys.len()) {
         let tests: Vec<(Test, f64)> = match measure.range() {
@@ -90,8 +76,9 @@ fn questions(search: &mut Search, keys: &[i64]) -> Vec<(Question, Rows)> {
         search.work.spend(keys.len() * (50 + 2 * tests.len()));
         let cells: Vec<i64> = keys.iter().map(|&key| measure.value(key)).collect();
         for (test, bits) in tests {
-            let question = Question { measure: Some(measure), test, bits: measure.bits + bits };
-            all.push((question, rows_where(&cells, |cell| test.passes(cell))));
+            let question = Question { quantity: Quantity::Measure(measure), test, bits: measure.bits + bits };
+            // None of these tests looks at the key.
+            all.push((question, rows_where(&cells, |cell| test.passes(cell, 0))));
         }
     }
     all.sort_by(|a, b| a.0.bits.total_cmp(&b.0.bits));
@@ -183,29 +170,17 @@ impl Grower {
     }
 }
 
-impl Test {
-    fn passes(self, value: i64) -> bool {
-        match self {
-            Test::Is(wanted) => value == wanted,
-            Test::AtMost(most) => value <= most,
-            Test::Leaves { modulus, remainder } => value.rem_euclid(modulus) == remainder,
-        }
-    }
-}
-
 impl Tree {
     fn value(&self, key: i64) -> i64 {
         match self {
             Tree::Leaf(value) => *value,
-            Tree::Ask(question, sides) => {
-                let measured = question.measure.map_or(key, |measure| measure.value(key));
-                sides[usize::from(!question.test.passes(measured))].value(key)
-            }
+            Tree::Ask(question, sides) => sides[usize::from(!question.holds(key))].value(key),
         }
     }
 
     fn measures(&self) -> bool {
-        matches!(self, Tree::Ask(question, sides) if question.measure.is_some() || sides.iter().any(Tree::measures))
+        let Tree::Ask(question, sides) = self else { return false };
+        matches!(question.quantity, Quantity::Measure(_)) || sides.iter().any(Tree::measures)
     }
 
     fn bits(&self) -> f64 {
@@ -216,18 +191,9 @@ impl Tree {
     }
 
     fn expr(&self, draft: &mut Draft) -> Expr {
-        let (question, sides) = match self {
-            Tree::Leaf(value) => return Expr::int(*value),
-            Tree::Ask(question, sides) => (question, sides),
-        };
-        let measured = question.measure.map_or(n(), |measure| measure.expr(draft));
-        let condition = match question.test {
-            _ if question.measure.is_some_and(|measure| measure.range() == Range::Flag) => measured,
-            Test::Is(value) => equals(measured, value),
-            Test::AtMost(most) => measured.binary(Binary::Le, most),
-            Test::Leaves { modulus, remainder } => equals(measured % modulus, remainder),
-        };
-        let (then, otherwise) = (sides[0].expr(draft), sides[1].expr(draft));
-        either(condition, then, otherwise)
+        match self {
+            Tree::Leaf(value) => Expr::int(*value),
+            Tree::Ask(question, sides) => either(question.expr(draft), sides[0].expr(draft), sides[1].expr(draft)),
+        }
     }
 }

@@ -5,6 +5,7 @@
 use super::evidence::number_bits;
 use super::recurrence::Recurrence;
 use super::search::Search;
+use super::sketch::exception_bits;
 
 /// The choice of this fitter.
 const BITS: f64 = 4.0;
@@ -45,7 +46,9 @@ pub fn fit(search: &mut Search) {
     let (weights, start) = (denominator[1..].iter().map(|weight| -weight).collect(), best.length.saturating_sub(order));
     if order > 0 && 3 * start <= values.len() {
         let recurrence = Recurrence { weights, divisor: 1, start };
-        search.offer(BITS + best.bits, &Vec::from_iter(0..start), || recurrence.law(terms));
+        // The numerator has paid for the terms before the recurrence sets in.
+        let early = Vec::from_iter(0..start);
+        search.offer(BITS + best.bits - exception_bits(terms, &early), &early, || recurrence.law(terms));
     }
 }
 

@@ -73,6 +73,10 @@ impl Measure {
         self.notion.range
     }
 
+    pub fn is_unshifted(&self) -> bool {
+        self.shift == 0
+    }
+
     pub fn value(&self, key: i64) -> i64 {
         (self.notion.value)(key + self.shift, self.base)
     }
@@ -121,7 +125,7 @@ const DIGITS: &[Notion] = &[
     notion(Count, 8.0, NONE, |x, _| successors(Some(x), |y| Some(y & (y >> 1))).take_while(|&y| y > 0).count() as i64,
         |x, _, _| run().fold(Fold::Sum).each(Source::Items("run".into(), digit_list(x, 2).unary(Unary::Runs)), None).fold(Fold::Max)),
     notion(Size, 6.5, COMMON_ABOVE_TWO, |x, b| digits(x, b).product(), |x, b, _| digit_list(x, b).fold(Fold::Product)),
-    notion(Size, 6.0, COMMON, reversed, reversed_expr),
+    notion(Size, 6.0, ANY, reversed, reversed_expr),
     notion(Size, 5.0, &[5, 6, 7, 8, 9], |x, b| (0..).zip(digits(x, b)).map(|(i, d)| d * 10i64.pow(i)).sum(), written_expr),
     notion(Flag, 7.0, COMMON, |x, b| (reversed(x, b) == x).into(), |x, b, draft| equals(reversed_expr(x.clone(), b, draft), x)),
     notion(Flag, 5.0, ABOVE_TWO, |x, b| (stripped(x, b) == 1).into(), |x, b, _| equals(digit_sum(x, b), 1)),
@@ -138,7 +142,7 @@ const BITS: &[Notion] = &[
     notion(Count, 6.5, NONE, |x, _| (x ^ (x >> 1)).count_ones().into(), |x, _, _| (x.clone() ^ (x >> 1)).unary(Unary::BitCount)),
     notion(Count, 6.5, NONE, |x, _| (x & (x >> 1)).count_ones().into(), |x, _, _| (x.clone() & (x >> 1)).unary(Unary::BitCount)),
     notion(Flag, 6.5, NONE, |x, _| (stripped(x, 2) % 4 == 1).into(), |x, _, draft| equals(stripped_expr(x, 2, draft) % 4, 1)),
-    notion(Count, 7.0, NONE, |x, _| (4 * x) >> digits(x, 2).count(), |x, _, _| (Expr::int(4) * x.clone()) >> length(x, 2)),
+    notion(Count, 7.0, &[2, 3], |x, bits| (x << bits) >> digits(x, 2).count(), |x, bits, _| (Expr::int(1 << bits) * x.clone()) >> length(x, 2)),
 ];
 
 #[rustfmt::skip]
@@ -193,7 +197,7 @@ const FACTORS: &[Notion] = &[
     notion(Size, 6.5, NONE, |x, _| exponents(x).iter().map(|&(p, e)| (0..e).fold(1, |sum, _| sum * p + 1)).product(), divisor_sum_expr),
 ];
 
-fn digits(x: i64, base: i64) -> impl Iterator<Item = i64> {
+pub fn digits(x: i64, base: i64) -> impl Iterator<Item = i64> {
     successors(Some(x), move |rest| Some(rest / base)).take_while(|&rest| rest > 0).map(move |rest| rest % base)
 }
 

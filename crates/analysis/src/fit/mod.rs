@@ -9,6 +9,7 @@ mod cases;
 mod denominator;
 mod dictionary;
 mod evidence;
+mod families;
 mod feature;
 mod field;
 mod halving;
@@ -17,12 +18,15 @@ mod hypergeometric;
 mod ladder;
 mod linear;
 mod measure;
+mod members;
 mod monomial;
+mod morphism;
 mod named;
 mod period;
 mod phrase;
 mod polynomial;
 mod primes;
+mod question;
 mod recurrence;
 mod scaling;
 mod search;
@@ -68,13 +72,15 @@ enum Tier {
 enum Takes {
     /// Whole numbers in one variable.
     Integers,
+    /// The same as the user gave them, if no law is in hand.
+    OpenSequences,
     /// Counts and chances for which no law is in hand.
     OpenCounts,
     /// Any. The fitter may still refuse.
     All,
 }
 
-use Takes::{All, Integers, OpenCounts};
+use Takes::{All, Integers, OpenCounts, OpenSequences};
 
 /// The number is the most of the remaining work that it may use.
 type Fitter = (Tier, Takes, f64, fn(&mut Search));
@@ -98,6 +104,7 @@ const FITTERS: &[Fitter] = &[
     (Tier::Plain, OpenCounts, 0.5, holonomic::fit),
     (Tier::Plain, Integers, 1.0, beatty::fit),
     (Tier::Plain, Integers, 1.0, beatty::fit_word),
+    (Tier::Plain, Integers, 0.5, split::fit_scaled),
     (Tier::Digits, OpenCounts, 0.2, series::fit_algebraic),
     (Tier::Digits, Integers, 1.0, feature::fit_function),
     (Tier::Digits, Integers, 1.0, halving::fit),
@@ -107,7 +114,12 @@ const FITTERS: &[Fitter] = &[
     (Tier::Digits, Integers, 1.0, halving::fit_xor),
     (Tier::Digits, Integers, 1.0, primes::fit),
     (Tier::Digits, Integers, 1.0, ladder::fit),
+    (Tier::Digits, Integers, 1.0, morphism::fit),
     (Tier::Whole, Integers, 0.3, denominator::fit),
+    (Tier::Whole, Integers, 0.5, families::fit),
+    (Tier::Whole, OpenSequences, 0.5, members::fit),
+    (Tier::Whole, OpenSequences, 0.2, transform::fit_orbit),
+    (Tier::Whole, OpenCounts, 0.3, split::fit_sign),
     (Tier::Whole, All, 0.5, variables::fit_quantity),
     (Tier::Whole, OpenCounts, 0.7, transform::fit_exponent),
     (Tier::Whole, All, 0.4, split::fit_classes),
@@ -116,6 +128,7 @@ const FITTERS: &[Fitter] = &[
     (Tier::Whole, Integers, 0.5, ladder::fit_inverse),
     (Tier::Transform, All, 0.9, variables::fit_triangle),
     (Tier::Transform, All, 0.2, series::fit_euler),
+    (Tier::Transform, OpenCounts, 0.15, series::fit_compositions),
     (Tier::Whole, OpenCounts, 0.55, dictionary::fit_sums),
     (Tier::Transform, All, 1.0, transform::fit),
 ];
@@ -124,6 +137,7 @@ impl Takes {
     fn admits(self, search: &Search) -> bool {
         match self {
             Integers => search.terms.arity == 1 && search.terms.is_whole(),
+            OpenSequences => Integers.admits(search) && search.depth == 0 && !search.has_fit(),
             OpenCounts => !search.has_fit() && search.is_counting,
             All => true,
         }

@@ -49,7 +49,7 @@ pub fn fit(search: &mut Search) {
         let cycle = cycle(terms, period, &saltus);
         let wrong = departures(terms, start, &cycle, &saltus);
         let quasi = Quasi::arithmetic(&cycle, &saltus);
-        if !saltus.is_zero() && settled(&wrong, terms) && !quasi.may_be_mimicked(terms) {
+        if !saltus.is_zero() && settled(&wrong, terms) && !quasi.may_be_mimicked(terms, &wrong) {
             let steps: Vec<Int> = cycle.windows(2).map(|pair| &pair[1] - &pair[0]).collect();
             let (expr, bits) = quasi.phrase();
             let by_steps = number_bits(period as i64) + big_bits(&saltus) + big_bits(&cycle[0]) + table_bits(&steps);

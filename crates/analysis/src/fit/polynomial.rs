@@ -11,6 +11,8 @@ use super::sketch::law;
 use super::terms::{SMALL, Terms};
 
 const MOST_DEGREE: usize = 16;
+/// The steps of a slow curve seldom keep one length for so many turns.
+const STAIRCASE_TURNS: f64 = 6.0;
 
 /// `classes[n % period](n) / divisor`, which is exact. Coefficients start with the constant.
 pub struct Quasi {
@@ -27,7 +29,9 @@ pub fn fit(search: &mut Search) {
         }
         let Some(quasi) = Quasi::through(terms, period).filter(|quasi| quasi.degree() > 0) else { continue };
         search.work.spend(10 * terms.len() + 5000 * period);
-        let Some(wrong) = quasi.exceptions(terms).filter(|_| !quasi.may_be_mimicked(terms)) else { continue };
+        let Some(wrong) = quasi.exceptions(terms).filter(|wrong| !quasi.may_be_mimicked(terms, wrong)) else {
+            continue;
+        };
         let (expr, bits) = quasi.phrase();
         let build = || law(terms.boolean, |_| expr);
         let is_plain = period == 1 && wrong.is_empty();
@@ -89,8 +93,13 @@ impl Quasi {
     ///
     /// An irrational slope keeps to its convergent `p / q` for about `q * q` terms, and one just below it
     /// shows as an offset. A law of digits in base `q` first differs at the number with three digits.
-    pub fn may_be_mimicked(&self, terms: &Terms) -> bool {
+    /// A staircase that starts with `exceptions` may be a root, whose steps keep one length for a few turns.
+    pub fn may_be_mimicked(&self, terms: &Terms, exceptions: &[usize]) -> bool {
         let (period, tested) = (self.classes.len() as f64, terms.len() as f64 * terms.reach);
+        let is_staircase = self.degree() == 1 && self.classes[0][1].abs() < self.divisor;
+        if is_staircase && exceptions.last().is_some_and(|&last| tested < last as f64 + STAIRCASE_TURNS * period) {
+            return true;
+        }
         if period < 5.0 || self.degree() != 1 || self.cycle(1).len() > 1 {
             return false;
         }

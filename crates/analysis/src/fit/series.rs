@@ -1,17 +1,17 @@
-//! Sequences that are told by their generating function: one that is algebraic, or an infinite product.
+//! Sequences that are told by their generating function: one that is algebraic, an infinite product, or the
+//! reciprocal of a simpler one.
 
 use mexlab_model::Int;
 use mexlab_model::law::{Binary, Expr, Fold, Source};
 
-use super::evidence::big_bits;
 use super::linear::{Combination, Span};
 use super::phrase::{N, cases, counting, equals, function, n, plus, product, raised, sum};
-use super::search::Search;
+use super::search::{Fit, Search};
 use super::terms::Terms;
 use super::{Tier, named};
 use crate::draft::Draft;
 
-/// The choice of either fitter.
+/// The choice of one of these fitters.
 const BITS: f64 = 6.0;
 const MOST_TERMS: usize = 60;
 const NAME: &str = "coefficient";
@@ -113,13 +113,7 @@ pub fn fit_euler(search: &mut Search) {
                 series[i] = field.dot(&factor, &Vec::from_iter(series[..=i].iter().rev().step_by(size).copied()));
             }
         }
-        let mut kinds = Terms::list(1, kinds);
-        kinds.reach = terms.reach;
-        let bits = |values: &[Int]| values.iter().map(big_bits).sum::<f64>();
-        let is_simpler = bits(&kinds.values) < bits(&terms.values[first..first + kinds.len()]) || !terms.is_counting();
-        let Some(fit) = is_simpler.then(|| search.part_with(&kinds, BITS, Tier::Digits, 0.3)).flatten() else {
-            continue;
-        };
+        let Some(fit) = law_of_kinds(search, kinds, first) else { continue };
         search.propose(BITS + fit.bits, |draft| {
             let (d, i) = (Expr::var("d"), Expr::var("i"));
             let kinds = draft.embed(&fit.law, std::slice::from_ref(&d));
@@ -132,4 +126,38 @@ pub fn fit_euler(search: &mut Search) {
             Expr::call(draft.helper(function(NAME, &[N], meaning, body)), [plus(n(), 1 - terms.first() - first as i64)])
         });
     }
+}
+
+/// The terms count compositions, and the number of kinds of parts of each size has a law.
+pub fn fit_compositions(search: &mut Search) {
+    let (terms, field) = (search.terms, search.terms.field);
+    if !terms.is_dense() || !terms.is_whole() || terms.len() < 8 {
+        return;
+    }
+    for first in (0..=usize::from(terms.values[0] == Int::ONE)).rev() {
+        let series: Vec<u64> = terms.residues()[first..].iter().take(3 * MOST_TERMS).copied().collect();
+        search.work.spend(10 * series.len().pow(2));
+        let mut kinds = Vec::new();
+        for (size, &all) in series.iter().enumerate() {
+            let with_several_parts = field.dot(&kinds, &Vec::from_iter(series[..size].iter().rev().copied()));
+            kinds.push(field.sub(all, with_several_parts));
+        }
+        let kinds = kinds.into_iter().map(|count| field.signed(count)).collect();
+        let Some(fit) = law_of_kinds(search, kinds, first) else { continue };
+        search.propose(BITS + fit.bits, |draft| {
+            let kinds = draft.embed(&fit.law, &[n() - Expr::var("i")]);
+            let total = product(coefficient(Expr::var("i")), kinds).each(counting("i", 0, n() - 1), None);
+            let body = n().binary(Binary::Le, 0).choose(1, total.fold(Fold::Sum));
+            Expr::call(draft.helper(function(NAME, &[N], "", body)), [plus(n(), 1 - terms.first() - first as i64)])
+        });
+    }
+}
+
+/// A law for the numbers of kinds of size 1, 2, ..., if they stay smaller than the terms from the row `first` on.
+fn law_of_kinds(search: &mut Search, kinds: Vec<i64>, first: usize) -> Option<Fit> {
+    let (terms, mut kinds) = (search.terms, Terms::list(1, kinds));
+    kinds.reach = terms.reach;
+    let largest = |values: &[Int]| values.iter().map(Int::abs).max();
+    let is_simpler = largest(&kinds.values) < largest(&terms.values[first..first + kinds.len()]);
+    (is_simpler || !terms.is_counting()).then(|| search.part_with(&kinds, BITS, Tier::Digits, 0.3))?
 }

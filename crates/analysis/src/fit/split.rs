@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::Tier;
 use super::evidence::number_bits;
-use super::phrase::{by_remainder, cases, either, equals, n, over, sum, times, truth, variables};
+use super::phrase::{by_remainder, cases, either, equals, n, over, plus, sum, times, truth, variables};
 use super::search::{Fit, Search};
 use super::sketch::{law, nest, nest_at};
 use super::terms::{Point, Terms};
@@ -123,6 +123,37 @@ pub fn fit_support(search: &mut Search) {
     {
         let body = |draft: &mut Draft| nest_at(draft, &condition.law, &at).choose(0, nest_at(draft, &value.law, &at));
         search.offer(3.0 + value.bits + condition.bits, &[], || law(false, body));
+    }
+}
+
+/// One law for the sign, and one for the size.
+pub fn fit_sign(search: &mut Search) {
+    let (terms, at) = (search.terms, variables(search.terms.arity));
+    let support = terms.select(|row| !terms.values[row].is_zero());
+    let is_negative = support.with_values(support.values.iter().map(|value| i64::from(value.is_negative())), true);
+    if terms.is_exact()
+        && !is_negative.is_constant()
+        && let Some(sign) = search.part_with(&is_negative, 3.0, Tier::Digits, 0.2)
+        && let sizes = terms.with_values(terms.values.iter().map(Int::abs), false)
+        && let Some(size) = search.part(&sizes, 3.0 + sign.bits, Tier::Whole)
+    {
+        let body = |draft: &mut Draft| nest_at(draft, &sign.law, &at).choose(-1, 1) * nest_at(draft, &size.law, &at);
+        search.offer(3.0 + sign.bits + size.bits, &[], || law(false, body));
+    }
+}
+
+/// Values that all leave one remainder are numbered by their quotients.
+pub fn fit_scaled(search: &mut Search) {
+    let terms = search.terms;
+    let Some(values) = terms.small().filter(|_| !search.has_fit()) else { return };
+    let step = values.iter().fold(0, |step: i64, value| step.gcd(&(value - values[0])));
+    if step > 1 {
+        let (rest, quotients) = (values[0].rem_euclid(step), values.iter().map(|value| value.div_euclid(step)));
+        let bits = number_bits(step) + number_bits(rest);
+        if let Some(fit) = search.part(&terms.with_values(quotients, false), bits, Tier::Plain) {
+            let body = |draft: &mut Draft| plus(times(step, nest(draft, &fit.law, n())), rest);
+            search.offer(bits + fit.bits, &[], || law(false, body));
+        }
     }
 }
 

@@ -7,6 +7,7 @@ use super::evidence::value_bits;
 use super::phrase::{N, function, n, plus};
 use super::sketch::law;
 use super::terms::Terms;
+use crate::draft::Draft;
 
 #[derive(Clone, Debug)]
 pub struct Stepper {
@@ -73,10 +74,17 @@ impl Stepper {
 
     /// The law that steps to term `n`. Before the first key it gives the first term.
     pub fn law(&self) -> Law {
+        law(false, |draft| self.expr(draft))
+    }
+
+    /// The law that starts with the table's first term, and makes each later one of the term before.
+    pub fn iterating(terms: &Terms, step: impl FnOnce(&mut Draft, Expr) -> Expr) -> Law {
+        law(false, |draft| Stepper::at(terms, 0..1, step(draft, Stepper::back(1))).expr(draft))
+    }
+
+    fn expr(&self, draft: &mut Draft) -> Expr {
         let condition = Stepper::key().binary(Binary::Lt, plus(n(), self.initial.len() as i64));
         let term = function("term", &[N], self.describe("term", N), self.current());
-        law(false, |draft| {
-            Expr::call(draft.helper(Function { repeat: Some(self.run_while(condition)), ..term }), [n()])
-        })
+        Expr::call(draft.helper(Function { repeat: Some(self.run_while(condition)), ..term }), [n()])
     }
 }

@@ -7,13 +7,17 @@ use super::{periodic_law, solve};
 use crate::problem::{Problem, Variable};
 
 fn fit(name: &str, keys: &[i64], values: &[Value]) -> Option<Law> {
+    fit_within(100, name, keys, values)
+}
+
+fn fit_within(milliseconds: u64, name: &str, keys: &[i64], values: &[Value]) -> Option<Law> {
     let target = Variable::from_column("a", ColumnData::from(values.to_vec()));
     let problem = Problem {
         reach: 1.3,
         miner: crate::methods::solve,
         ..Problem::new(vec![Variable::integers(name, keys)], target)
     };
-    solve(&problem, &mut Work::new(100 * Work::MILLISECOND, None))
+    solve(&problem, &mut Work::new(milliseconds * Work::MILLISECOND, None))
 }
 
 fn fit_start<T: Into<Value> + Clone>(first: i64, values: &[T], shown: usize) -> Option<Law> {
@@ -33,6 +37,15 @@ fn assert_gives<T: Into<Value> + Clone>(law: &Law, first: i64, values: &[T]) {
 fn predicts<T: Into<Value> + Clone>(first: i64, shown: usize, values: impl IntoIterator<Item = T>) -> String {
     let values: Vec<T> = values.into_iter().collect();
     let law = fit_start(first, &values, shown).expect("a law");
+    assert_gives(&law, first, &values);
+    law.summary()
+}
+
+/// The same with the work that the last fitters need.
+#[track_caller]
+fn predicts_later(first: i64, shown: usize, values: impl IntoIterator<Item = i64>) -> String {
+    let values = Vec::from_iter(values.into_iter().map(Value::from));
+    let law = fit_within(800, "n", &Vec::from_iter(first..first + shown as i64), &values[..shown]).expect("a law");
     assert_gives(&law, first, &values);
     law.summary()
 }
@@ -220,6 +233,8 @@ fn lawless_sequences_get_no_law() {
     has_no_law(0, &recurrence(&[1, 1], 100, |n, a: &[i64]| a[n - a[n - 1] as usize] + a[n - a[n - 2] as usize]));
     has_no_law(1, &Vec::from_iter((1..80).map(|n| (f64::from(n) * std::f64::consts::E) as i64)));
     has_no_law(1, &Vec::from_iter((1..60).map(|n| (f64::from(n) * std::f64::consts::LN_10) as i64)));
+    // A staircase whose steps have grown may go on to longer ones.
+    has_no_law(1, &Vec::from_iter((1..).zip([2, 1, 3, 4, 4, 4, 1]).flat_map(|(value, length)| vec![value; length])));
     // Constant from 82 to 6,723, and again between later bounds that are ever further apart.
     has_no_law(0, &grundy(1200, |n| (0..=n.isqrt()).filter(|&y| y < n && y.pow(4) >= n).collect()));
 }
@@ -244,4 +259,55 @@ fn a_long_recurrence_shows_in_its_denominator() {
         (coin..ways.len()).for_each(|total| ways[total] += ways[total - coin]);
     }
     predicts(0, 32, ways);
+}
+
+#[test]
+fn a_rising_list_may_be_the_numbers_with_a_property() {
+    let twins = (1..9_000).filter(|&n| is_prime(n as u64) && is_prime(n as u64 + 2));
+    assert!(predicts_later(1, 30, twins).contains("n is prime and n + 2 is prime"));
+    predicts_later(1, 40, (0..3_000i64).filter(|n| (0..=n.isqrt()).any(|x| (n - x * x).isqrt().pow(2) == n - x * x)));
+    predicts_later(1, 40, (1..9_000i64).filter(|n| n.to_string().matches('7').count() == 2));
+    // Primes of which few are missing could as well be all of them.
+    has_no_law(1, &Vec::from_iter((2..300).filter(|&n| is_prime(n as u64) && n != 211)));
+}
+
+#[test]
+fn each_term_may_follow_from_the_digits_of_the_last() {
+    let digit_sum = |n: i64| n.to_string().bytes().map(|digit| i64::from(digit - b'0')).sum::<i64>();
+    predicts_later(1, 30, recurrence(&[1], 300, |n, a: &[i64]| a[n - 1] + digit_sum(a[n - 1])));
+}
+
+#[test]
+fn classical_families_have_their_constants_found() {
+    let remainders = std::iter::successors(Some(1i64), |rest| Some(10 * rest % 383)).take(400);
+    assert!(predicts(1, 30, remainders.map(|rest| 10 * rest / 383)).starts_with("a = reciprocal_digit(n - 1, 383)"));
+    let digits = Int::Small(10).to_big().pow(3 * 80) * 7u8;
+    let digits = Vec::from_iter(digits.cbrt().to_string().bytes().map(|digit| i64::from(digit - b'0')));
+    assert!(predicts(0, 25, digits).starts_with("a = root_digit(n, 7, 3)"));
+    // These end in the least solution of Pell's equation x^2 - 94 * y^2 = 1.
+    let above = [9i64, 10, 29, 97, 126, 223, 1241, 1464, 12953, 14417, 85038, 99455, 184493, 652934, 1490361, 2143295];
+    assert!(predicts(0, 11, above).starts_with("a = convergent_numerator(n, 94)"));
+    predicts(0, 20, (0..39).map(|n| 3i64.pow(n) >> n));
+}
+
+#[test]
+fn a_word_may_be_the_fixed_point_of_a_morphism() {
+    let images: [&[i64]; 3] = [&[0, 1], &[0, 2], &[0]];
+    let substituted = |word: Vec<i64>, _| word.iter().flat_map(|&letter| images[letter as usize]).copied().collect();
+    assert!(predicts(0, 60, (0..15).fold(vec![0], substituted)).contains("0 -> 0 1, 1 -> 0 2, 2 -> 0"));
+}
+
+#[test]
+fn compositions_signs_and_scales_are_taken_out() {
+    let into_squares = |n: usize, a: &[i64]| (1..=n.isqrt()).map(|part| a[n - part * part]).sum();
+    predicts_later(0, 60, recurrence(&[1], 110, into_squares));
+    predicts_later(1, 60, (1..900).map(|n| 6 * golden(n) + 1));
+    predicts_later(1, 60, (1..900i64).map(|n| if n.count_ones() % 2 == 0 { n * n } else { -n * n }));
+}
+
+#[test]
+fn rows_may_be_halves_or_centred() {
+    let pascal = |row: i64, column: i64| (0..column).fold(1, |c, i| c * (row - i) / (i + 1));
+    predicts_later(0, 45, (0..30).flat_map(|row| (0..=row / 2).map(move |column| pascal(row, column))));
+    predicts_later(0, 49, (0..14).flat_map(|row| (0..=2 * row).map(move |column| pascal(2 * row, column))));
 }

@@ -9,6 +9,7 @@ use super::evidence::number_bits;
 use super::phrase::{counting, plus, variables};
 use super::search::Search;
 use super::sketch::nest_at;
+use super::stepper::Stepper;
 use super::terms::{Point, Terms};
 use super::{Tier, named};
 use crate::draft::Draft;
@@ -175,6 +176,20 @@ pub fn fit_unreduced(search: &mut Search) {
     let Some(numbers) = Terms::table(terms.arity, None, reach, rows) else { return };
     if let Some(fit) = search.part_with(&numbers, 0.0, tier, if is_all { 0.9 } else { 0.4 }) {
         search.propose(fit.bits, |draft| nest_at(draft, &fit.law, &variables(terms.arity)));
+    }
+}
+
+/// Each term is a law of the one before, such as that plus its digits.
+pub fn fit_orbit(search: &mut Search) {
+    let terms = search.terms;
+    let Some(values) = terms.small().filter(|values| values.len() >= 12 && terms.is_dense()) else { return };
+    let steps = values.windows(2).map(|pair| ([pair[0], 0, 0, 0], pair[1].into()));
+    // A term that comes back starts a period, which another fitter weighs.
+    let Some(steps) = terms.derive(1, steps).filter(|steps| steps.len() + 1 == terms.len()) else { return };
+    let bits = BITS + number_bits(values[0]);
+    if let Some(fit) = search.part(&steps, bits, Tier::Digits) {
+        let step = |draft: &mut Draft, before| Expr::call(draft.adopt("step", &fit.law), [before]);
+        search.offer(bits + fit.bits, &[], || Stepper::iterating(terms, step));
     }
 }
 

@@ -1,14 +1,14 @@
 //! Changes of variables: fewer of them, one at a time, or the two that a triangle read by rows hides.
 
 use mexlab_model::Value;
-use mexlab_model::law::{Binary, Expr};
+use mexlab_model::law::{Binary, Expr, Unary};
 use num_integer::Integer;
 use num_traits::Zero;
 
 use super::Tier;
 use super::measure::{triangular_root, triangular_root_expr};
 use super::monomial::{Polynomial, inner};
-use super::phrase::{fraction, n, plus, product, variables};
+use super::phrase::{fraction, n, plus, product, raised, variables};
 use super::search::Search;
 use super::sketch::{law, nest, nest_at};
 use super::terms::{Point, Terms};
@@ -86,12 +86,18 @@ pub fn fit_separable(search: &mut Search) {
 type Operation = (Binary, fn(i64, i64) -> i64);
 
 #[rustfmt::skip]
-const OPERATIONS: [Operation; 12] = [
+const OPERATIONS: [Operation; 13] = [
     (Binary::BitXor, |x, y| x ^ y), (Binary::BitOr, |x, y| x | y), (Binary::BitAnd, |x, y| x & y),
     (Binary::Mul, i64::saturating_mul), (Binary::Min, i64::min), (Binary::Max, i64::max), (Binary::Gcd, |x, y| x.gcd(&y)),
     (Binary::Sub, |x, y| x - y), (Binary::Add, |x, y| x + y), (Binary::Mod, |x, y| x % y),
-    (Binary::FloorDiv, |x, y| x / y), (Binary::Le, |x, y| (x <= y).into()),
+    (Binary::FloorDiv, |x, y| x / y), (Binary::Le, |x, y| (x <= y).into()), (Binary::Binomial, binomial),
 ];
+
+/// Or a number too large for a key.
+fn binomial(n: i64, k: i64) -> i64 {
+    let step = |so_far: i64, i: i64| Some(so_far.checked_mul(n - i)? / (i + 1));
+    if (0..=n).contains(&k) { (0..k.min(n - k)).try_fold(1, step).unwrap_or(i64::MAX) } else { 0 }
+}
 
 /// The value is a law of one operation on the two variables, or on one of them and their difference.
 pub fn fit_quantity(search: &mut Search) {
@@ -124,40 +130,75 @@ pub fn fit_quantity(search: &mut Search) {
     }
 }
 
-/// A triangle read by rows, which is also a square array read by antidiagonals.
+/// How long the rows of an array are that is given as one list.
+struct Layout {
+    name: &'static str,
+    bits: f64,
+    /// The row of an index, and the index at which a row starts, as numbers and as expressions.
+    row: (fn(i64) -> i64, fn(Expr) -> Expr),
+    start: (fn(i64) -> i64, fn(Expr) -> Expr),
+}
+
+/// The first is also a square array read by antidiagonals.
+const LAYOUTS: [Layout; 3] = [
+    Layout {
+        name: "a triangle read by rows",
+        bits: 5.0,
+        row: (triangular_root, triangular_root_expr),
+        start: (|r| r * (r + 1) / 2, |r| r.clone() * (r + 1) / 2),
+    },
+    Layout {
+        name: "rows of 1, 1, 2, 2, 3, ... terms",
+        bits: 8.0,
+        row: (|i| (4 * i + 1).isqrt() - 1, |i| (Expr::int(4) * i + 1).unary(Unary::Isqrt) - 1),
+        start: (|r| (r + 1).pow(2) / 4, |r| raised(r + 1, 2) / 4),
+    },
+    Layout {
+        name: "rows of 1, 3, 5, ... terms",
+        bits: 8.0,
+        row: (i64::isqrt, |i| i.unary(Unary::Isqrt)),
+        start: (|r| r * r, |r| raised(r, 2)),
+    },
+];
+
+/// An array that is read by rows.
 pub fn fit_triangle(search: &mut Search) {
-    const BITS: f64 = 5.0;
     let terms = search.terms;
     // Only a table as it was given, and as short as people type or print one, is read this way.
     if search.depth > 0 || !terms.is_dense() || !(15..=20_000).contains(&terms.len()) || !search.wants(20.0) {
         return;
     }
-    let place = |index: usize| {
-        let row = triangular_root(index as i64);
-        ([row, index as i64 - row * (row + 1) / 2, 0, 0], terms.value(index))
+    let array = |layout: &Layout| {
+        let place = |index: usize| {
+            let row = layout.row.0(index as i64);
+            ([row, index as i64 - layout.start.0(row), 0, 0], terms.value(index))
+        };
+        terms.derive(2, (0..terms.len().min(super::MOST_POINTS)).map(place))
     };
-    let Some(triangle) = terms.derive(2, (0..terms.len().min(super::MOST_POINTS)).map(place)) else { return };
     // An array with a law has a simple edge, which spares most other tables the longer searches.
-    let edges = [|p: Point| p[1] == 0, |p: Point| p[0] == p[1]]
-        .map(|is_on| triangle.select(|row| is_on(triangle.point(row)) && row > 0));
-    let has_simple_edge =
-        edges.iter().any(|edge| edge.is_constant() || search.part_with(edge, 0.0, Tier::Digits, 0.1).is_some());
-    let is_ragged = !terms.values.is_sorted();
-    let fit = if has_simple_edge {
-        search.delegate(&triangle, BITS)
-    } else {
-        search.part_with(&triangle, BITS, Tier::Whole, if is_ragged { 0.4 } else { 0.05 })
+    let mut has_simple_edge = |(layout, array): &(&Layout, Terms)| {
+        let edges = [0, 1].map(|step| {
+            array.select(|index| index > 0 && index as i64 + step == layout.start.0(array.point(index)[0] + step))
+        });
+        edges.iter().any(Terms::is_constant)
+            || edges.iter().any(|edge| search.part_with(edge, 0.0, Tier::Digits, 0.07).is_some())
+    };
+    let arrays = Vec::from_iter(LAYOUTS.iter().filter_map(|layout| Some((layout, array(layout)?))));
+    let (layout, fit) = match (arrays.iter().find(|array| has_simple_edge(array)), arrays.first()) {
+        (Some((layout, array)), _) => (layout, search.delegate(array, layout.bits)),
+        (None, Some((layout, array))) => {
+            let share = if terms.values.is_sorted() { 0.05 } else { 0.4 };
+            (layout, search.part_with(array, layout.bits, Tier::Whole, share))
+        }
+        (None, None) => return,
     };
     let Some(fit) = fit else { return };
     let body = |draft: &mut Draft| {
         let index = plus(n(), -terms.first());
-        let row = draft.feature(
-            "r",
-            "the row of term n in a triangle read by rows, from 0",
-            triangular_root_expr(index.clone()),
-        );
-        let column = draft.feature("c", "its place in that row, from 0", index - row.clone() * (row.clone() + 1) / 2);
+        let meaning = format!("the row of term n in {}, from 0", layout.name);
+        let row = draft.feature("r", meaning, layout.row.1(index.clone()));
+        let column = draft.feature("c", "its place in that row, from 0", index - layout.start.1(row.clone()));
         nest_at(draft, &fit.law, &[row, column])
     };
-    search.offer(BITS + fit.bits, &[], || law(terms.boolean, body));
+    search.offer(layout.bits + fit.bits, &[], || law(terms.boolean, body));
 }

@@ -69,13 +69,16 @@ impl Ranked {
     pub fn rows_to_fit(&self, most: usize, share: f64) -> usize {
         let count = most.min((self.len() as f64 * share).ceil() as usize).min(self.len());
         let size = |rank: usize| self.table.sizes.get(self.row(rank));
-        if count == self.len()
-            || self.table.inputs().count() == 1 && matches!(self.table.columns[0].data, ColumnData::Int(_))
-        {
+        if count == self.len() || self.is_sequence() {
             return count;
         }
         let whole = (0..count).rfind(|&rank| size(rank) != size(count)).map_or(0, |rank| rank + 1);
         if whole * 2 >= count { whole } else { count }
+    }
+
+    /// Whether its one input is an integer.
+    pub fn is_sequence(&self) -> bool {
+        self.table.inputs().count() == 1 && matches!(self.table.columns[0].data, ColumnData::Int(_))
     }
 
     /// The columns that a law of the table reads, in the order of its parameters, and then its target.

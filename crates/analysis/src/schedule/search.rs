@@ -161,14 +161,16 @@ impl Search {
             _ => [0.25, 0.25, 0.33][round],
         };
         let ranked = Arc::clone(&oracle.ranked);
-        let rows = ranked.rows_to_fit(rows, share);
-        let reach = ranked.len() as f64 / rows as f64 * if is_first_table { 3.0 } else { 1.0 };
+        let mut rows = ranked.rows_to_fit(rows, share);
+        // A short sequence cannot spare a handful of counterexamples, so it is fitted again up to the first.
+        let is_short_sequence = ranked.len() < SHORT_TABLE && ranked.is_sequence();
         let mut again: Option<Vec<&str>> = None;
         let mut left = work.fork(1.0);
         for _ in 0..=MOST_REFITS {
             let fitted: Vec<_> = (0..rows).map(|rank| ranked.row(rank)).collect();
             let mut counterexamples = self.counterexamples.clone();
-            counterexamples.retain(|example| example.rank.is_none_or(|rank| rank >= rows));
+            counterexamples.retain(|example| example.rank.is_none_or(|rank| rank >= rows && !is_short_sequence));
+            let reach = ranked.len() as f64 / rows as f64 * if is_first_table { 3.0 } else { 1.0 };
             let mut problem = Problem { reach, ..pose(oracle, &self.target, &fitted, &counterexamples) };
             // An easy law needs no moves, and should not wait for them.
             problem.moves = (round > 0).then(|| moves::among(oracle, &problem, rows)).flatten().map(Arc::new);
@@ -176,13 +178,22 @@ impl Search {
             self.last_problem = Some(problem);
 
             let known = self.counterexamples.len();
+            let wrong = candidates
+                .first()
+                .filter(|_| is_short_sequence)
+                .map(|(law, _)| ranked.mistakes(law, rows..ranked.len(), 1));
             again = Some(candidates.iter().map(|(_, method)| *method).collect());
             let laws = candidates.into_iter().map(|(law, _)| law).collect();
-            if self.try_laws(oracle, laws, &Seen { rows, counterexamples })? || self.counterexamples.len() == known {
-                break;
+            let passed = self.try_laws(oracle, laws, &Seen { rows, counterexamples })?;
+            match wrong.as_deref() {
+                Some(&[rank]) if !passed => rows = rank + 1,
+                _ if passed || self.counterexamples.len() == known => break,
+                _ => {}
             }
             // A counterexample to a law that took the whole round still deserves a second look.
-            if left.left() < work.left() / 4 {
+            if is_short_sequence {
+                left = work.fork(1.0);
+            } else if left.left() < work.left() / 4 {
                 left = work.fork(if round < 2 { 0.5 } else { 0.15 });
             }
         }

@@ -148,9 +148,8 @@ fn weigh_exceptions(ranked: &Ranked, parts: &[Vec<usize>], unseen_bits: f64) -> 
     let ends: Vec<usize> = parts.iter().filter_map(|ranks| ranks.first().copied()).collect();
     let Some(&last) = ends.iter().max() else { return Ok(()) };
     let widest = widest_gap(ends).max(widest_gap([&parts.concat()[..], &[0]].concat()));
-    let is_sequence = ranked.table.inputs().count() == 1 && matches!(ranked.table.columns[0].data, ColumnData::Int(_));
     // With several parameters or with tuples, ranks grow as a power of the size, and so do their gaps.
-    let for_gaps = if is_sequence { widest * widest } else { widest.min(64.0) };
+    let for_gaps = if ranked.is_sequence() { widest * widest } else { widest.min(64.0) };
     let needed = for_gaps.max(if unseen_bits >= 40.0 { 3.0 } else { (last as f64 / 2.0).clamp(5.0, 12.0) });
     if (ranked.len() as f64) < needed * (last + 1) as f64 {
         let position = ranked.describe(&ranked.position(last));
