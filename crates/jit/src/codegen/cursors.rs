@@ -193,6 +193,7 @@ impl<'a> Generator<'a, '_> {
             Cursor::Selections { source, builtin, in_place } => {
                 let values = vec![self.get(*source); 1 + usize::from(*in_place)];
                 let entry = match builtin {
+                    Builtin::Permutations if *in_place => abi::next_permutation_in_place,
                     Builtin::Permutations => abi::next_permutation,
                     Builtin::Product => abi::next_product,
                     _ => abi::next_selection,

@@ -84,6 +84,20 @@ macro_rules! entries {
     )*};
 }
 
+/// [`next_permutation`] for a loop that keeps no tuple. Most steps are so short that saving registers would double them.
+///
+/// # Safety
+/// As for [`next_permutation`].
+pub unsafe extern "C" fn next_permutation_in_place(cx: &mut Context, word: i64, values: *const V, count: usize) -> u64 {
+    // SAFETY: the caller's promise.
+    let Some(items) = combinatorics::reorder(unsafe { *values }) else {
+        // SAFETY: the same.
+        return unsafe { std::hint::black_box(next_permutation as Entry)(cx, word, values, count) };
+    };
+    cx.fuel -= CALL_STEPS;
+    cx.deliver(Ok(items))
+}
+
 fn binary_op(word: i64) -> BinaryOp {
     use BinaryOp::*;
     [Add, Sub, Mul, FloorDiv, Mod, Pow, ShiftLeft, ShiftRight, BitAnd, BitOr, BitXor][word as usize]
@@ -210,11 +224,7 @@ entries! {
     /// Like `next_selection`.
     fn next_product(cx, _, v) { selection(cx, combinatorics::step(v[0], Builtin::Product), v) }
     /// Like `next_selection`.
-    fn next_permutation(cx, _, v) {
-        #[inline(never)]
-        fn whole_step(iterator: V) -> Option<V> { combinatorics::step(iterator, Builtin::Permutations) }
-        selection(cx, combinatorics::reorder(v[0]).or_else(|| whole_step(v[0])), v)
-    }
+    fn next_permutation(cx, _, v) { selection(cx, combinatorics::step(v[0], Builtin::Permutations), v) }
     /// Takes the value, the number of targets, and the index of the starred one or `None`.
     fn unpack(cx, _, v) { iterate::unpack(cx, v[0], v[1].bits() as usize, v[2].small().map(|star| star as usize)) }
 

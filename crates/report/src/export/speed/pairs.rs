@@ -82,7 +82,8 @@ impl Pairs<'_> {
         let (bit, [x, y]) = (fresh_name(self.law, "bit"), [self.x, self.y].map(|name| Expr::Var(name.clone())));
         let (pairs, unit) =
             (Pairs { seq: &keys, scope: self.scope.clone(), ..*self }, Expr::int(1) << Expr::Var(bit.clone()));
-        let borrowing = pairs.count(&(x.clone() & (unit.clone() - 1)).binary(borrows, y.clone() & (unit.clone() - 1)))?;
+        let borrowing =
+            pairs.count(&(x.clone() & (unit.clone() - 1)).binary(borrows, y.clone() & (unit.clone() - 1)))?;
         let width = (keys.clone().fold(Fold::Max) - keys.clone().fold(Fold::Min)).unary(Unary::BitLength);
         let bits = Source::Items(bit, Expr::int(0).binary(Binary::Range, width.clone()));
         let own = keys.clone().fold(Fold::Xor) * ((self.length() + 1) % 2);
