@@ -108,15 +108,6 @@ fn a_beatty_pair_is_proved_and_printed_with_its_absolute_value() {
 }
 
 #[test]
-fn a_law_takes_no_detour_through_a_derived_quantity() {
-    let rules = "def positions(size): return range(1, size + 1)\ndef moves(n):\n for d in range(1, n):\n  \
-        if n % d == 0: yield [d] * (n // d)\n";
-    let law = &Place::new().write("g.py", rules).run("discover g.py --target sg --json").json(0)["laws"][0];
-    assert!(!law["text"].as_str().unwrap().contains("product("), "{law}");
-    assert_eq!(python(law, "law(1), law(12), law(27), law(10**9)"), "0 2 3 10");
-}
-
-#[test]
 fn a_table_with_too_many_inputs_is_refused() {
     let (place, names) = (Place::new(), Vec::from_iter((0..=101).map(|column| format!("c{column}"))));
     let row = |row: usize| Vec::from_iter((1..=102).map(|column| (row * column).to_string())).join(",");

@@ -96,6 +96,18 @@ fn plain_forms_are_preferred() {
 }
 
 #[test]
+fn a_law_with_a_long_loop_is_not_run_to_its_end_far_out() {
+    let law = |case: &str, target: &str| {
+        let rules = std::fs::read_to_string(in_project(&format!("benches/laws/{case}"))).unwrap();
+        entry(Place::new().write("rules.py", &rules), &format!("rules.py --target {target} --time 30"))
+    };
+    let sums = law("functions/coprime-sum-and-difference/brute.py", "answer");
+    assert_eq!(python(&sums, "law(3), law(1000)"), "2 202861");
+    let lists = law("harder/take-at-most-k-times-the-last/game.py", "win");
+    assert_eq!(python(&lists, "law(987, 986, 2), law(988, 987, 2)"), "False True");
+}
+
+#[test]
 fn the_holes_of_a_shape_are_solved() {
     let terms = || (1..=80).map(|n| (n, (37 * n + 11) / 23));
     let found = of_terms(terms(), "--shape '(a * n + b) // c' --time 60");

@@ -130,13 +130,16 @@ pub fn fit_quantity(search: &mut Search) {
     }
 }
 
+/// One function, on numbers and on expressions.
+type Mapping = (fn(i64) -> i64, fn(Expr) -> Expr);
+
 /// How long the rows of an array are that is given as one list.
 struct Layout {
     name: &'static str,
     bits: f64,
-    /// The row of an index, and the index at which a row starts, as numbers and as expressions.
-    row: (fn(i64) -> i64, fn(Expr) -> Expr),
-    start: (fn(i64) -> i64, fn(Expr) -> Expr),
+    /// The row of an index, and the index at which a row starts.
+    row: Mapping,
+    start: Mapping,
 }
 
 /// The first is also a square array read by antidiagonals.

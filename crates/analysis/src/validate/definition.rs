@@ -61,7 +61,8 @@ impl<'a> Definition<'a> {
         let booleans = ranked.position(0).iter().map(|part| matches!(part, Value::Bool(_))).collect();
         let mut worker = game.worker();
         worker.cap_steps(MOST_STEPS);
-        let mut definition = Definition { oracle, info, worker, kind, law, evaluator: law.evaluator(), booleans };
+        let evaluator = law.evaluator().within(super::FAR_STEPS);
+        let mut definition = Definition { oracle, info, worker, kind, law, evaluator, booleans };
         // Small rows have few moves, so most of the trials are there.
         let rank = |trial: usize| (ranked.len() as f64).powf(trial as f64 / TRIAL_ROWS as f64) as usize - 1;
         let tests: Vec<Test> =
@@ -96,9 +97,9 @@ impl<'a> Definition<'a> {
 
     /// The law's word where it should hold, and otherwise that of the definition.
     fn value(&mut self, position: &[Value], depth: u32, work: &mut Work) -> Option<i64> {
-        let before = self.evaluator.steps();
+        let before = self.evaluator.effort();
         let predicted = self.oracle.frontier().admits(position).then(|| self.predicted(position)).flatten();
-        work.spend(WORK_FOR_OPTION + 40 * (self.evaluator.steps() - before) as usize).then_some(())?;
+        work.spend(WORK_FOR_OPTION + 40 * (self.evaluator.effort() - before) as usize).then_some(())?;
         predicted.or_else(|| match self.options(position, depth.checked_sub(1)?, work)? {
             (options, true) => self.combine(position, options),
             (_, false) => None,

@@ -22,6 +22,9 @@ const CLOSE_BITS: f64 = 4.0;
 /// So many of the rows that refute a law are kept, spread over the first so many.
 const COUNTEREXAMPLES: (usize, usize) = (8, 64);
 
+/// A law with a loop may take any time far beyond the table, so there it gets only so many steps for one position.
+const FAR_STEPS: u64 = 200_000;
+
 /// The most milliseconds of work for testing one law on the whole table.
 const WHOLE_TABLE: f64 = 6_000.0;
 

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::definition::{Definition, Test};
 use super::support::value_bits;
-use super::{Example, Objection};
+use super::{Example, FAR_STEPS, Objection};
 use crate::oracle::{Oracle, Position, Stride, magnitude};
 
 const PATHS: usize = 36;
@@ -39,6 +39,8 @@ struct Attack<'a> {
     oracle: &'a Oracle<'a>,
     law: &'a Law,
     evaluator: Evaluator,
+    /// One that gives up after [`FAR_STEPS`], for choosing positions.
+    scout: Evaluator,
     /// The work of one evaluation, apart from the steps that it counts.
     work_to_evaluate: usize,
     random: Rng,
@@ -62,6 +64,7 @@ pub fn attack(oracle: &Oracle, law: &Law, rivals: &[Law]) -> Result<Survived, Ob
         oracle,
         law,
         evaluator: law.evaluator(),
+        scout: law.evaluator().within(FAR_STEPS),
         work_to_evaluate: if is_dear { 30_000 } else { 600 },
         random: Rng::with_seed(3),
         work: oracle.work_to_refute(AIMING),
@@ -147,7 +150,7 @@ impl Attack<'_> {
 
     /// Where the law and a rival disagree, the game must decide between them.
     fn settle(&mut self, rival: &Law, paths: &[Path]) -> Result<(), Objection> {
-        let (oracle, mut evaluator) = (self.oracle, rival.evaluator());
+        let (oracle, mut evaluator) = (self.oracle, rival.evaluator().within(FAR_STEPS));
         let mut disputed = Vec::new();
         for (_, path) in paths {
             let mut differs = |position: &Position| {
@@ -213,9 +216,9 @@ impl Attack<'_> {
     }
 
     fn predict(&mut self, position: &[Value]) -> Option<Value> {
-        let before = self.evaluator.effort();
-        let value = self.evaluator.eval(&self.oracle.arguments(self.law, position)?);
-        let steps = self.evaluator.effort() - before;
+        let before = self.scout.effort();
+        let value = self.scout.eval(&self.oracle.arguments(self.law, position)?);
+        let steps = self.scout.effort() - before;
         self.work.spend(self.work_to_evaluate + 40 * steps as usize);
         self.is_tired |= steps > MOST_STEPS || value.as_ref().is_some_and(|value| value_bits(value) > MOST_BITS);
         if value.is_none() && !self.is_tired {

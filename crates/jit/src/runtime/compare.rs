@@ -188,6 +188,8 @@ fn search(cx: &mut Context, container: V, item: V) -> Run<bool> {
         cx.spend(text.len() / 8)?;
         return match item.text().map(|part| (part, part.as_bytes())) {
             Some((_, [byte])) => Ok(text.as_bytes().contains(byte)),
+            // The standard search calls a function at each place of a short text.
+            Some((_, &[a, b])) => Ok(text.as_bytes().array_windows().any(|&pair| pair == [a, b])),
             Some((part, _)) => Ok(text.contains(part)),
             None => fail!("`in` a string needs a string on its left, not {}", item.described()),
         };

@@ -15,6 +15,8 @@ const MOST_STEPS: u64 = 20_000_000;
 const MOST_REMEMBERED: usize = 1 << 18;
 /// Long numbers cost more, so a loop that keeps doubling stops soon.
 const BITS_FOR_STEP: u64 = 1024;
+/// The same for a loop that keeps lengthening a list, which is copied on each turn.
+const ITEMS_FOR_STEP: u64 = 8;
 
 /// An expression with its names resolved. Variables are slots counted from `Machine::base`.
 type Code = Box<dyn Fn(&mut Machine, &[Routine]) -> Option<Datum> + Send + Sync>;
@@ -31,7 +33,7 @@ struct Machine {
     base: usize,
     depth: usize,
     steps: u64,
-    /// Arithmetic on long numbers, in steps.
+    /// Arithmetic on long numbers and the copying of long lists, in steps.
     arithmetic: u64,
     last_step: u64,
     remembered: HashMap<(usize, Vec<Datum>), Datum>,
@@ -144,7 +146,7 @@ impl Evaluator {
         self.machine.steps
     }
 
-    /// The same, with the arithmetic on long numbers and the tables of factorials that they needed.
+    /// The same, with the work on long numbers and lists, and the tables of factorials that they needed.
     pub fn effort(&self) -> u64 {
         self.machine.steps + self.machine.arithmetic + self.machine.tables.factorials_kept()
     }
@@ -426,6 +428,14 @@ impl Resolver<'_> {
                 let (decisive, a, b) = (*op == Binary::Or, self.code(a), self.code(b));
                 Box::new(move |m, r| {
                     Some(if a(m, r)?.truth()? == decisive { decisive } else { b(m, r)?.truth()? }.into())
+                })
+            }
+            Expr::Binary(Binary::Concat, a, b) => {
+                let (a, b) = (self.code(a), self.code(b));
+                Box::new(move |m, r| {
+                    let joined = datum::binary(Binary::Concat, &a(m, r)?, &b(m, r)?)?;
+                    m.arithmetic += joined.items()?.len() as u64 / ITEMS_FOR_STEP;
+                    Some(joined)
                 })
             }
             Expr::Binary(op, a, b) => {
