@@ -109,7 +109,7 @@ impl<'a> Generator<'a, '_> {
     }
 
     /// The value of `expr`, if it is a positive constant for which a remainder needs more than a mask.
-    fn modulus(&mut self, expr: &Expr) -> Option<i64> {
+    pub(super) fn modulus(&mut self, expr: &Expr) -> Option<i64> {
         let value = match expr.kind {
             ExprKind::Variable(id) if self.program.variable(id).global => self.engine.constant(id),
             _ => literal(self.literals, expr, false),

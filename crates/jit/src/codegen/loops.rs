@@ -206,6 +206,11 @@ impl<'a, 'f> Generator<'a, 'f> {
                     if let Some(Turn { target: Target::Variable(counter), body, .. }) = turn {
                         let last = this.b.ins().iadd_imm_s(beyond, -step);
                         this.find_strides(*counter, body, [first, last]);
+                        if this.add_residues(*counter, body, [first, beyond], step) {
+                            this.strides.clear();
+                            this.b.ins().jump(ended, &[]);
+                            return;
+                        }
                     }
                 }
                 let looked_ahead = this.calls > calls || !this.strides.is_empty();

@@ -19,6 +19,7 @@ mod folds;
 mod guesses;
 mod loops;
 mod native;
+mod residues;
 mod spares;
 mod stmts;
 mod strides;

@@ -182,6 +182,10 @@ impl<'a> Generator<'a, '_> {
         Some(self.b.ins().uadd_overflow_trap(base, zero, TrapCode::INTEGER_OVERFLOW))
     }
 
+    pub(super) fn has_stride(&self, item: &Expr) -> bool {
+        self.strides.iter().any(|stride| std::ptr::eq(stride.expr, item))
+    }
+
     /// The address of `item`, if it was found ahead of the loop.
     pub(super) fn strided(&mut self, item: &Expr) -> Option<Value> {
         let &Stride { base, counter, .. } = self.strides.iter().find(|stride| std::ptr::eq(stride.expr, item))?;
