@@ -9,6 +9,8 @@ const WORDS: usize = 16;
 pub(super) const BITS: usize = 64 * WORDS - 8;
 /// A class with no more members than this may be minor: all such classes are gone through as one list.
 const MINOR: usize = 32;
+/// A bitmap is written this many bytes ahead, beyond any window. A page that is read first takes two faults.
+const WRITTEN_AHEAD: usize = 4 * 8 * WORDS;
 /// Nimbers are tried in groups of this many, and the classes hold whole groups.
 pub(super) const GROUP: usize = u32::BITS as usize;
 
@@ -24,6 +26,8 @@ pub(super) struct Classes {
     bitmaps: Vec<u8>,
     stride: usize,
     classified: usize,
+    /// The last class that has a member.
+    pub highest: usize,
     /// How many heaps there were when the classes were last ranked. Any ranking is right, and a recent one is quick.
     ranked: usize,
     /// The classes that are not minor, the largest first.
@@ -70,7 +74,10 @@ impl Classes {
         for (heap, &nimber) in nimbers.iter().enumerate().skip(self.classified) {
             let class = 2 * usize::from(nimber) + heap % 2;
             self.members[class].push(heap as u32);
-            self.bitmaps[class * self.stride + byte(heap) as usize] |= 1 << shift(heap);
+            self.highest = self.highest.max(class);
+            let place = self.place(class as u32, byte(heap));
+            self.bitmaps[place] |= 1 << shift(heap);
+            self.bitmaps[place + WRITTEN_AHEAD] = 0;
         }
         self.classified = nimbers.len();
         if self.classified > self.ranked + self.ranked / 8 {

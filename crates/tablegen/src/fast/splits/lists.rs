@@ -63,10 +63,15 @@ impl Tile {
         by_shift.iter_mut().for_each(Vec::clear);
         (!classes.is_empty()).then_some(Tile { classes, bytes, runs })
     }
+
+    /// No class below this has the given xor with one of the tile's.
+    fn first_partner(&self, xor: u32) -> usize {
+        (self.classes[0] ^ xor) as usize & !(2 * CLASSES_IN_TILE - 1)
+    }
 }
 
 /// Ends the searches of a group. Those that do not stop have seen every witness.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+#[multiversion(targets("x86_64+avx512bw+avx512vl+bmi1+bmi2+popcnt", "x86_64+avx2+bmi1+bmi2+popcnt"))]
 pub(super) fn finish(classes: &Classes, families: &[Lists], searches: &mut [Search]) {
     let mut thorough = Vec::with_capacity(searches.len());
     for search in searches.iter_mut().filter(|search| search.stop.is_none() && classes.can_leave(search.nimber)) {
@@ -83,6 +88,9 @@ pub(super) fn finish(classes: &Classes, families: &[Lists], searches: &mut [Sear
             places.resize(tile.bytes.len(), 0);
             for (search, windows) in &mut thorough {
                 let xor = xor_for(search.nimber, lists.total) as u32;
+                if tile.first_partner(xor) > classes.highest {
+                    continue;
+                }
                 for ((place, &class), &byte) in places.iter_mut().zip(&tile.classes).zip(&tile.bytes) {
                     *place = classes.place(class ^ xor, byte);
                 }

@@ -97,7 +97,7 @@ fn mark(a: &[u16], b: &[u16], stride: usize, seen: &mut [u8; MOST_NIMBERS]) {
 
 /// Looks for a multiple of the stride, below `count`, at which the xor of the lists is `nimber`.
 /// Gives about how far it looked.
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512bw", "x86_64+avx2"))]
 fn find(a: &[u16], b: &[u16], count: usize, stride: usize, nimber: u16) -> Option<usize> {
     // No nimber has the top bit, so a lane that wants it never matches.
     let mut wanted = [nimber; LANES];

@@ -42,7 +42,7 @@ impl Samples {
 }
 
 /// The nimbers of a group take each step together, since they read much the same bitmaps in it.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+#[multiversion(targets("x86_64+avx512bw+avx512vl+bmi1+bmi2+popcnt", "x86_64+avx2+bmi1+bmi2+popcnt"))]
 pub(super) fn sample(classes: &Classes, samples: &Samples, searches: &mut [Search]) {
     for step in 0..classes.major.len() / CLASSES_IN_SAMPLE {
         for search in searches.iter_mut().filter(|search| search.stop.is_none()) {

@@ -33,7 +33,8 @@ impl Shared {
             (shared.low, shared.high) = (shared.low.max(parts.low), shared.high.min(parts.high));
             shared.reaches_middle &= parts.stride == 1 && parts.high == parts.total / 2;
         }
-        (shared.low + 2 * BLOCK < shared.high).then_some(shared)
+        let margins = if shared.reaches_middle { BLOCK } else { 2 * BLOCK };
+        (shared.low + margins < shared.high).then_some(shared)
     }
 
     /// The smaller parts that are seen whichever part is the member, for every heap of the block.
