@@ -89,7 +89,7 @@ impl Draft {
         let binds_or_calls = main.body.any(&mut |e| matches!(e, Expr::Call(..) | Expr::Each { .. }));
         // A law that only calls one of its helpers needs no function of its own.
         if let (Expr::Call(..), None, []) = (&main.body, &main.repeat, &main.features[..])
-            && !law.functions().any(|function| calls(function, LAW))
+            && !law.functions().any(|function| function.calls(LAW))
             && !main.body.any(&mut |e| matches!(e, Expr::Each { .. }))
         {
             self.adopt("f", law);
@@ -108,7 +108,7 @@ impl Draft {
         let state = main.repeat.iter().flat_map(|repeat| &repeat.state).map(|(name, _)| name);
         let state = state.filter(|name| main.parameters.iter().all(|(parameter, _)| parameter != *name));
         let mut names = main.features.iter().map(|f| &f.name).chain(law.helpers.iter().map(|h| &h.name)).chain(state);
-        !law.functions().any(|function| calls(function, LAW)) && names.all(|name| self.fresh(name) == *name)
+        !law.functions().any(|function| function.calls(LAW)) && names.all(|name| self.fresh(name) == *name)
     }
 
     /// The law that is another law at these arguments: one function if it can be, with the arguments as features.
@@ -156,10 +156,6 @@ pub fn rename_calls(function: &mut Function, old: &str, new: &Name) {
     }
 }
 
-pub fn calls(function: &Function, callee: &str) -> bool {
-    function.expressions().iter().any(|e| e.any(&mut |e| matches!(e, Expr::Call(name, _) if **name == *callee)))
-}
-
 /// Removes the features and helpers that nothing reads.
 pub fn drop_unused(law: &mut Law) {
     for function in law.helpers.iter_mut().chain([&mut law.main]) {
@@ -174,7 +170,7 @@ pub fn drop_unused(law: &mut Law) {
     let mut callers = vec![&law.main];
     while let Some(caller) = callers.pop() {
         for (helper, needed) in law.helpers.iter().zip(&mut needed) {
-            if !*needed && calls(caller, &helper.name) {
+            if !*needed && caller.calls(&helper.name) {
                 *needed = true;
                 callers.push(helper);
             }

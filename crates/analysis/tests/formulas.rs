@@ -159,6 +159,37 @@ fn recurrences_have_several_variables_and_edges() {
 }
 
 #[test]
+fn a_recurrence_may_leap_by_another_variable_to_just_outside_the_table() {
+    let blocks = |p: &[i64], f: &mut dyn FnMut(&[i64]) -> Q| {
+        if p[0] <= p[1] { q(1) } else { f(&[p[0] - 1, p[1]]) + f(&[p[0] - p[1] - 1, p[1]]) }
+    };
+    table("nm", 40).law(recursion(blocks));
+    let inversions = |p: &[i64], f: &mut dyn FnMut(&[i64]) -> Q| {
+        if p[0] == 0 { q((p[1] == 0).into()) } else { (0..p[0].min(p[1] + 1)).map(|j| f(&[p[0] - 1, p[1] - j])).sum() }
+    };
+    table("nk", 16).law(recursion(inversions));
+}
+
+#[test]
+fn an_expectation_is_a_variable_less_a_product() {
+    let faces_seen = |p: &[i64]| q(p[1]) - power(p[1] - 1, p[0]) / power(p[1], p[0] - 1);
+    assert_eq!(table("nm", 9).law(faces_seen), "a = m - (m - 1)^n / m^(n - 1)");
+}
+
+#[test]
+fn few_polynomials_over_a_long_period_read_as_cases() {
+    let best = |p: &[i64]| match p[0] {
+        n if n % 3 == 0 => q(n.pow(3) / 27),
+        n if n % 4 == 0 => q(n.pow(3) / 32),
+        _ => q(-1),
+    };
+    assert_eq!(
+        table("n", 600).law(best),
+        "a = n^3 // 32 if n mod 12 in [4, 8]; n^3 // 27 if n mod 3 = 0; -1 otherwise"
+    );
+}
+
+#[test]
 fn sums_run_over_an_index_or_over_divisors() {
     table("mn", 7).law(|p| q(p[0]) - (0..p[0]).map(|i| power(i, p[1])).sum::<Q>() / power(p[0], p[1]));
     table("nk", 9).law(|p| (0..p[0]).map(|i| power(p[1], i.gcd(&p[0]))).sum::<Q>() / q(p[0]));

@@ -152,3 +152,17 @@ fn noise_has_no_law() {
     let mut random = Rng::with_seed(2);
     assert_eq!(mine(&words(2, 9), string, |_| random.bool().into()), None);
 }
+
+#[test]
+fn each_item_contributes_by_its_place_and_the_length() {
+    let stretches = |xs: &[i64]| (0..xs.len()).flat_map(|i| (i..xs.len()).flat_map(move |j| &xs[i..=j])).sum::<i64>();
+    // The table has no item above 3, and the law must not take that for a rule.
+    assert_found(&words(4, 8), tuple, &[4, 1_000], stretches);
+    assert_found_for_tuples(|xs| xs.iter().flat_map(|a| xs.iter().map(move |b| (a - b).max(0))).sum::<i64>());
+}
+
+#[test]
+fn a_walk_that_is_linear_in_the_items_holds_for_larger_ones() {
+    let products_of_pairs = |xs: &[i64]| (0..xs.len()).map(|i| xs[i] * xs[..i].iter().sum::<i64>()).sum::<i64>();
+    assert_found(&words(3, 9), tuple, &[3, 1_000], products_of_pairs);
+}

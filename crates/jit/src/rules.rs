@@ -101,8 +101,10 @@ fn title(docstring: &str, file: &str) -> String {
     let mut ends = docstring.match_indices([':', ',', '.', '\n', '：', '，', '。']);
     let in_brackets =
         |at: usize| docstring[..at].matches(['(', '[', '{']).count() > docstring[..at].matches([')', ']', '}']).count();
-    // The point in `0.77` ends nothing, and nor does the comma in `(s,t)-Wythoff`.
-    let in_a_word = |at: usize, mark: &str| mark == "." && docstring[at + 1..].starts_with(char::is_alphanumeric);
+    // The points in `0.77` and `1..n` end nothing, and nor does the comma in `(s,t)-Wythoff`.
+    let in_a_word = |at: usize, mark: &str| {
+        mark == "." && docstring[at..].trim_start_matches('.').starts_with(char::is_alphanumeric)
+    };
     let end = ends.find(|&(at, mark)| at > 4 * SHORT || !in_brackets(at) && !in_a_word(at, mark));
     let head = docstring[..end.map_or(docstring.len(), |(at, _)| at)].trim();
     let cut_in_a_list = end.is_some_and(|(_, mark)| mark == ",") && head.ends_with(|c: char| c.is_ascii_digit());

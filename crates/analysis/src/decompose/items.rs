@@ -2,15 +2,17 @@
 //!
 //! The parts are the items of any cheap list, such as the piles, the places of heads or the lengths of
 //! runs. The function's values are the unknowns of a linear system, and the whole miner finds its law.
+//! So does it for each item's contribution, where the target is a weighted sum with weights that depend on the place.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use mexlab_model::Work;
-use mexlab_model::law::{Binary, Expr, Fold, Law, Source};
+use mexlab_model::law::{Binary, Expr, Fold, Law, Source, Unary};
 
 use super::octal;
 use super::sufficient::is_supported;
 use crate::columns::Column;
+use crate::cost::law_bits;
 use crate::decision_list;
 use crate::draft::Draft;
 use crate::enumerate::{Data, Features, Rows, reference};
@@ -20,6 +22,9 @@ use crate::vocabulary::Sort;
 /// Lists up to this cost are tried.
 const DEAREST_LIST: u32 = 5;
 const DEAREST_PAIRS: u32 = 3;
+const DEAREST_WEIGHTED: u32 = 2;
+/// Weights are long numbers, so each bears out this many bits of their law.
+const BITS_FOR_WEIGHT: f64 = 4.0;
 /// A system must have this many rows for each unknown.
 const ROWS_FOR_UNKNOWN: usize = 2;
 /// So many different values bear out an enumerated formula of so many bits.
@@ -28,7 +33,7 @@ const SHORT_BITS: f64 = 42.0;
 /// The work of one equation, which sets how many rows the whole system is given.
 const WORK_FOR_ROW: u64 = 4_000;
 
-/// The arguments of the function: a part, or the two members of one, and then any parameters.
+/// The arguments of the function: a part, the two members of one, or an index and a length. Then any parameters.
 type Key = Vec<i64>;
 
 /// Equations in unknowns that are added or xored, solved as they come.
@@ -41,14 +46,14 @@ struct System {
 impl System {
     /// Says whether the equation agrees with those before. One whose largest unknown has a factor
     /// other than 1 or -1 is put off, unless it divides the others.
-    fn add(&mut self, parts: impl Iterator<Item = Key>, mut total: i64, work: &mut Work) -> bool {
+    fn add(&mut self, parts: impl Iterator<Item = (Key, i64)>, mut total: i64, work: &mut Work) -> bool {
         let is_xor = self.fold == Fold::Xor;
         let mut terms = BTreeMap::new();
         let include = |terms: &mut BTreeMap<Key, i64>, key: Key, factor: i64| {
             let sum: &mut i64 = terms.entry(key).or_default();
             *sum = if is_xor { *sum ^ factor } else { sum.wrapping_add(factor) };
         };
-        parts.for_each(|key| include(&mut terms, key, 1));
+        parts.for_each(|(key, factor)| include(&mut terms, key, factor));
         while let Some((key, factor)) = terms.pop_last() {
             work.spend(150);
             match self.solved.get(&key) {
@@ -101,6 +106,8 @@ struct Cut<'a> {
     parameters: &'a [usize],
     /// A feature that is a term of its own.
     beside: Option<usize>,
+    /// Whether the function reads an item's index and the list's length, and multiplies the item.
+    is_weight: bool,
 }
 
 pub fn search(problem: &Problem, work: &mut Work) -> Option<Vec<Law>> {
@@ -119,13 +126,13 @@ pub fn search(problem: &Problem, work: &mut Work) -> Option<Vec<Law>> {
             Vec::from_iter((0..terms.len()).filter(|&term| terms[term].is(Sort::Number) && terms[term].cost <= 1));
         let lists = (std::mem::replace(&mut tried, terms.len())..terms.len()).filter(is_list);
         for (list, fold) in lists.flat_map(|list| [(list, Fold::Xor), (list, Fold::Sum)]) {
-            let plain = Cut { problem, features, list, fold, parameters: &[], beside: None };
+            let plain = Cut { problem, features, list, fold, parameters: &[], beside: None, is_weight: false };
             let with_parameters = (!integers.is_empty()).then_some(Cut { parameters: &integers, ..plain });
             let besides = cheap.iter().map(|&feature| Cut { beside: Some(feature), ..plain });
-            let Some(cut) = [plain].into_iter().chain(with_parameters).chain(besides).find(|cut| cut.suits(work))
-            else {
-                continue;
-            };
+            let may_weigh = fold == Fold::Sum && terms[list].is(Sort::Items) && terms[list].cost <= DEAREST_WEIGHTED;
+            let cuts = [plain].into_iter().chain(with_parameters);
+            let weights = cuts.clone().filter(|_| may_weigh).map(|cut| Cut { is_weight: true, ..cut });
+            let Some(cut) = cuts.chain(besides).chain(weights).find(|cut| cut.suits(work)) else { continue };
             let Some(solution) = work.share(0.5, |work| cut.solve(&rows, work)) else { continue };
             // A dearer cut that is not much coarser only restates an earlier one.
             if solution.len() + solution.len() / 3 < fewest_unknowns {
@@ -165,8 +172,12 @@ impl Cut<'_> {
             let total = if self.fold == Fold::Xor { target ^ beside } else { target.wrapping_sub(beside) };
             let shared = self.parameters.iter().filter_map(|&parameter| Some(rows.columns[parameter].numbers()?[row]));
             let parts = list.list(row).map(|items| items.chunks(1).collect()).or_else(|| list.nested(row))?;
-            let keys = parts.into_iter().map(|part| part.iter().copied().chain(shared.clone()).collect());
-            (system.add(keys, total, work) && work.spend(200)).then_some(())?;
+            let key = |own: &[i64]| own.iter().copied().chain(shared.clone()).collect();
+            let term = |(index, part): (i64, &&[i64])| match self.is_weight {
+                true => (key(&[index, parts.len() as i64]), part[0]),
+                false => (key(part), 1),
+            };
+            (system.add((0..).zip(&parts).map(term), total, work) && work.spend(200)).then_some(())?;
         }
         Some(system)
     }
@@ -190,6 +201,9 @@ impl Cut<'_> {
 
     fn members(&self) -> Vec<Expr> {
         let part = || Expr::var("x#");
+        if self.is_weight {
+            return vec![Expr::var("i#"), Expr::Var(reference(self.list)).unary(Unary::Len)];
+        }
         let is_pair = self.features.terms[self.list].is(Sort::Pairs);
         if is_pair { vec![part().binary(Binary::Index, 0), part().binary(Binary::Index, 1)] } else { vec![part()] }
     }
@@ -206,7 +220,11 @@ impl Cut<'_> {
         };
         let known = (self.fold == Fold::Xor).then(|| octal::recognise(&inner, work)).flatten();
         let fitted = work.share(0.8, |work| inner.solve(work)).or_else(|| short_formula(&inner, work));
-        let functions = [fitted.filter(|law| is_supported(law, &inner, self.members().len())), known];
+        let is_believed = |law: &Law| match self.is_weight {
+            true => law_bits(law) <= BITS_FOR_WEIGHT * inner.rows() as f64,
+            false => is_supported(law, &inner, self.members().len()),
+        };
+        let functions = [fitted.filter(is_believed), known];
         functions.iter().flatten().map(|function| self.law(function)).collect()
     }
 
@@ -223,7 +241,13 @@ impl Cut<'_> {
             Expr::call(draft.adopt("g", function), arguments)
         };
         let list = Expr::Var(reference(self.list));
-        let parts = if value == Expr::var("x#") { list } else { value.each(Source::Items("x#".into(), list), None) };
+        let parts = match value {
+            _ if self.is_weight => {
+                (value * Expr::var("x#")).each(Source::Enumerate("i#".into(), "x#".into(), list), None)
+            }
+            _ if value == Expr::var("x#") => list,
+            _ => value.each(Source::Items("x#".into(), list), None),
+        };
         let join = if self.fold == Fold::Xor { Binary::BitXor } else { Binary::Add };
         let beside = self.beside.map(|feature| Expr::Var(reference(feature)));
         let body = beside.into_iter().fold(parts.fold(self.fold), |total, beside| beside.binary(join, total));

@@ -10,7 +10,7 @@ use super::boundary::{Boundary, Region};
 use super::evidence::big_bits;
 use super::linear::{Combination, Span, combinations};
 use super::monomial::{CONSTANT, Monomial, Polynomial, degree, image, monomials, power_of};
-use super::phrase::{fraction, product, raised, sum, variables};
+use super::phrase::{equals, fraction, product, raised, sum, variables};
 use super::search::{CHECKED_TERMS, Search};
 use super::sketch::law;
 use super::stepper::Stepper;
@@ -43,6 +43,8 @@ struct Solver<'a> {
     terms: &'a Terms,
     /// A term in one of these regions counts as 0.
     outside: Vec<Region>,
+    /// But it counts as 1 where this variable is 0, as there is one way to make nothing.
+    empty: Option<usize>,
 }
 
 /// `leading * term` is the sum of the parts.
@@ -60,7 +62,7 @@ pub fn fit_rational(search: &mut Search) {
         let quotients = [(0, 1), (1, 1), (2, 1), (2, 2), (3, 2), (3, 3), (4, 4), (6, 6)];
         let degrees = polynomials.into_iter().chain(quotients).filter(|&(above, _)| search.is_counting || above <= 3);
         let shapes = degrees.map(|(above, below)| vec![(Source::One, above), (Source::Itself, below)]).collect();
-        try_shapes(search, shapes);
+        try_shapes(search, shapes, None);
     }
 }
 
@@ -69,11 +71,16 @@ pub fn fit(search: &mut Search) {
     // With small values, the polynomials could vanish on just the rows that break a pattern.
     let length = terms.values.iter().chain(&terms.denominators).map(Int::bit_length).max().unwrap_or(0);
     if terms.arity > 1 && search.tier > super::Tier::Plain {
-        try_shapes(search, shapes_of_several(terms.arity));
+        try_shapes(search, shapes_of_several(terms.arity), None);
+        // A leap can land on 0 from far inside the table, where no case for an edge would help.
+        for axis in (0..terms.arity).filter(|&axis| terms.corner()[axis] == 1) {
+            let sources = steps(terms.arity, 1, terms.arity).chain(leaps(terms.arity, axis));
+            try_shapes(search, vec![shape(sources, 0, 0)], Some(axis));
+        }
     } else if terms.is_dense()
         && length >= (terms.len() as u64 / 2).clamp(7, if terms.modulus.is_some() { 12 } else { 40 })
     {
-        try_shapes(search, shapes_of_one(terms.len()));
+        try_shapes(search, shapes_of_one(terms.len()), None);
         try_sparse(search);
     }
 }
@@ -94,21 +101,29 @@ fn shapes_of_one(len: usize) -> Vec<Shape> {
     shapes
 }
 
+/// The terms at most `most` back on each axis, and `total` in all.
+fn steps(arity: usize, most: usize, total: usize) -> impl Iterator<Item = Source> {
+    let near = monomials(arity, total).into_iter().skip(1).filter(move |by| by.iter().all(|&places| places <= most));
+    near.map(|by| Source::Back(by.map(|places| places as i64), None))
+}
+
+/// The terms that lie back on this axis by the value of another variable, give or take a step.
+fn leaps(arity: usize, axis: usize) -> impl Iterator<Item = Source> {
+    let steps = monomials(arity, 1).into_iter().map(|by| by.map(|places| places as i64));
+    let steps = Vec::from_iter(steps.chain([power_of(axis, 1).map(|places| -(places as i64))]));
+    let others = (0..arity).filter(move |&other| other != axis);
+    others.flat_map(move |other| steps.clone().into_iter().map(move |by| Source::Back(by, Some((axis, other)))))
+}
+
+fn shape(sources: impl Iterator<Item = Source>, degree: usize, leading: usize) -> Shape {
+    sources.map(|source| (source, degree)).chain([(Source::One, degree.max(1)), (Source::Itself, leading)]).collect()
+}
+
 fn shapes_of_several(arity: usize) -> Vec<Shape> {
-    let step = |monomial: Monomial| monomial.map(|places| places as i64);
-    let within = |most: usize, total: usize| {
-        let all = monomials(arity, total).into_iter().skip(1);
-        all.filter(move |monomial| monomial.iter().all(|&places| places <= most)).map(step)
-    };
-    let near: Vec<Source> = within(1, arity).map(|by| Source::Back(by, None)).collect();
-    let mut wide: Vec<Source> = within(2, if arity == 2 { 4 } else { 2 }).map(|by| Source::Back(by, None)).collect();
-    let mut leaps = near.clone();
-    for (axis, other) in (0..arity).flat_map(|axis| (0..arity).map(move |other| (axis, other))).filter(|(a, b)| a != b)
-    {
-        let steps = [[0; 4]].into_iter().chain(within(1, 1)).filter(|by| by[axis] == 0);
-        leaps.extend(steps.map(|by| Source::Back(by, Some((axis, other)))));
-    }
-    wide.push(Source::Back([1, -1, 0, 0], None));
+    let near = Vec::from_iter(steps(arity, 1, arity));
+    let wide = steps(arity, 2, if arity == 2 { 4 } else { 2 }).chain([Source::Back([1, -1, 0, 0], None)]);
+    let leaps = near.iter().copied().chain((0..arity).flat_map(|axis| leaps(arity, axis)));
+    let (wide, leaps) = (Vec::from_iter(wide), Vec::from_iter(leaps));
     let (along, across) = ([near[0], near[near.len() - 1]], [near[1], near[near.len() - 1]]);
     let choices: [(&[Source], usize, usize); 10] = [
         (&near, 0, 0),
@@ -122,16 +137,12 @@ fn shapes_of_several(arity: usize) -> Vec<Shape> {
         (&wide, 1, 0),
         (&near, 2, 2),
     ];
-    let shape = |(sources, degree, leading): (&[Source], usize, usize)| {
-        let earlier = sources.iter().map(|&source| (source, degree));
-        earlier.chain([(Source::One, degree.max(1)), (Source::Itself, leading)]).collect()
-    };
-    choices.map(shape).into()
+    choices.map(|(sources, degree, leading)| shape(sources.iter().copied(), degree, leading)).into()
 }
 
 /// Those with the fewest unknowns first, until one gives a law.
-fn try_shapes(search: &mut Search, shapes: Vec<Shape>) {
-    let (terms, solver) = (search.terms, Solver::new(search.terms));
+fn try_shapes(search: &mut Search, shapes: Vec<Shape>, empty: Option<usize>) {
+    let (terms, solver) = (search.terms, Solver { empty, ..Solver::new(search.terms) });
     let columns = |shape: Shape| {
         let each =
             |(source, degree)| monomials(terms.arity, degree).into_iter().map(move |monomial| (source, monomial));
@@ -199,7 +210,7 @@ impl Relation {
     fn numerator(&self, at: &[Expr], earlier: impl Fn(Point, Option<(usize, usize)>) -> Expr) -> Expr {
         let before = |places: i64| earlier([places, 0, 0, 0], None);
         sum(self.parts.iter().map(|(source, factor)| {
-            let (sign, factor) = factor.signed();
+            let (sign, factor) = if self.parts.len() > 1 { factor.signed() } else { (Int::ONE, factor.clone()) };
             let value = match *source {
                 Source::Itself | Source::One => Expr::int(1),
                 Source::Back(by, leap) => earlier(by, leap),
@@ -232,7 +243,7 @@ fn moved(point: Point, by: Point, leap: Option<(usize, usize)>) -> Point {
 
 impl Solver<'_> {
     fn new(terms: &Terms) -> Solver<'_> {
-        Solver { terms, outside: if terms.arity > 1 { Region::outside(terms) } else { Vec::new() } }
+        Solver { terms, outside: if terms.arity > 1 { Region::outside(terms) } else { Vec::new() }, empty: None }
     }
 
     /// `None` where it reads a term that the table lacks.
@@ -243,6 +254,7 @@ impl Solver<'_> {
             Source::One => 1,
             Source::Back(by, _) if terms.arity == 1 => terms.residues()[row.checked_sub(by[0] as usize)?],
             Source::Back(by, leap) => match moved(point, by, leap) {
+                earlier if self.empty.is_some_and(|axis| earlier[axis] == 0) => 1,
                 earlier if self.outside.iter().any(|region| region.is_near(&earlier, 0)) => 0,
                 earlier => terms.residues()[terms.find(&earlier)?],
             },
@@ -368,7 +380,8 @@ impl Solver<'_> {
         search.offer(bits + boundary.bits, &[], || {
             law(false, |draft| {
                 let inside = boundary.before(rule, terms.arity, draft);
-                outside.into_iter().fold(inside, |inside, outside| outside.choose(0, inside))
+                let positive = outside.into_iter().fold(inside, |inside, outside| outside.choose(0, inside));
+                self.empty.into_iter().fold(positive, |rest, axis| equals(at[axis].clone(), 0).choose(1, rest))
             })
         })
     }

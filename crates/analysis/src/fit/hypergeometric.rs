@@ -34,21 +34,29 @@ enum Factor {
 
 pub fn fit(search: &mut Search) {
     let terms = search.terms;
-    // A count often leaves out one case, and a chance is often that of the opposite.
-    for constant in [0, 1, -1] {
-        if search.is_counting && !terms.field.is_modular() && search.wants(6.0 + 6.0 * f64::from(constant != 0)) {
-            let less = |row: usize| Some((terms.point(row), terms.value(row).plus(&Value::from(-constant))?));
+    // A count often leaves out one case, a chance is often that of the opposite, and so is a part of an expectation.
+    let variables = (0..terms.arity).map(|axis| (power_of(axis, 1).map(|slope| slope as i64), 0));
+    for beside in [0, 1, -1].map(|constant| ([0; 4], constant)).into_iter().chain(variables) {
+        if search.is_counting && !terms.field.is_modular() && search.wants(6.0 + 2.0 * bits_beside(beside)) {
+            let less = |row: usize| {
+                let point = terms.point(row);
+                Some((point, terms.value(row).plus(&Value::from(-inner(&beside.0, &point) - beside.1))?))
+            };
             let count = terms.len().min(if terms.arity == 1 { MOST_ROWS } else { 10 * MOST_ROWS });
             search.work.spend(300 * count);
             if let Some(rest) = terms.derive(terms.arity, (0..count).filter_map(less)) {
-                fit_beside(search, &rest, constant);
+                fit_beside(search, &rest, beside);
             }
         }
     }
 }
 
-/// `terms` is what is left of the table without the constant.
-fn fit_beside(search: &mut Search, terms: &Terms, constant: i64) {
+fn bits_beside((slopes, offset): Form) -> f64 {
+    (4 * slopes.iter().sum::<i64>() + 3 * offset.abs()) as f64
+}
+
+/// `terms` is what is left of the table without the form.
+fn fit_beside(search: &mut Search, terms: &Terms, beside: Form) {
     let corner = terms.corner();
     let is_usable =
         |row: &usize| !terms.values[*row].is_zero() && terms.point(*row).iter().all(|x| x.abs() <= LARGEST_KEY);
@@ -67,8 +75,9 @@ fn fit_beside(search: &mut Search, terms: &Terms, constant: i64) {
         let bits = 2.0 + factors.iter().map(|&(factor, exponent)| factor.bits_with(exponent)).sum::<f64>();
         let (at, is_negative) = (variables(terms.arity), sign == Polynomial::of([1i64]));
         let product = phrase(&factors, &if is_negative { Polynomial::default() } else { sign.clone() }, &at);
-        let body = sum([(if is_negative { -1i64 } else { 1 }.into(), product), (constant.into(), Expr::int(1))]);
-        if search.propose(bits + sign.0.len() as f64 + 3.0 * f64::from(constant != 0), |_| body) {
+        let added = Polynomial::linear(&beside.0, beside.1).expr(&at);
+        let body = sum([(if is_negative { -1i64 } else { 1 }.into(), product), (Int::ONE, added)]);
+        if search.propose(bits + sign.0.len() as f64 + bits_beside(beside), |_| body) {
             return;
         }
     }

@@ -128,16 +128,23 @@ impl Polynomial {
         if self.degree() < 2 {
             return plain;
         }
-        let (mut rest, mut factors, at_probe) = (self.clone(), Vec::new(), self.value(&PROBE));
+        let (mut rest, mut lines, at_probe) = (self.clone(), Vec::new(), self.value(&PROBE));
         let alone = (0..variables.len()).flat_map(|axis| (1..=6).map(move |a| power_of(axis, a).map(|a| a as i64)));
         let mixed = directions(variables.len(), 2).into_iter().filter(|d| d.iter().filter(|&&a| a != 0).count() > 1);
         for (slopes, offset) in alone.chain(mixed).flat_map(|slopes| (-12..=12).map(move |offset| (slopes, offset))) {
             if at_probe.floor_mod(&(inner(&slopes, &PROBE) + offset).into()).is_some_and(|rest| rest.is_zero()) {
                 let line = Polynomial::linear(&slopes, offset);
                 let count = rest.take_out(&line);
-                factors.extend((count > 0).then(|| raised(line.expanded(variables), count)));
+                lines.extend((count > 0).then_some((line, count)));
             }
         }
+        // A difference that is turned round takes the sign.
+        let is_difference = |line: &Polynomial| line.0.values().any(Int::is_negative);
+        let turned = lines.iter_mut().rfind(|(line, count)| count % 2 == 1 && is_difference(line));
+        if let Some((line, _)) = turned.filter(|_| rest.degree() == 0 && rest.signed().0.is_negative()) {
+            [line, &mut rest].into_iter().flat_map(|negated| negated.0.values_mut()).for_each(|c| *c = -&*c);
+        }
+        let mut factors = Vec::from_iter(lines.iter().map(|(line, count)| raised(line.expanded(variables), *count)));
         factors.sort_by_key(Expr::nodes);
         let factored = match (rest.expanded(variables), factors.into_iter().reduce(product)) {
             (Expr::Int(lead), Some(factors)) => times(lead, factors),

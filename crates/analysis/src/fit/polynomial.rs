@@ -1,5 +1,7 @@
 //! Polynomials with whole values, their rounded quotients, and quasi-polynomials: one polynomial for each remainder.
 
+use std::collections::BTreeSet;
+
 use mexlab_model::Int;
 use mexlab_model::law::Expr;
 
@@ -11,6 +13,8 @@ use super::sketch::law;
 use super::terms::{SMALL, Terms};
 
 const MOST_DEGREE: usize = 16;
+/// So many different polynomials read better as cases than as lists of coefficients.
+const MOST_CASES: usize = 4;
 /// The steps of a slow curve seldom keep one length for so many turns.
 const STAIRCASE_TURNS: f64 = 6.0;
 
@@ -150,7 +154,7 @@ impl Quasi {
             return (sum(weights.into_iter().zip([n() / period as i64, n() % period as i64, Expr::int(1)])), bits);
         }
         let bits = base + number_bits(period as i64) + cycles.iter().map(|cycle| table_bits(cycle)).sum::<f64>();
-        if period <= 4 && cycles[1..].iter().any(|cycle| cycle.len() > 1) {
+        if BTreeSet::from_iter(&self.classes).len() <= MOST_CASES && cycles[1..].iter().any(|cycle| cycle.len() > 1) {
             let alone = |class: &Vec<Int>| Quasi::reduced(vec![class.clone()], self.divisor.clone()).exact_floor();
             return (by_remainder(self.classes.iter().map(alone).collect()), bits);
         }

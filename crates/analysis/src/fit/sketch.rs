@@ -6,7 +6,7 @@ use mexlab_model::law::{Binary, Driver, Expr, Function, LAW, Law, Name, Scope, S
 use super::evidence::{big_bits, number_bits, table_bits};
 use super::phrase::{VARIABLES, among, equals, lookup, n, plus, truth};
 use super::terms::Terms;
-use crate::draft::{Draft, calls, rename_calls};
+use crate::draft::{Draft, rename_calls};
 use crate::problem::{Problem, Variable};
 
 /// An empty law that keeps the names of all variables free.
@@ -62,7 +62,7 @@ pub fn nest(draft: &mut Draft, law: &Law, argument: Expr) -> Expr {
 /// The same for a law of several variables.
 pub fn nest_at(draft: &mut Draft, law: &Law, arguments: &[Expr]) -> Expr {
     let main = &law.main;
-    if main.repeat.is_some() || calls(main, LAW) {
+    if main.repeat.is_some() || main.calls(LAW) {
         return Expr::call(draft.adopt("f", law), arguments);
     }
     let mut bindings: Vec<(Name, Expr)> = Vec::new();

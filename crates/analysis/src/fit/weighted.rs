@@ -6,12 +6,12 @@
 use std::collections::BTreeSet;
 
 use mexlab_model::law::{Binary, Driver, Expr, Law, Loop, Name, Source, Type};
-use mexlab_model::{Value, Work};
+use mexlab_model::{Int, Value, Work};
 use rustc_hash::FxHashMap;
 
 use super::field::Field;
 use super::linear::Span;
-use super::phrase::{fraction, sum};
+use super::phrase::{fraction, product, sum};
 use crate::draft::Draft;
 use crate::problem::Problem;
 
@@ -264,6 +264,19 @@ impl Automaton {
         best.1
     }
 
+    /// Where the letters are three or more integers, and a number's weights are linear in them: those at 0, and their slopes.
+    fn line(&self, number: usize, letters: &[Expr]) -> Option<[Vec<u64>; 2]> {
+        let items: Vec<u64> = letters.iter().map(|letter| Some(FIELD.of(letter.as_i64()?))).collect::<Option<_>>()?;
+        let [first, second, _, ..] = items[..] else { return None };
+        let (weights, scale) = (|letter: usize| &self.steps[letter][number], FIELD.inverse(FIELD.sub(second, first)));
+        let slope = Vec::from_iter(weights(1).iter().zip(weights(0)).map(|(&b, &a)| FIELD.mul(FIELD.sub(b, a), scale)));
+        let base = |letter: usize| {
+            let at_zero = |(&weight, &slope)| FIELD.sub(weight, FIELD.mul(slope, items[letter]));
+            Vec::from_iter(weights(letter).iter().zip(&slope).map(at_zero))
+        };
+        (2..items.len()).all(|letter| base(letter) == base(0)).then(|| [base(0), slope.clone()])
+    }
+
     /// `None` if a weight is no small fraction.
     fn law(&self, problem: &Problem, letters: &[Expr], backwards: bool) -> Option<Law> {
         let draft = Draft::new(problem);
@@ -271,22 +284,26 @@ impl Automaton {
             draft.fresh("x"),
             Vec::from_iter(('a'..).take(self.result.len() - 1).map(|name| draft.fresh(&name.to_string()))),
         );
-        let sum = |row: &[u64]| weighted_sum(row, &names);
+        let linear = |row: &[u64]| weighted_sum(row, &names);
         let step = |number: usize| {
+            if let Some([base, slope]) = self.line(number, letters) {
+                let scaled = product(Expr::Var(item.clone()), linear(&slope)?);
+                return Some(sum([(Int::ONE, linear(&base)?), (Int::ONE, scaled)]));
+            }
             let (last, earlier) = self.steps.split_last()?;
             let mut cases = earlier.iter().zip(letters).rev().filter(|(step, _)| step[number] != last[number]);
-            cases.try_fold(sum(&last[number])?, |rest, (step, letter)| {
-                Some(Expr::Var(item.clone()).binary(Binary::Eq, letter.clone()).choose(sum(&step[number])?, rest))
+            cases.try_fold(linear(&last[number])?, |rest, (step, letter)| {
+                Some(Expr::Var(item.clone()).binary(Binary::Eq, letter.clone()).choose(linear(&step[number])?, rest))
             })
         };
-        let first = |(name, &first): (&Name, &u64)| Some((name.clone(), sum(&[first])?));
+        let first = |(name, &first): (&Name, &u64)| Some((name.clone(), linear(&[first])?));
         let word = problem.inputs[0].expr();
         let repeat = Loop {
             state: names.iter().zip(&self.start[1..]).map(first).collect::<Option<_>>()?,
             driver: Driver::For(Source::Items(item.clone(), if backwards { word.slice(None, None, -1) } else { word })),
             step: (1..=names.len()).map(step).collect::<Option<_>>()?,
         };
-        let mut law = draft.finish(sum(&self.result)?);
+        let mut law = draft.finish(linear(&self.result)?);
         law.main.repeat = Some(repeat);
         let divides = |e: &Expr| e.any(&mut |e| matches!(e, Expr::Binary(Binary::Div, ..)));
         if law.main.returns == Type::Int && law.main.expressions().into_iter().any(divides) {

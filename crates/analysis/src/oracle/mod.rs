@@ -21,6 +21,8 @@ pub type Position = Vec<Value>;
 
 /// Rows, and milliseconds of work, for each size of table. A law is tested on the second at least.
 const TABLES: [(usize, f64); 3] = [(1 << 14, 25.0), (1 << 18, 300.0), (1 << 20, 2_000.0)];
+/// Milliseconds of work for a few more rows of a short table, which leaves its search little to do.
+const SETTLING: f64 = 6_000.0;
 /// Tables and searches leave this share of the time for refuting what they found, which also has the [`GRACE`].
 const RESERVE: f64 = 0.05;
 /// A law in hand is worth a little time past the deadline.
@@ -59,8 +61,21 @@ impl<'a> Oracle<'a> {
     }
 
     pub fn grow_to(&mut self, stage: usize) -> Result<()> {
-        if stage > self.stage && self.can_grow() && !self.is_late() {
-            match self.evidence.table(table_budget(self.settings, stage)) {
+        if stage > self.stage && self.can_grow() {
+            self.grow(table_budget(self.settings, stage))?;
+        }
+        self.stage = self.stage.max(stage);
+        Ok(())
+    }
+
+    /// Spends most of the time on the table.
+    pub fn grow_to_settle(&mut self) -> Result<()> {
+        self.grow(Budget { work: units(self.settings, SETTLING), ..table_budget(self.settings, TABLES.len() - 1) })
+    }
+
+    fn grow(&mut self, budget: Budget) -> Result<()> {
+        if self.evidence.can_grow() && !self.is_late() {
+            match self.evidence.table(budget) {
                 Ok(table) if table.len() > self.ranked.len() => {
                     (self.ranked, self.frontier) = (Arc::new(Ranked::new(table)), OnceLock::new());
                 }
@@ -68,7 +83,6 @@ impl<'a> Oracle<'a> {
                 _ => {}
             }
         }
-        self.stage = self.stage.max(stage);
         Ok(())
     }
 

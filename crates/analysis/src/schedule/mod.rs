@@ -72,7 +72,9 @@ pub fn discover(evidence: &dyn Evidence, settings: &Settings) -> Result<Discover
     }
     for search in searches.iter_mut().filter(|search| search.is_wanted) {
         search.last_resort(&mut oracle)?;
+        search.settle(&mut oracle)?;
     }
+    searches.iter_mut().for_each(|search| search.retest(&oracle));
     let table = Arc::clone(&oracle.ranked.table);
     if let Some(target) = &settings.target {
         check_target(&table, target)?;

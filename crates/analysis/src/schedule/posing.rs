@@ -4,7 +4,7 @@ use mexlab_model::column::{DRAW, SCORE, SG, WIN};
 use mexlab_model::law::{Binary, Expr, Function, LAW, Law, Name, Type};
 use mexlab_model::{Column, ColumnData, Role, Value};
 
-use crate::draft::{Draft, calls};
+use crate::draft::Draft;
 use crate::oracle::{Oracle, Ranked, kind};
 use crate::problem::{Problem, Variable};
 use crate::simplify::simplify;
@@ -57,7 +57,7 @@ pub fn widen(mut law: Law, ranked: &Ranked) -> Law {
         let named = law.main.features.iter().map(|feature| &feature.name).chain(state);
         !is_parameter(name) && named.chain(law.helpers.iter().map(|helper| &helper.name)).any(|own| own == name)
     };
-    if law.helpers.iter().any(|helper| calls(helper, LAW)) || parameters.iter().any(|(name, _)| names_again(name)) {
+    if law.helpers.iter().any(|helper| helper.calls(LAW)) || parameters.iter().any(|(name, _)| names_again(name)) {
         let known = |name: &Name| parameters.iter().any(|(other, _)| other == name);
         let arguments = law.main.parameters.iter().map(|(name, _)| name);
         let arguments: Vec<_> = arguments.map(|n| if known(n) { Expr::Var(n.clone()) } else { 0.into() }).collect();
@@ -93,7 +93,7 @@ pub fn consequence(law: &Law, target: &str) -> Option<Law> {
     let mut outcome = law.clone();
     outcome.target = target.into();
     outcome.main.returns = Type::Bool;
-    if law.functions().any(|function| calls(function, LAW)) {
+    if law.functions().any(|function| function.calls(LAW)) {
         let arguments = law.main.parameters.iter().map(|(name, _)| Expr::Var(name.clone())).collect();
         outcome.main = Function::new(LAW, law.main.parameters.clone(), Type::Bool, 0.into());
         outcome.helpers.clear();

@@ -10,7 +10,6 @@ use super::notes::Leads;
 use super::posing::{consequence, pose, widen};
 use super::{is_numeric, moves, notes};
 use crate::cost::plain_law_bits as rank;
-use crate::draft::calls;
 use crate::finding::{Candidate, Finding};
 use crate::holes;
 use crate::methods::{Method, applicable, is_last_resort};
@@ -88,7 +87,7 @@ impl Search {
             let is_sequence = matches!(best.law.main.parameters[..], [(_, Type::Int)]);
             let plainly_short = match (is_sequence, self.is_enumerated) {
                 // A recurrence in several variables fills a table, so a closed form is worth waiting for.
-                (false, _) if calls(&best.law.main, LAW) => 0.0,
+                (false, _) if best.law.main.calls(LAW) => 0.0,
                 (false, _) => PLAINLY_SHORT_BITS,
                 (true, true) => PLAINLY_SHORT_SEQUENCE_BITS,
                 // A fit through a derived quantity may be a detour that more work avoids.
@@ -126,6 +125,24 @@ impl Search {
         Ok(())
     }
 
+    /// Where a short table leaves a candidate, the rest of the time goes to the rows that may settle it.
+    pub fn settle(&mut self, oracle: &mut Oracle) -> Result<()> {
+        if self.laws.is_empty() && !self.doubted.is_empty() && oracle.ranked.len() < SHORT_TABLE {
+            oracle.grow_to_settle()?;
+            self.retry_doubted(oracle)?;
+        }
+        Ok(())
+    }
+
+    fn retry_doubted(&mut self, oracle: &mut Oracle) -> Result<()> {
+        if self.doubted_at < oracle.ranked.len() {
+            for (candidate, seen) in std::mem::take(&mut self.doubted) {
+                self.try_laws(oracle, vec![candidate.law], &seen)?;
+            }
+        }
+        Ok(())
+    }
+
     pub fn round(
         &mut self,
         oracle: &mut Oracle,
@@ -139,11 +156,7 @@ impl Search {
         if !self.is_open(round) || !is_minable || oracle.ranked.len() < 2 {
             return Ok(());
         }
-        if self.doubted_at < oracle.ranked.len() {
-            for (candidate, seen) in std::mem::take(&mut self.doubted) {
-                self.try_laws(oracle, vec![candidate.law], &seen)?;
-            }
-        }
+        self.retry_doubted(oracle)?;
         for found in earlier.iter().filter_map(|search| search.laws.first()) {
             let seen = Seen { rows: found.fitted_rows, counterexamples: Vec::new() };
             self.try_laws(oracle, consequence(&found.law, &self.target).into_iter().collect(), &seen)?;

@@ -53,6 +53,10 @@ fn fused(expr: &Expr) -> Option<Expr> {
         Expr::Fold(Fold::Sum, flags) => {
             as_comparison(flags, Binary::Eq).map(|(list, value)| list.binary(Binary::Count, value))
         }
+        Expr::Fold(Fold::Xor, parts) => {
+            let (item, _, list) = as_map(parts)?;
+            item.as_i64().map(|value| Expr::int(value) * (list.clone().unary(Unary::Len) % 2))
+        }
         Expr::Binary(Binary::Find, flags, wanted) if **wanted == Expr::Bool(false) => {
             as_comparison(flags, Binary::Ne).map(|(list, value)| list.binary(Binary::Find, value))
         }

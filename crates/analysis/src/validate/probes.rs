@@ -27,6 +27,8 @@ const SCAN: i64 = 24;
 /// A path ends where the law takes more steps than this, or its value more bits.
 const MOST_STEPS: u64 = 20_000;
 const MOST_BITS: f64 = 400.0;
+/// A recursion that steps down by one from a smaller position stays well within the evaluator's depth.
+const DEEP_POSITION: f64 = 300.0;
 
 /// The positions at which a law stood.
 #[derive(Default)]
@@ -181,7 +183,10 @@ impl Attack<'_> {
             let budget = self.oracle.work_to_refute(milliseconds * patience).budget(1.0, usize::MAX);
             self.work.spend(budget.work as usize);
             let Some(value) = evidence.probe(&self.law.target, position, budget) else { continue };
-            let predicted = self.oracle.arguments(self.law, position).map(|arguments| self.evaluator.eval(&arguments));
+            let is_deep = self.may_recur_too_deep(position);
+            let evaluator = if is_deep { &mut self.scout } else { &mut self.evaluator };
+            let predicted = self.oracle.arguments(self.law, position).map(|arguments| evaluator.eval(&arguments));
+            let predicted = predicted.filter(|value| value.is_some() || !is_deep);
             if predicted.as_ref().is_none_or(|predicted| predicted.as_ref() == Some(&value)) {
                 self.survived.solved.extend(predicted.is_some().then(|| position.to_vec()));
                 return Ok(predicted.is_some());
@@ -193,6 +198,12 @@ impl Attack<'_> {
             return Err(Objection::Refuted(vec![example]));
         }
         Ok(false)
+    }
+
+    /// Whether the evaluator's limits, and not the law, would be why it gives no value here.
+    fn may_recur_too_deep(&self, position: &[Value]) -> bool {
+        let is_recursive = self.law.functions().any(|function| function.calls(&function.name));
+        is_recursive && position.iter().map(magnitude).sum::<f64>() > DEEP_POSITION
     }
 
     /// The smallest of the larger rows for each value that the law gives them, and a spread of the others.

@@ -12,6 +12,7 @@ from primitives import (
     Numbers,
     Parameter,
     Permutation,
+    PerVertex,
     Rows,
     Tree,
     first_index,
@@ -79,7 +80,7 @@ def rooted(graph: Graph) -> Tree:
 
 
 @word(1)
-def degrees(graph: Graph) -> Numbers:
+def degrees(graph: Graph) -> PerVertex:
     """the degrees in {graph}"""
     return [len(near) for near in graph]
 
@@ -91,7 +92,7 @@ def components(graph: Graph) -> Numbers:
 
 
 @word(1)
-def distances(graph: Graph, start: Parameter) -> Numbers:
+def distances(graph: Graph, start: Parameter) -> PerVertex:
     """the distances from {start} in {graph}"""
     return distances_from(graph, start)
 
@@ -103,25 +104,25 @@ def diameter(graph: Graph) -> int:
 
 
 @word(1)
-def depths(parent: Tree) -> Numbers:
+def depths(parent: Tree) -> PerVertex:
     """the depths in {parent}"""
     return [depth(parent, v) for v in range(len(parent))]
 
 
 @word(1)
-def children(parent: Tree) -> Numbers:
+def children(parent: Tree) -> PerVertex:
     """the numbers of children in {parent}"""
     return [parent.count(v) for v in range(len(parent))]
 
 
 @word(2)
-def heights(parent: Tree) -> Numbers:
+def heights(parent: Tree) -> PerVertex:
     """the heights of the subtrees of {parent}"""
     return [reach(parent, v) for v in range(len(parent))]
 
 
 @word(2)
-def subtrees(parent: Tree) -> Numbers:
+def subtrees(parent: Tree) -> PerVertex:
     """the sizes of the subtrees of {parent}"""
     return [weight(parent, v) for v in range(len(parent))]
 

@@ -169,6 +169,7 @@ fn titles_are_short() {
     let docs =
         ["Box Game: take half.", "Octal game 0.156. More.", "两堆石子：取", "Take 1, 3 or 4.", "", &"long ".repeat(9)];
     assert_eq!(docs.map(title), ["Box Game", "Octal game 0.156", "两堆石子", "mine", "mine", "mine"]);
+    assert_eq!(title("Words over 1..n. More."), "Words over 1..n");
 }
 
 /// The moves of every row, or the first error.

@@ -1,7 +1,8 @@
 //! Running a law. This is the definition that every other back end is tested against.
 
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::counting::{Recurrence, Tables};
 use super::datum::{self, Datum, Folder};
@@ -36,7 +37,7 @@ struct Machine {
     /// Arithmetic on long numbers and the copying of long lists, in steps.
     arithmetic: u64,
     last_step: u64,
-    remembered: HashMap<(usize, Vec<Datum>), Datum>,
+    remembered: FxHashMap<(usize, Vec<Datum>), Datum>,
     tables: Tables,
     histories: Histories,
 }
