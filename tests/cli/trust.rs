@@ -19,6 +19,11 @@ fn entry(place: &Place, arguments: &str) -> Value {
     found
 }
 
+fn of_benchmark(case: &str, target: &str) -> Value {
+    let rules = std::fs::read_to_string(in_project(&format!("benches/laws/{case}"))).unwrap();
+    entry(Place::new().write("rules.py", &rules), &format!("rules.py --target {target} --time 30"))
+}
+
 fn of_terms(terms: impl Iterator<Item = (i64, i64)>, flags: &str) -> Value {
     let lines: String = terms.map(|(n, value)| format!("{n} {value}\n")).collect();
     entry(Place::new().write("terms.txt", &lines), &format!("terms.txt {flags}"))
@@ -97,14 +102,32 @@ fn plain_forms_are_preferred() {
 
 #[test]
 fn a_law_with_a_long_loop_is_not_run_to_its_end_far_out() {
-    let law = |case: &str, target: &str| {
-        let rules = std::fs::read_to_string(in_project(&format!("benches/laws/{case}"))).unwrap();
-        entry(Place::new().write("rules.py", &rules), &format!("rules.py --target {target} --time 30"))
-    };
-    let sums = law("functions/coprime-sum-and-difference/brute.py", "answer");
+    let sums = of_benchmark("functions/coprime-sum-and-difference/brute.py", "answer");
     assert_eq!(python(&sums, "law(3), law(1000)"), "2 202861");
-    let lists = law("harder/take-at-most-k-times-the-last/game.py", "win");
+    let lists = of_benchmark("harder/take-at-most-k-times-the-last/game.py", "win");
     assert_eq!(python(&lists, "law(987, 986, 2), law(988, 987, 2)"), "False True");
+}
+
+#[test]
+fn a_recursion_too_deep_to_run_is_no_counterexample() {
+    let inversions = of_benchmark("batch-10/permutations-with-k-inversions/brute.py", "answer");
+    assert_eq!(python(&inversions, "law(10, 22), law(3, 1688)"), "250749 0");
+}
+
+#[test]
+fn a_short_table_grows_until_its_candidate_is_settled() {
+    let rules =
+        std::fs::read_to_string(in_project("benches/laws/functions/anti-coprime-permutations/brute.py")).unwrap();
+    let found = entry(Place::new().write("rules.py", &rules), "rules.py");
+    assert_eq!(python(&found, "law(20), law(21)"), "13168189440000 0");
+}
+
+#[test]
+fn a_fold_may_start_at_a_marked_vertex_or_read_the_labels_of_children() {
+    let walk = of_benchmark("batch-8/walk-a-tree-without-return/game.py", "win");
+    assert_eq!(python(&walk, "[law(tuple(range(-1, 20)), x) for x in (0, 7, 12)]"), "[False, True, False]");
+    let stones = of_benchmark("batch-12/take-a-stone-and-step-along-a-tree/game.py", "win");
+    assert_eq!(python(&stones, "law((-1, 0, 1), (90, 80, 85)), law((-1, 0, 1), (90, 80, 70))"), "True False");
 }
 
 #[test]

@@ -241,7 +241,6 @@ impl Features {
             Sort::Aligned => {
                 let is_aligned = |list: usize| self.terms[list].column.lengths().eq(first.column.lengths());
                 of_sort(Sort::Input)
-                    .chain(of_sort(Sort::PerVertex))
                     .filter(|&(list, _)| Some(list) != subject.filter(|_| first.is(Sort::Flags)) && is_aligned(list))
                     .collect()
             }
@@ -280,7 +279,6 @@ impl Features {
             .map_or(Type::Int, |&term| innermost(&self.terms[term].kind));
         let sorts: &[Sort] = match word.result.sort {
             Sort::Subject | Sort::Aligned => &[Sort::Items],
-            Sort::PerVertex => &[Sort::Items, Sort::PerVertex],
             Sort::Grid => &[Sort::Grid, Sort::Rows],
             Sort::Nimber => &[Sort::Nimber, Sort::Number],
             Sort::Modulus => &[Sort::Modulus, Sort::Step],

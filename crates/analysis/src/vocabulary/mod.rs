@@ -38,7 +38,6 @@ pub enum Sort {
     Edges,
     Graph,
     Grid,
-    PerVertex,
     Subject,
     Aligned,
     Number,
@@ -86,21 +85,8 @@ impl Slot {
             "int" => (Number, Some(false)),
             "bool" => (Truth, Some(false)),
             other => {
-                let sorts = [
-                    Permutation,
-                    Tree,
-                    Edges,
-                    Graph,
-                    PerVertex,
-                    Nimber,
-                    Parameter,
-                    Scalar,
-                    Quantity,
-                    Modulus,
-                    Step,
-                    Bound,
-                    Kin,
-                ];
+                let sorts =
+                    [Permutation, Tree, Edges, Graph, Nimber, Parameter, Scalar, Quantity, Modulus, Step, Bound, Kin];
                 let sort = sorts.into_iter().find(|sort| format!("{sort:?}") == other);
                 (sort.expect("the vocabulary uses only its own sorts"), Some(false))
             }

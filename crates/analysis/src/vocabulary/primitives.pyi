@@ -21,7 +21,6 @@ Pairs: TypeAlias = list[tuple[Any, Any]]
 NumberPairs: TypeAlias = list[tuple[int, int]]
 Rows: TypeAlias = list[list[Any]]
 NumberRows: TypeAlias = list[list[int]]
-PerVertex: TypeAlias = list[int]  # A number for each vertex of a tree or graph.
 
 # Inputs that have one of these shapes on every row.
 Input: TypeAlias = list[Any]
@@ -44,7 +43,7 @@ Nimber: TypeAlias = int
 
 # Sorts that depend on the first argument.
 Subject: TypeAlias = list[Any]  # The list that its flags describe.
-Aligned: TypeAlias = list[Any]  # An input, or a number for each vertex, of the same length.
+Aligned: TypeAlias = list[Any]  # An input of the same length.
 Kin: TypeAlias = int  # A feature that differs from it only in words of one family.
 
 _F = TypeVar("_F")

@@ -12,7 +12,6 @@ from primitives import (
     Numbers,
     Parameter,
     Permutation,
-    PerVertex,
     Rows,
     Tree,
     first_index,
@@ -80,7 +79,7 @@ def rooted(graph: Graph) -> Tree:
 
 
 @word(1)
-def degrees(graph: Graph) -> PerVertex:
+def degrees(graph: Graph) -> Numbers:
     """the degrees in {graph}"""
     return [len(near) for near in graph]
 
@@ -92,7 +91,7 @@ def components(graph: Graph) -> Numbers:
 
 
 @word(1)
-def distances(graph: Graph, start: Parameter) -> PerVertex:
+def distances(graph: Graph, start: Parameter) -> Numbers:
     """the distances from {start} in {graph}"""
     return distances_from(graph, start)
 
@@ -104,25 +103,25 @@ def diameter(graph: Graph) -> int:
 
 
 @word(1)
-def depths(parent: Tree) -> PerVertex:
+def depths(parent: Tree) -> Numbers:
     """the depths in {parent}"""
     return [depth(parent, v) for v in range(len(parent))]
 
 
 @word(1)
-def children(parent: Tree) -> PerVertex:
+def children(parent: Tree) -> Numbers:
     """the numbers of children in {parent}"""
     return [parent.count(v) for v in range(len(parent))]
 
 
 @word(2)
-def heights(parent: Tree) -> PerVertex:
+def heights(parent: Tree) -> Numbers:
     """the heights of the subtrees of {parent}"""
     return [reach(parent, v) for v in range(len(parent))]
 
 
 @word(2)
-def subtrees(parent: Tree) -> PerVertex:
+def subtrees(parent: Tree) -> Numbers:
     """the sizes of the subtrees of {parent}"""
     return [weight(parent, v) for v in range(len(parent))]
 
