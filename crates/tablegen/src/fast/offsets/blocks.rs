@@ -5,12 +5,11 @@
 use multiversion::multiversion;
 use rayon::prelude::*;
 
-use super::folds::Fold;
+use super::folds::{Fold, SHORT};
 use crate::fast::{Heaps, Slice};
 use crate::halt::Attempt;
 use crate::storage::prefetch;
 
-const SHORT: usize = 64;
 const LONG: usize = 64 * SHORT;
 const FAR: usize = 2 * LONG;
 const WORK_PER_HEAP: u64 = 6;
@@ -148,16 +147,14 @@ fn allowed(offsets: &[Offset], heap: usize) -> &[Offset] {
 
 #[multiversion(targets("x86_64+avx2"))]
 fn apply<F: Fold>(block: &mut [F::Gathered; SHORT], values: &[F::Value], first: usize, offsets: &[Offset]) {
-    /// The stores of one amount fill the processor's queue, so it would not reach the next loads by itself.
-    const AHEAD: usize = 4;
-    for (index, offset) in offsets.iter().enumerate() {
+    /// The work on a few amounts fills the processor's queue, so it would not reach the next loads by itself.
+    const AHEAD: usize = 8;
+    let rows = offsets.iter().enumerate().map(|(index, offset)| {
         if let Some(later) = offsets.get(index + AHEAD) {
             let start = values.as_ptr().wrapping_add(first - later.take);
             [0, SHORT / 2, SHORT - 1].into_iter().for_each(|lane| prefetch(start.wrapping_add(lane)));
         }
-        let values: &[F::Value; SHORT] = values[first - offset.take..].first_chunk().expect("the values run on");
-        for lane in 0..SHORT {
-            F::add(&mut block[lane], values[lane], offset.gain);
-        }
-    }
+        (values[first - offset.take..].first_chunk().expect("the values run on"), offset.gain)
+    });
+    F::add_rows(block, rows);
 }

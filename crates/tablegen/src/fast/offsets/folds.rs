@@ -1,10 +1,11 @@
 //! How the values that a heap can move to are gathered, in the narrowest form that holds them.
 
-use std::marker::PhantomData;
+/// The heaps of a short block, which are gathered side by side. Their bytes fill one cache line.
+pub(super) const SHORT: usize = 64;
 
 pub(super) trait Fold {
     /// A solved heap.
-    type Value: Copy + Default + Send + Sync;
+    type Value: Copy + Default + Send + Sync + 'static;
     /// What has been gathered for an unsolved one.
     type Gathered: Copy + Send;
     /// The same in little room, as it is handed from one thread to another.
@@ -23,6 +24,16 @@ pub(super) trait Fold {
 
     fn allows(gain: i64) -> bool {
         gain == 0
+    }
+
+    /// Adds the moves of many amounts to a short block. Each gives the values that it leads to, and its gain.
+    #[inline(always)]
+    fn add_rows<'a>(block: &mut [Self::Gathered; SHORT], rows: impl Iterator<Item = (&'a [Self::Value; SHORT], i64)>) {
+        for (values, gain) in rows {
+            for lane in 0..SHORT {
+                Self::add(&mut block[lane], values[lane], gain);
+            }
+        }
     }
 }
 
@@ -58,14 +69,75 @@ impl Fold for FewNimbers {
     }
 }
 
-/// Nimbers below `64 * WORDS`, a power of two, each held as a `V` and gathered as a flag.
-pub(super) struct Nimbers<V, const WORDS: usize>(PhantomData<V>);
+/// Nimbers below 256, gathered as bits.
+pub(super) struct ByteNimbers;
 
-impl<V, const WORDS: usize> Fold for Nimbers<V, WORDS>
-where
-    V: Copy + Default + Send + Sync + TryFrom<i64> + Into<usize>,
-{
-    type Value = V;
+impl Fold for ByteNimbers {
+    type Value = u8;
+    type Gathered = [u8; 32];
+    type Far = [u8; 32];
+    const NOTHING: [u8; 32] = [0; 32];
+    const NOTHING_FAR: [u8; 32] = [0; 32];
+    const WORK: u64 = 24;
+
+    #[inline(always)]
+    fn encode(nimber: i64) -> Option<u8> {
+        nimber.try_into().ok()
+    }
+
+    #[inline(always)]
+    fn add(gathered: &mut [u8; 32], value: u8, _: i64) {
+        gathered[usize::from(value / 8)] |= 1 << (value % 8);
+    }
+
+    #[inline(always)]
+    fn condense(gathered: &[u8; 32]) -> [u8; 32] {
+        *gathered
+    }
+
+    #[inline(always)]
+    fn finish(gathered: &[u8; 32], far: &[u8; 32]) -> i64 {
+        let word = |bytes: &[u8; 32], index: usize| u64::from_le_bytes(bytes.as_chunks().0[index]);
+        mex((0..4).map(|index| word(gathered, index) | word(far, index)))
+    }
+
+    /// A store for each move would be the bottleneck. So a plane holds the same byte of every heap's set, and vector
+    /// comparisons pick the moves that belong to it.
+    #[inline(always)]
+    fn add_rows<'a>(block: &mut [[u8; 32]; SHORT], rows: impl Iterator<Item = (&'a [u8; SHORT], i64)>) {
+        /// The rows that share one load and store of each plane. More would not stay in registers.
+        const BATCH: usize = 4;
+        let (mut planes, mut used, mut rows) = ([[0u8; SHORT]; 32], 0, rows.peekable());
+        while rows.peek().is_some() {
+            let (mut bytes, mut bits) = ([[0u8; SHORT]; BATCH], [[0u8; SHORT]; BATCH]);
+            for (row, (values, _)) in (0..BATCH).zip(&mut rows) {
+                for lane in 0..SHORT {
+                    (bytes[row][lane], bits[row][lane]) = (values[lane] / 8, 1 << (values[lane] % 8));
+                }
+            }
+            let reached = 1 + usize::from(bytes.as_flattened().iter().fold(0, |most, &byte| byte.max(most)));
+            for (byte, plane) in (0..).zip(&mut planes[..reached]) {
+                for lane in 0..SHORT {
+                    let bit = |row: usize| if bytes[row][lane] == byte { bits[row][lane] } else { 0 };
+                    plane[lane] = (0..BATCH).fold(plane[lane], |set, row| set | bit(row));
+                }
+            }
+            used = reached.max(used);
+        }
+        for (byte, plane) in planes[..used].iter().enumerate() {
+            block.iter_mut().zip(plane).for_each(|(gathered, set)| gathered[byte] |= set);
+        }
+    }
+}
+
+/// Nimbers below `64 * WORDS`, gathered as flags.
+pub(super) struct ManyNimbers;
+
+/// With more, the flags of a short block would crowd the values out of the cache.
+const WORDS: usize = 32;
+
+impl Fold for ManyNimbers {
+    type Value = u16;
     type Gathered = [[u8; 64]; WORDS];
     type Far = [u64; WORDS];
     const NOTHING: Self::Gathered = [[0; 64]; WORDS];
@@ -73,13 +145,13 @@ where
     const WORK: u64 = 48;
 
     #[inline(always)]
-    fn encode(nimber: i64) -> Option<V> {
-        V::try_from(nimber).ok().filter(|_| nimber < 64 * WORDS as i64)
+    fn encode(nimber: i64) -> Option<u16> {
+        u16::try_from(nimber).ok().filter(|_| nimber < 64 * WORDS as i64)
     }
 
     #[inline(always)]
-    fn add(gathered: &mut Self::Gathered, value: V, _: i64) {
-        gathered.as_flattened_mut()[value.into() % (64 * WORDS)] = 1;
+    fn add(gathered: &mut Self::Gathered, value: u16, _: i64) {
+        gathered.as_flattened_mut()[usize::from(value) % (64 * WORDS)] = 1;
     }
 
     #[inline(always)]
@@ -89,10 +161,21 @@ where
 
     #[inline(always)]
     fn finish(gathered: &Self::Gathered, far: &Self::Far) -> i64 {
-        let words = gathered.iter().zip(far).map(|(flags, &far)| if far == u64::MAX { far } else { far | bits(flags) });
-        let open = words.enumerate().find(|&(_, word)| word != u64::MAX);
-        open.map_or(64 * WORDS, |(index, word)| 64 * index + word.trailing_ones() as usize) as i64
+        mex(gathered.iter().zip(far).map(|(flags, &far)| if far == u64::MAX { far } else { far | bits(flags) }))
     }
+}
+
+/// The least number that a bitset lacks.
+#[inline(always)]
+fn mex(words: impl Iterator<Item = u64>) -> i64 {
+    let mut least = 0;
+    for word in words {
+        least += i64::from(word.trailing_ones());
+        if word != u64::MAX {
+            break;
+        }
+    }
+    least
 }
 
 /// Flags that are 0 or 1, as bits. The product moves the eight flags of a word into its top byte.

@@ -6,7 +6,7 @@ mod folds;
 use mexlab_form::{Binary, Binder, Bounds, Cond, CondNode, Family, Node, Term, Unary, Var};
 
 use self::blocks::{Blocks, Offset};
-use self::folds::{FewNimbers, Nimbers, Scores, Signs};
+use self::folds::{ByteNimbers, FewNimbers, ManyNimbers, Scores, Signs};
 use super::formula::{Formula, Lanes, Output};
 use super::straight::{substituted, unnest};
 use super::{Frame, Heaps, Slice};
@@ -66,8 +66,7 @@ impl Offsets {
         let blocks = Blocks { slice, heaps, offsets: &offsets, floor, end };
         if slice.frame.is_nimber {
             // Each gives up where the nimbers outgrow it.
-            let _ =
-                blocks.run::<FewNimbers>()? || blocks.run::<Nimbers<u8, 4>>()? || blocks.run::<Nimbers<u16, 32>>()?;
+            let _ = blocks.run::<FewNimbers>()? || blocks.run::<ByteNimbers>()? || blocks.run::<ManyNimbers>()?;
         } else if slice.frame.is_scoring {
             blocks.run::<Scores>()?;
         } else {
